@@ -1,0 +1,1 @@
+//! Inkdex's front door: roots, open works and freshness.

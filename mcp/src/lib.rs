@@ -1,0 +1,1 @@
+//! Inkdex's MCP server: tools, transports and diagnostics.

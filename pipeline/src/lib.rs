@@ -1,0 +1,1 @@
+//! Inkdex's indexing stages and source formats.

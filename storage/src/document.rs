@@ -1,0 +1,52 @@
+//! A document: a whole file, or one chapter or section of it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum DocumentKind {
+    Chapter,
+    Outline,
+    Character,
+    State,
+    Foreshadow,
+    Document,
+}
+
+impl DocumentKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Chapter => "chapter",
+            Self::Outline => "outline",
+            Self::Character => "character",
+            Self::State => "state",
+            Self::Foreshadow => "foreshadow",
+            Self::Document => "document",
+        }
+    }
+}
+
+/// What a chapter says about itself. Its position in the book is joined at read time.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChapterLabel {
+    pub number: Option<u32>,
+    pub volume: Option<u32>,
+    /// A prologue that opens a book takes position 0.
+    pub prologue: bool,
+    /// The text had no headings, so the splitter cut it into parts of bounded size.
+    pub made_up: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Document {
+    pub kind: DocumentKind,
+    pub title: String,
+    /// The last part of the document's ref, such as `v1-c3` or `preface`: unique in its file, and
+    /// `None` when the document is the whole file.
+    pub piece: Option<String>,
+    /// Present exactly when `kind` is [`DocumentKind::Chapter`].
+    pub chapter: Option<ChapterLabel>,
+}

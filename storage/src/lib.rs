@@ -1,0 +1,9 @@
+//! Inkdex's index file: schema, block formats, the writer and the read-only pool.
+
+mod document;
+mod note;
+mod source;
+
+pub use document::{ChapterLabel, Document, DocumentKind};
+pub use note::{Link, Note};
+pub use source::{Notice, Role, Stamp};

@@ -1,0 +1,1 @@
+//! Inkdex's analyser: folding, terms and token counts.

@@ -1,0 +1,1 @@
+//! Inkdex's wiki rules, lint, formatting and edits.
