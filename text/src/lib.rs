@@ -1,1 +1,20 @@
 //! Inkdex's analyser: folding, terms and token counts.
+//!
+//! Text is first folded ([`fold`]), then cut into tokens ([`scan`]), and each token is indexed
+//! under a term. Queries take the same path, and a [`Phrase`] matches on the same folded text.
+
+mod class;
+mod count;
+mod fold;
+mod phrase;
+mod scan;
+mod sentence;
+mod term;
+
+pub use class::Class;
+pub use count::{estimate_tokens, word_count};
+pub use fold::{Folded, fold, fold_into};
+pub use phrase::{Phrase, PhraseMatch, Strictness};
+pub use scan::{Tokens, leading_gram, scan};
+pub use sentence::{ends_sentence, sentence_starts};
+pub use term::{Token, TokenKind, compound_term, heading_term, terms, tokens, word_term};

@@ -1,0 +1,178 @@
+//! Cuts folded text into tokens: the one tokeniser of text and queries.
+
+use std::ops::Range;
+
+use wide::i8x16;
+
+use crate::class::{Class, skip_space};
+use crate::fold;
+
+const WINDOW: usize = 64;
+
+/// Takes the tokens of a text, as ranges of the folded text.
+pub trait Tokens {
+    fn word(&mut self, range: Range<usize>);
+    /// Follows the words that it is made of: `v1.2.3`, `don't`, `c++`.
+    fn compound(&mut self, range: Range<usize>);
+    /// A character of an unspaced script, with the next one if only white space lies between.
+    fn gram(&mut self, at: usize, gram: char, next: Option<char>);
+}
+
+/// `following` is the [`leading_gram`] of whatever comes after the text, so that a pair of
+/// characters cut in two by a passage's end belongs to the passage where it starts.
+pub fn scan(folded: &str, following: Option<char>, tokens: &mut impl Tokens) {
+    let bytes = folded.as_bytes();
+    let mut at = 0;
+    while let Some(&first) = bytes.get(at) {
+        let taken = match bytes[at..].first_chunk() {
+            Some(window) if first.is_ascii() && window[1].is_ascii() => {
+                scan_ascii(folded, at, window, tokens)
+            }
+            _ => 0,
+        };
+        at = if taken > 0 { at + taken } else { scan_one(folded, at, following, tokens) };
+    }
+}
+
+/// The character that starts `source`, white space aside, if it is of an unspaced script.
+pub fn leading_gram(source: &str) -> Option<char> {
+    let start = source.trim_start();
+    let head = &start[..start.floor_char_boundary(12)];
+    if head.is_ascii() {
+        return None;
+    }
+    skip_space(&fold(head)).chars().next().filter(|&c| Class::of(c) == Class::Gram)
+}
+
+/// Takes the ASCII words before the window's last space from bit masks, which spares a
+/// mispredicted branch for each word. Returns the number of bytes dealt with.
+#[inline]
+fn scan_ascii(folded: &str, at: usize, window: &[u8; WINDOW], tokens: &mut impl Tokens) -> usize {
+    let (mut letters, mut high, mut spaces, mut signs) = (0, 0, 0, 0);
+    for (index, chunk) in window.as_chunks::<16>().0.iter().enumerate() {
+        let lanes = i8x16::from_array(chunk.map(|byte| byte as i8));
+        let below = |byte: u8| lanes.simd_lt(i8x16::splat(byte as i8));
+        let equal = |byte: u8| lanes.simd_eq(i8x16::splat(byte as i8));
+        let bits = |mask: i8x16| u64::from(mask.to_bitmask()) << (16 * index);
+        letters |= bits((below(b'z' + 1) ^ below(b'a')) | (below(b'9' + 1) ^ below(b'0')));
+        high |= bits(lanes);
+        spaces |= bits(below(b' ' + 1));
+        signs |= bits(equal(b'+') | equal(b'#'));
+    }
+    spaces &= high.wrapping_sub(1) & !high;
+    let Some(last_space) = spaces.checked_ilog2() else { return 0 };
+    let within = (1 << last_space) - 1;
+    let joints = !letters & !spaces & letters << 1 & (letters >> 1 | signs) & within;
+    let runs = letters & within | joints;
+    let (mut starts, mut ends) = (runs & !(runs << 1), !runs & runs << 1);
+    while starts != 0 {
+        let (start, end) = (starts.trailing_zeros() as usize, ends.trailing_zeros() as usize);
+        if joints & (starts ^ (starts - 1) ^ ends ^ (ends - 1)) == 0 {
+            tokens.word(at + start..at + end);
+        } else {
+            let mut next = at + start;
+            while next < at + end {
+                next = scan_one(folded, next, None, tokens);
+            }
+        }
+        (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
+    }
+    last_space as usize + 1
+}
+
+/// Takes whatever starts at `at`, in any script, and returns where it ends.
+#[inline(never)]
+fn scan_one(folded: &str, at: usize, following: Option<char>, tokens: &mut impl Tokens) -> usize {
+    let Some(first) = folded[at..].chars().next() else { return folded.len() };
+    match Class::of(first) {
+        Class::Letter => scan_words(folded, at, tokens),
+        Class::Gram => scan_grams(folded, at, first, following, tokens),
+        Class::Space | Class::Punctuation => at + first.len_utf8(),
+    }
+}
+
+fn scan_words(folded: &str, first: usize, tokens: &mut impl Tokens) -> usize {
+    let mut start = first;
+    let (last, mut end) = loop {
+        let rest = &folded[start..];
+        let end = start + rest.find(|c| Class::of(c) != Class::Letter).unwrap_or(rest.len());
+        tokens.word(start..end);
+        match folded[end..].strip_prefix(['-', '\'', '.', '_', '/', ':', '@', '&']) {
+            Some(after) if Class::of_first(after) == Class::Letter => start = end + 1,
+            _ => break (start, end),
+        }
+    };
+    if let Some(sign) =
+        ["++", "#"].into_iter().find(|sign| folded[end..].starts_with(sign) && end - last == 1)
+    {
+        end += sign.len();
+        tokens.compound(last..end);
+    }
+    let (last, compound_end) =
+        if folded[first..end].ends_with("'s") { (last - 2, end - 2) } else { (last, end) };
+    if last > first && folded[first..compound_end].contains(|c| Class::of(c) != Class::Letter) {
+        tokens.compound(first..compound_end);
+    }
+    end
+}
+
+#[inline]
+fn scan_grams(
+    folded: &str,
+    mut at: usize,
+    mut gram: char,
+    following: Option<char>,
+    tokens: &mut impl Tokens,
+) -> usize {
+    let mut rest = folded[at + gram.len_utf8()..].chars();
+    loop {
+        let next_at = folded.len() - rest.as_str().len();
+        let Some(next) = rest.next() else {
+            tokens.gram(at, gram, following);
+            return next_at;
+        };
+        match Class::of(next) {
+            Class::Gram => tokens.gram(at, gram, Some(next)),
+            Class::Space => continue,
+            Class::Letter | Class::Punctuation => {
+                tokens.gram(at, gram, None);
+                return next_at;
+            }
+        }
+        (at, gram) = (next_at, next);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::term::{Token, TokenKind};
+
+    #[test]
+    fn the_vector_path_agrees_with_the_general_one() {
+        let pieces = [
+            " ", " ", " ", "\n", "a", "c", "s", "lamp", "42", "'", "-", ".", "+", "++", "#", ",",
+            "я", "灯", "·",
+        ];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2_000 {
+            let rare = if random.bool() { 0 } else { 3 };
+            let text: String =
+                (0..150).map(|_| pieces[random.usize(..pieces.len() - rare)]).collect();
+            let (mut fast, mut general) = (Vec::<Token>::new(), Vec::<Token>::new());
+            scan(&text, None, &mut fast);
+            let mut at = 0;
+            while at < text.len() {
+                at = scan_one(&text, at, None, &mut general);
+            }
+            assert_eq!(fast, general, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_pair_reaches_over_the_end_of_the_text() {
+        let mut tokens = Vec::<Token>::new();
+        scan("黛\n", leading_gram("\n　　玉道"), &mut tokens);
+        assert_eq!(tokens[1].kind, TokenKind::Pair('黛', '玉'));
+    }
+}

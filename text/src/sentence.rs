@@ -1,0 +1,62 @@
+//! Where sentences end, in source text.
+
+const CLOSERS: [char; 12] = ['"', '\'', '”', '’', '」', '』', ')', '）', ']', '»', '_', '*'];
+/// Those that need no space after them.
+const WIDE_STOPS: [char; 4] = ['。', '！', '？', '｡'];
+const STOPS: [char; 6] = ['.', '!', '?', '…', '؟', '।'];
+const TITLES: [&str; 8] = ["Mr", "Mrs", "Ms", "Dr", "St", "Prof", "Capt", "Mme"];
+
+pub fn ends_sentence(text: &str) -> bool {
+    let text = text.trim_end_matches(CLOSERS);
+    text.ends_with(WIDE_STOPS) || (text.ends_with(STOPS) && !ends_in_abbreviation(text))
+}
+
+fn ends_in_abbreviation(text: &str) -> bool {
+    let word =
+        text.strip_suffix('.').and_then(|text| text.rsplit(|c: char| !c.is_alphabetic()).next());
+    word.is_some_and(|word| {
+        TITLES.contains(&word) || matches!(word.as_bytes(), [b'A'..=b'H' | b'J'..=b'Z'])
+    })
+}
+
+/// The offset of each sentence or paragraph but the first.
+pub fn sentence_starts(text: &str) -> impl Iterator<Item = usize> {
+    let mut from = 0;
+    std::iter::from_fn(move || {
+        loop {
+            // The last bytes of the stops and of a line end: most of the text is skipped undecoded.
+            let ends_stop = |byte: &u8| {
+                matches!(byte, b'.' | b'!' | b'?' | b'\n' | 0x82 | 0x81 | 0x9F | 0xA1 | 0xA6 | 0xA4)
+            };
+            from += text.as_bytes()[from..].iter().position(ends_stop)? + 1;
+            let Some((before, after)) = text.split_at_checked(from) else { continue };
+            let wide = before.ends_with(WIDE_STOPS);
+            let paragraph = before.ends_with('\n') && after.starts_with('\n');
+            if !(wide || paragraph || before.ends_with(STOPS)) {
+                continue;
+            }
+            let closed =
+                after.trim_start_matches(|c| CLOSERS.contains(&c) || WIDE_STOPS.contains(&c));
+            let next = closed.trim_start();
+            from = text.len() - next.len();
+            let spaced = next.len() < closed.len() && !next.starts_with(char::is_lowercase);
+            if !next.is_empty() && (wide || paragraph || (spaced && !ends_in_abbreviation(before)))
+            {
+                return Some(from);
+            }
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_sentences_in_both_languages() {
+        let text = "“Go!” said Mr. Reed. It was v1.2… Then\n\nA list 他说：“走吧！”灯灭了。";
+        let starts: Vec<_> =
+            sentence_starts(text).filter_map(|start| text[start..].chars().next()).collect();
+        assert_eq!(starts, ['I', 'T', 'A', '灯']);
+    }
+}

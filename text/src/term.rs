@@ -1,0 +1,114 @@
+//! From tokens to the terms under which they are indexed.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use frostem::{Algorithm, Stemmer};
+
+use crate::fold;
+use crate::scan::{Tokens, scan};
+
+/// Longer words are indexed by their start.
+const LONGEST_TERM: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenKind {
+    Word,
+    Compound,
+    Single(char),
+    Pair(char, char),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub kind: TokenKind,
+    /// In the folded text. For a pair, its first character.
+    pub range: Range<usize>,
+}
+
+impl Token {
+    pub fn term<'a>(&self, folded: &'a str) -> Cow<'a, str> {
+        match self.kind {
+            TokenKind::Word => word_term(&folded[self.range.clone()]),
+            TokenKind::Compound | TokenKind::Single(_) => {
+                compound_term(&folded[self.range.clone()]).into()
+            }
+            TokenKind::Pair(first, second) => String::from_iter([first, second]).into(),
+        }
+    }
+}
+
+impl Tokens for Vec<Token> {
+    fn word(&mut self, range: Range<usize>) {
+        self.push(Token { kind: TokenKind::Word, range });
+    }
+
+    fn compound(&mut self, range: Range<usize>) {
+        self.push(Token { kind: TokenKind::Compound, range });
+    }
+
+    fn gram(&mut self, at: usize, gram: char, next: Option<char>) {
+        let range = at..at + gram.len_utf8();
+        self.push(Token { kind: TokenKind::Single(gram), range: range.clone() });
+        self.extend(next.map(|next| Token { kind: TokenKind::Pair(gram, next), range }));
+    }
+}
+
+pub fn tokens(folded: &str) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    scan(folded, None, &mut tokens);
+    tokens
+}
+
+/// Every term of a text, in order and with repeats.
+pub fn terms(text: &str) -> Vec<String> {
+    let folded = fold(text);
+    tokens(&folded).iter().map(|token| token.term(&folded).into_owned()).collect()
+}
+
+/// The stem of a folded English or Russian word; any other word as it is.
+pub fn word_term(word: &str) -> Cow<'_, str> {
+    if word.len() > LONGEST_TERM {
+        compound_term(word).into()
+    } else if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        Stemmer::new(Algorithm::English).stem(word)
+    } else if word.chars().all(|c| matches!(c, 'а'..='я')) {
+        Stemmer::new(Algorithm::Russian).stem(word)
+    } else {
+        word.into()
+    }
+}
+
+pub fn compound_term(compound: &str) -> &str {
+    &compound[..compound.floor_char_boundary(LONGEST_TERM)]
+}
+
+/// The term under which `term` is indexed a second time when it is in a title or heading.
+pub fn heading_term(term: &str) -> String {
+    ["\u{1}", term].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn terms_of_each_script_and_shape() {
+        for (text, expected) in [
+            ("The keepers were RUNNING", "the keeper were run"),
+            ("她點亮用WiFi，灯\n塔", "她 她点 点 点亮 亮 亮用 用 wifi 灯 灯塔 塔"),
+            ("C++ and C#", "c c++ and c c#"),
+            ("don’t", "don t don't"),
+            ("Darcy's mother-in-law's", "darci s mother in law s mother-in-law"),
+            ("v1.2.3.", "v1 2 3 v1.2.3"),
+            ("CVE-2024-23897", "cve 2024 23897 cve-2024-23897"),
+            ("well—known", "well known"),
+            ("Красивые книги", "красив книг"),
+            ("등대 がく", "등 등대 대 대が が がく く"),
+            ("الكِتاب हिन्दी", "الكتاب हिन्दी"),
+            ("?!… ——", ""),
+        ] {
+            assert_eq!(terms(text).join(" "), expected, "{text}");
+        }
+    }
+}
