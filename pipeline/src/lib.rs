@@ -1,1 +1,14 @@
 //! Inkdex's indexing stages and source formats.
+
+mod chapters;
+mod decode;
+mod discover;
+mod formats;
+mod reading;
+mod settings;
+
+pub use decode::{Decoded, decode};
+pub use discover::{Found, Listing, Sources, affects_other_files, discover, is_hidden};
+pub use formats::{Format, markdown};
+pub use reading::{Reading, Slice, Text, read, read_small};
+pub use settings::{ChapterPattern, EncodingName, FolderName, Glob, Pattern, Settings};

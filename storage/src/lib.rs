@@ -5,5 +5,5 @@ mod note;
 mod source;
 
 pub use document::{ChapterLabel, Document, DocumentKind};
-pub use note::{Link, Note};
+pub use note::{Link, LinkKind, Note};
 pub use source::{Notice, Role, Stamp};

@@ -18,3 +18,8 @@ pub use phrase::{Phrase, PhraseMatch, Strictness};
 pub use scan::{Tokens, leading_gram, scan};
 pub use sentence::{ends_sentence, sentence_starts};
 pub use term::{Token, TokenKind, compound_term, heading_term, terms, tokens, word_term};
+
+pub mod numerals;
+mod order;
+
+pub use order::natural_cmp;

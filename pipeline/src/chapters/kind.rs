@@ -1,0 +1,126 @@
+//! What a file is, going by its path in the work and its front matter.
+
+use inkdex_storage::DocumentKind;
+use inkdex_text::numerals;
+
+use super::heading::{self, Confidence, Heading, Style};
+
+pub(super) fn stem(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// The kind that a folder's name, a file's name or a `type` stands for.
+pub(super) fn named(name: &str) -> Option<DocumentKind> {
+    // Folders are often numbered to sort them: `02_Characters`.
+    let name = name.trim_matches(|c: char| !c.is_alphabetic());
+    if name.len() > 24 {
+        return None;
+    }
+    Some(match name.to_lowercase().replace(['_', '-'], " ").as_str() {
+        "chapter" | "chapters" | "manuscript" | "章节" | "章節" | "正文" => {
+            DocumentKind::Chapter
+        }
+        "character" | "characters" | "character sheets" | "cast" | "people" | "person"
+        | "dramatis personae" | "人物" | "角色" | "人物设定" | "角色设定" | "人物表" | "人物志"
+        | "人物小传" | "主要角色" | "次要角色" | "人设" | "角色卡" => {
+            DocumentKind::Character
+        }
+        "outline" | "outlines" | "synopsis" | "plot" | "大纲" | "大綱" | "细纲" | "章纲"
+        | "卷纲" => DocumentKind::Outline,
+        "foreshadow" | "foreshadowing" | "pending hooks" | "伏笔" | "伏筆" => {
+            DocumentKind::Foreshadow
+        }
+        "current state" | "当前状态" => DocumentKind::State,
+        _ => return None,
+    })
+}
+
+/// The kind that the file's own name gives it, or else the nearest folder that has one.
+pub(super) fn of_path(path: &str) -> Option<DocumentKind> {
+    let own = named(stem(path)).filter(|kind| *kind != DocumentKind::Chapter);
+    own.or_else(|| path.rsplit('/').skip(1).find_map(named))
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct ChapterName {
+    pub number: Option<u32>,
+    pub volume: Option<u32>,
+    pub prologue: bool,
+    /// Nothing but a number says that this is a chapter, as in `01-rain.md`.
+    pub bare: bool,
+}
+
+pub(super) fn of_heading(heading: Heading) -> Option<ChapterName> {
+    match heading {
+        Heading::Numbered(found)
+            if found.style <= Style::Section && found.confidence > Confidence::Low =>
+        {
+            let number =
+                Some(found.number).filter(|&number| number > 0 || found.style != Style::Custom);
+            Some(ChapterName {
+                number,
+                volume: found.volume,
+                prologue: number == Some(0),
+                bare: false,
+            })
+        }
+        Heading::Prologue => Some(ChapterName { prologue: true, ..ChapterName::default() }),
+        Heading::Extra => Some(ChapterName::default()),
+        _ => None,
+    }
+}
+
+/// Reads `ch1`, `chapter-three`, `第3章 雨`, `001`, `01_rain` and `prologue`, but no date.
+pub(super) fn of_file_name(stem: &str) -> Option<ChapterName> {
+    let spelt = |name: &str| match heading::parse(name)? {
+        // A name is not prose: `ch1 rain` is a chapter.
+        Heading::Numbered(found) if found.style == Style::Chapter && name.is_ascii() => {
+            of_heading(Heading::Numbered(heading::Numbered {
+                confidence: Confidence::High,
+                ..found
+            }))
+        }
+        heading => of_heading(heading),
+    };
+    let Some((number, rest)) = numerals::arabic(stem) else {
+        // `tides-ch03` is a chapter too.
+        let mut starts = stem.match_indices(['-', '_']).map(|(at, _)| &stem[at + 1..]);
+        let is_last = |name: &&str| name.ends_with(|c: char| c.is_ascii_digit());
+        return spelt(stem)
+            .or_else(|| starts.find_map(|name| Some(name).filter(is_last).and_then(spelt)));
+    };
+    let title = rest.trim_start_matches([' ', '.', '-', '_', '、', '．', '　']);
+    if let Some(name) = spelt(title) {
+        return Some(name);
+    }
+    let digits = stem[..stem.len() - rest.len()].chars().count();
+    let is_date = (1900..2100).contains(&number) && !stem.starts_with('0')
+        || title.starts_with(|c: char| c.is_ascii_digit()) && !rest.starts_with(' ');
+    let is_set_off = title.len() < rest.len() || rest.is_empty() || stem.starts_with('0');
+    (is_set_off && !is_date && (digits <= 4 || stem.starts_with('0') && digits <= 6)).then_some(
+        ChapterName {
+            number: Some(number as u32),
+            volume: None,
+            prologue: number == 0,
+            bare: true,
+        },
+    )
+}
+
+/// The number of a folder named `第二卷 北海` or `Part Two`. `Book Two` is a book of its own.
+pub(crate) fn volume_of_folder(name: &str) -> Option<u32> {
+    match heading::parse(name)? {
+        Heading::Numbered(found)
+            if found.style == Style::Volume && found.confidence > Confidence::Low =>
+        {
+            numerals::strip_prefix_ignoring_case(name, "book").is_none().then_some(found.number)
+        }
+        _ => None,
+    }
+}
+
+/// The number in a heading such as `第三章`.
+pub(crate) fn number_of(heading: &str) -> Option<u32> {
+    of_heading(heading::parse(heading)?)?.number
+}

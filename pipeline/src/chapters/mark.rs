@@ -1,0 +1,167 @@
+//! Finds the lines that may be headings.
+
+use std::ops::Range;
+
+use inkdex_text::numerals;
+
+use super::heading::{self, Confidence, Heading, Numbered, Style};
+use crate::ChapterPattern;
+use crate::settings::composed;
+
+const MAX_HEADING_BYTES: usize = 512;
+const MAX_TITLE_CHARS: usize = 200;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Mark {
+    pub start: u64,
+    /// Where the next line with text on it starts.
+    pub next_text: u64,
+    pub title: Box<str>,
+    pub heading: Heading,
+    /// The level that the format gives the heading; `None` for a line of plain text.
+    pub level: Option<u8>,
+    pub blank_before: bool,
+    pub blank_after: bool,
+}
+
+/// The lines of `text` from `start` on, without their LF.
+pub(crate) fn lines(text: &str, mut start: usize) -> impl Iterator<Item = Range<usize>> {
+    let from = start;
+    let ends = memchr::memchr_iter(b'\n', &text.as_bytes()[from..]).map(move |end| from + end);
+    let unended = (from < text.len() && !text.ends_with('\n')).then_some(text.len());
+    ends.chain(unended).map(move |end| std::mem::replace(&mut start, end + 1)..end)
+}
+
+/// A heading as it is shown: on one line, of bounded length, without emphasis around it.
+pub(crate) fn title(line: &str) -> String {
+    let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let bare = line.trim_start_matches(['#', ' ']);
+    let bare = ["**", "__", "*", "_"]
+        .iter()
+        .find_map(|mark| bare.strip_prefix(mark)?.strip_suffix(mark))
+        .unwrap_or(if line.starts_with("# ") || line.starts_with("##") { bare } else { line });
+    let end = bare.char_indices().nth(MAX_TITLE_CHARS).map_or(bare.len(), |(at, _)| at);
+    bare[..end].replace('\n', " ")
+}
+
+fn custom(line: &str, pattern: Option<&ChapterPattern>) -> Option<Heading> {
+    let pattern = &pattern?.compiled;
+    let line = composed(line);
+    let groups = pattern.is_match(&line).then(|| pattern.captures(&line))??;
+    let written = groups.iter().skip(1).flatten().next().map(|group| group.as_str());
+    let written = written.unwrap_or_else(|| line.trim_start_matches(|c: char| !c.is_numeric()));
+    // Zero stands for no number.
+    let number = numerals::any(written).and_then(|(number, _)| number.try_into().ok()).unwrap_or(0);
+    let confidence = Confidence::High;
+    Some(Heading::Numbered(Numbered { style: Style::Custom, number, volume: None, confidence }))
+}
+
+pub(crate) fn scan(text: &str, pattern: Option<&ChapterPattern>) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    let mut after_blank = true;
+    for range in lines(text, 0) {
+        let whole = &text[range.clone()];
+        // Most lines of wrapped prose are settled by their first byte.
+        let runs_on = !after_blank && whole.len() > 40 && whole.as_bytes()[0].is_ascii_lowercase();
+        if runs_on && pattern.is_none() && !whole.starts_with("chapter") {
+            continue;
+        }
+        let line = whole.trim();
+        let blank_before = std::mem::replace(&mut after_blank, line.is_empty());
+        if line.is_empty() || line.len() > MAX_HEADING_BYTES {
+            continue;
+        }
+        let heading = custom(line, pattern)
+            .or_else(|| heading::parse(line))
+            .or_else(|| (blank_before && heading::is_title(line)).then_some(Heading::Title));
+        if let Some(heading) = heading {
+            marks.push(Mark { blank_before, ..Mark::new(text, range, line, heading) });
+        }
+    }
+    marks
+}
+
+impl Mark {
+    fn new(text: &str, line: Range<usize>, written: &str, heading: Heading) -> Self {
+        let after = &text[line.end..];
+        let blank = &after[..after.len() - after.trim_start().len()];
+        let at_end = blank.len() == after.len();
+        let next_text =
+            if at_end { text.len() } else { line.end + blank.rfind('\n').map_or(0, |at| at + 1) };
+        Self {
+            start: line.start as u64,
+            next_text: next_text as u64,
+            title: title(written).into(),
+            heading,
+            level: None,
+            blank_before: true,
+            blank_after: at_end || next_text > line.end + 1,
+        }
+    }
+
+    /// A line that the format itself marks as a heading.
+    pub(crate) fn heading(
+        text: &str,
+        line: Range<usize>,
+        written: &str,
+        level: u8,
+        pattern: Option<&ChapterPattern>,
+    ) -> Self {
+        let written = title(written);
+        let heading = custom(&written, pattern)
+            .or_else(|| custom(text[line.clone()].trim(), pattern))
+            .or_else(|| heading::parse(&written))
+            .unwrap_or(Heading::Title);
+        Self { level: Some(level), blank_after: true, ..Self::new(text, line, &written, heading) }
+    }
+
+    /// Both lists in order; where they have the same line, `headings` wins.
+    pub(crate) fn merge(mut headings: Vec<Self>, mut plain: Vec<Self>) -> Vec<Self> {
+        headings.append(&mut plain);
+        headings.sort_by_key(|mark| mark.start);
+        headings.dedup_by_key(|mark| mark.start);
+        headings
+    }
+
+    pub(crate) fn numbered(&self) -> Option<Numbered> {
+        match self.heading {
+            Heading::Numbered(numbered) => Some(numbered),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn stands_alone(&self) -> bool {
+        self.blank_before && self.blank_after
+    }
+}
+
+/// How a piece of a large text begins and ends, which its neighbours' marks depend on.
+#[derive(Clone, Copy)]
+pub(crate) struct Edges {
+    first_text: u64,
+    ends_blank: bool,
+}
+
+impl Edges {
+    pub(crate) fn of(text: &str) -> Self {
+        let first = lines(text, 0).find(|line| !text[line.clone()].trim().is_empty());
+        Self {
+            first_text: first.map_or(text.len(), |line| line.start) as u64,
+            ends_blank: text.lines().next_back().is_none_or(|line| line.trim().is_empty()),
+        }
+    }
+
+    /// Adds the `marks` of this piece, which starts at `start`, as if the text were scanned whole.
+    pub(crate) fn append(self, before: Self, start: u64, marks: Vec<Mark>, all: &mut Vec<Mark>) {
+        if let Some(last) = all.last_mut().filter(|last| last.next_text == start) {
+            last.next_text += self.first_text;
+            last.blank_after = before.ends_blank || self.first_text > 0;
+        }
+        all.extend(marks.into_iter().map(|mark| Mark {
+            blank_before: if mark.start == 0 { before.ends_blank } else { mark.blank_before },
+            start: start + mark.start,
+            next_text: start + mark.next_text,
+            ..mark
+        }));
+    }
+}

@@ -1,0 +1,74 @@
+//! Bytes to text with LF line ends.
+
+use std::borrow::Cow;
+
+use compact_enc_det::{DetectHints, TextCorpusType, detect_encoding};
+use encoding_rs::{Encoding, UTF_8};
+
+/// How much of a file the detector is shown.
+pub(crate) const SAMPLE_BYTES: usize = 64 << 10;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decoded<'a> {
+    /// Without the BOM, and with CRLF and CR as LF.
+    pub text: Cow<'a, str>,
+    pub encoding: &'static Encoding,
+    pub bom: bool,
+    /// How many invalid byte sequences became U+FFFD.
+    pub replacements: usize,
+}
+
+/// Decodes a whole file. A BOM or valid UTF-8 speaks for itself; otherwise the encoding is
+/// `declared`, or else detected.
+pub fn decode<'a>(bytes: &'a [u8], declared: Option<&'static Encoding>) -> Decoded<'a> {
+    if let Some((encoding, length)) = Encoding::for_bom(bytes) {
+        return Decoded { bom: true, ..decode_as(&bytes[length..], encoding) };
+    }
+    match simdutf8::basic::from_utf8(bytes) {
+        Ok(text) if !looks_binary(bytes) => {
+            Decoded { text: unix_lines(text.into()), encoding: UTF_8, bom: false, replacements: 0 }
+        }
+        _ => decode_as(bytes, declared.unwrap_or_else(|| detect(bytes))),
+    }
+}
+
+fn detect(bytes: &[u8]) -> &'static Encoding {
+    // Plain ASCII says nothing, so the sample starts just before the first other byte.
+    let telling = Encoding::ascii_valid_up_to(bytes) % bytes.len().max(1);
+    let sample = &bytes[telling.saturating_sub(256) & !3..];
+    let hints = DetectHints { corpus_type: TextCorpusType::QUERY_CORPUS, ..Default::default() };
+    let name = detect_encoding(&sample[..sample.len().min(SAMPLE_BYTES)], hints).mime_name;
+    Encoding::for_label_no_replacement(name.as_bytes()).unwrap_or(UTF_8)
+}
+
+/// Decodes whole lines in a known encoding.
+pub(crate) fn decode_as<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Decoded<'a> {
+    let (text, damaged) = encoding.decode_without_bom_handling(bytes);
+    let replacements = if damaged { text.matches('\u{fffd}').count() } else { 0 };
+    Decoded { text: unix_lines(text), encoding, bom: false, replacements }
+}
+
+/// Text has no NULs, but for a stray one or the padding that a crash leaves at its end.
+pub(crate) fn looks_binary(bytes: &[u8]) -> bool {
+    let head = &bytes[..bytes.len().min(1024)];
+    let written = head.iter().rposition(|&byte| byte != 0).map_or(head.len(), |last| last + 1);
+    memchr::memchr_iter(0, &head[..written]).nth(1).is_some()
+}
+
+pub(crate) fn unix_lines(text: Cow<'_, str>) -> Cow<'_, str> {
+    let mut returns = memchr::memchr_iter(b'\r', text.as_bytes()).peekable();
+    if returns.peek().is_none() {
+        return text;
+    }
+    let mut unix = String::with_capacity(text.len());
+    let mut from = 0;
+    for at in returns {
+        unix.push_str(&text[from..at]);
+        from = at + 1;
+        if text.as_bytes().get(from) != Some(&b'\n') {
+            unix.push('\n');
+        }
+    }
+    unix.push_str(&text[from..]);
+    unix.into()
+}

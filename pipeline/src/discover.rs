@@ -1,0 +1,314 @@
+//! Lists the files of a work without reading them.
+//!
+//! Invariant: a walk of some paths gives exactly the part of the full walk that lies under them.
+
+mod inkos;
+mod rules;
+
+use std::fs::{self, DirEntry, FileType, Metadata};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use cap_std::fs::Dir;
+use inkdex_storage::{Notice, Role, Stamp};
+use inkdex_text::natural_cmp;
+use rayon::prelude::*;
+
+use self::rules::{Rules, Verdict};
+use crate::Settings;
+use crate::formats::{self, Format};
+use crate::reading::unreadable;
+
+/// Deeper folders are reported and left out.
+const MAX_DEPTH: usize = 100;
+/// Fewer entries than this are not worth waking other threads for.
+const ENTRIES_PER_TASK: usize = 512;
+
+#[derive(Clone, Debug)]
+pub struct Sources {
+    pub root: PathBuf,
+    /// The name of the one file in `root` that is the work.
+    pub only: Option<String>,
+    pub settings: Settings,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found {
+    /// Relative to the root, with `/`.
+    pub path: String,
+    pub stamp: Stamp,
+    pub role: Role,
+    /// Where in the work the file really is, if `path` leads through a symbolic link.
+    pub real_path: Option<PathBuf>,
+}
+
+#[derive(Debug, Default)]
+pub struct Listing {
+    /// In reading order.
+    pub files: Vec<Found>,
+    pub problems: Vec<Notice>,
+    /// Sources and folders that an ignore rule or an InkOS layout left out. A folder counts once.
+    pub ignored: u64,
+}
+
+impl Listing {
+    fn problem(notice: Notice) -> Self {
+        Self { problems: vec![notice], ..Self::default() }
+    }
+
+    fn joined(mut self, mut later: Self) -> Self {
+        self.files.append(&mut later.files);
+        self.problems.append(&mut later.problems);
+        self.ignored += later.ignored;
+        self
+    }
+}
+
+/// Lists the work, or only the files and folders `under`; those that are absent yield nothing.
+pub fn discover(sources: &Sources, under: Option<&[String]>) -> io::Result<Listing> {
+    let root = fs::canonicalize(&sources.root)?;
+    let dir = Dir::open_ambient_dir(&root, cap_std::ambient_authority())?;
+    let mut under: Option<Vec<&str>> =
+        under.map(|paths| paths.iter().map(|path| path.trim_matches('/')).collect());
+    under.take_if(|paths| paths.contains(&""));
+    under.iter_mut().for_each(|paths| paths.sort_unstable());
+    let walk = Walk { root, dir, settings: &sources.settings, under };
+    match &sources.only {
+        Some(name) => walk.single_file(name),
+        None => {
+            let top = Place { path: String::new(), real_path: None, whole: walk.under.is_none() };
+            walk.folder(&top, &Rules::default())
+        }
+    }
+}
+
+/// Whether a change to `path` can change how other files are listed, so that only a walk of the
+/// whole work is sure to see all that follows from it.
+pub fn affects_other_files(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name == "inkdex.toml" || rules::IGNORE_FILES.contains(&name) || inkos::shapes_layout(path)
+}
+
+/// Whether no walk would list `path`, going by its names alone.
+pub fn is_hidden(path: &str) -> bool {
+    // `~$` marks the lock file of an open Word document.
+    path.split('/').any(|name| {
+        name.starts_with('.')
+            || name.starts_with("~$")
+            || matches!(name, "node_modules" | "__MACOSX")
+    })
+}
+
+struct Walk<'a> {
+    root: PathBuf,
+    dir: Dir,
+    settings: &'a Settings,
+    under: Option<Vec<&'a str>>,
+}
+
+struct Place {
+    path: String,
+    real_path: Option<PathBuf>,
+    /// All of it is wanted, not just some path inside it.
+    whole: bool,
+}
+
+struct Entry {
+    name: String,
+    kind: FileType,
+    handle: DirEntry,
+}
+
+impl Walk<'_> {
+    fn single_file(&self, name: &str) -> io::Result<Listing> {
+        if self.under.as_ref().is_some_and(|paths| !paths.contains(&name)) {
+            return Ok(Listing::default());
+        }
+        let mut place = Place { path: name.to_owned(), real_path: None, whole: true };
+        let mut metadata = match fs::symlink_metadata(self.root.join(name)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Listing::default()),
+            other => other?,
+        };
+        if metadata.is_symlink() {
+            match self.follow(&mut place) {
+                Ok(target) => metadata = target,
+                Err(notice) => return Ok(Listing::problem(notice.at(name))),
+            }
+        }
+        Ok(match source(place, &metadata, Role::default()) {
+            Ok(found) => Listing { files: vec![found], ..Listing::default() },
+            Err(notice) => Listing::problem(notice),
+        })
+    }
+
+    fn folder(&self, place: &Place, outer: &Rules) -> io::Result<Listing> {
+        let mut listing = Listing::default();
+        let mut entries = Vec::new();
+        for handle in fs::read_dir(self.root.join(&place.path))? {
+            let handle = handle?;
+            // An entry that has no type any more was deleted during the walk.
+            let Ok(kind) = handle.file_type() else { continue };
+            match handle.file_name().into_string() {
+                Ok(name) => entries.push(Entry { name, kind, handle }),
+                Err(name) => {
+                    let name = name.to_string_lossy();
+                    if !is_hidden(&name) && (kind.is_dir() || Format::of(&name).is_some()) {
+                        let message = "the name is not valid Unicode; rename it";
+                        let path = child(&place.path, &name);
+                        listing.problems.push(Notice::new("FILE_NAME_INVALID", message).at(path));
+                    }
+                }
+            }
+        }
+        let rules = outer.enter(self, &place.path, &entries, &mut listing.problems);
+        if !place.whole {
+            listing.problems.clear();
+            entries.retain(|entry| self.leads_to_wanted(&child(&place.path, &entry.name)));
+        }
+        entries.retain(|entry| !is_hidden(&entry.name));
+        let visit = |entries: &[Entry]| {
+            let mut listing = Listing::default();
+            entries.iter().for_each(|entry| self.entry(entry, place, &rules, &mut listing));
+            listing
+        };
+        let order = |a: &Entry, b: &Entry| natural_cmp(&a.name, &b.name);
+        Ok(listing.joined(if entries.len() <= ENTRIES_PER_TASK {
+            entries.sort_unstable_by(order);
+            visit(&entries)
+        } else {
+            entries.par_sort_unstable_by(order);
+            entries
+                .par_chunks(ENTRIES_PER_TASK)
+                .map(visit)
+                .reduce(Listing::default, Listing::joined)
+        }))
+    }
+
+    fn is_wanted(&self, path: &str) -> bool {
+        self.under.as_ref().is_none_or(|paths| paths.binary_search(&path).is_ok())
+    }
+
+    fn leads_to_wanted(&self, path: &str) -> bool {
+        let inside = format!("{path}/");
+        let paths = self.under.as_deref().unwrap_or_default();
+        let next = paths.get(paths.partition_point(|wanted| *wanted < inside.as_str()));
+        self.is_wanted(path) || next.is_some_and(|wanted| wanted.starts_with(&inside))
+    }
+
+    fn entry(&self, entry: &Entry, parent: &Place, rules: &Rules, listing: &mut Listing) {
+        let path = child(&parent.path, &entry.name);
+        let mut place = Place {
+            whole: parent.whole || self.is_wanted(&path),
+            real_path: parent.real_path.as_ref().map(|real| real.join(&entry.name)),
+            path,
+        };
+        let is_link = entry.kind.is_symlink();
+        let is_folder = entry.kind.is_dir() || is_link && entry.handle.path().is_dir();
+        let role = match rules.judge(self, &place.path, is_folder) {
+            Verdict::Take(role) if is_folder || place.whole => role,
+            Verdict::Ignored => return listing.ignored += u64::from(place.whole),
+            Verdict::Reported(notice) if place.whole => {
+                return listing.problems.push(notice.at(place.path));
+            }
+            _ => return,
+        };
+        let target = match is_link.then(|| self.follow(&mut place)).transpose() {
+            Ok(target) => target,
+            Err(notice) => return listing.problems.push(notice.at(place.path)),
+        };
+        if is_folder {
+            // A visible folder is listed under its own name; and one link at a time cannot loop.
+            let real = place.real_path.as_ref().filter(|_| is_link);
+            if real.is_some_and(|real| parent.real_path.is_some() || !is_hidden_path(real)) {
+                return listing.ignored += u64::from(place.whole);
+            }
+            return self.descend(&place, rules, listing);
+        }
+        match target.map_or_else(|| entry.handle.metadata(), Ok) {
+            Ok(metadata) => match source(place, &metadata, role) {
+                Ok(found) => listing.files.push(found),
+                Err(notice) => listing.problems.push(notice),
+            },
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => listing.problems.push(unreadable(error).at(place.path)),
+        }
+    }
+
+    fn descend(&self, place: &Place, rules: &Rules, listing: &mut Listing) {
+        let inside = if place.path.matches('/').count() >= MAX_DEPTH {
+            let message = format!("folders nest more than {MAX_DEPTH} deep; move this one up");
+            Listing::problem(Notice::new("FOLDER_TOO_DEEP", message).at(&place.path))
+        } else {
+            match self.folder(place, rules) {
+                Ok(inside) => inside,
+                Err(error) if error.kind() == io::ErrorKind::NotFound => return,
+                Err(error) => Listing::problem(unreadable(error).at(&place.path)),
+            }
+        };
+        *listing = std::mem::take(listing).joined(inside);
+    }
+
+    /// Resolves a symbolic link, which cap-std would refuse if it were absolute.
+    fn follow(&self, link: &mut Place) -> Result<Metadata, Notice> {
+        let broken = |error| {
+            Notice::new(
+                "LINK_BROKEN",
+                format!("the link leads nowhere ({error}); mend or remove it"),
+            )
+        };
+        let real = fs::canonicalize(self.root.join(&link.path)).map_err(broken)?;
+        let refused = |cause| Notice::new("PATH_NOT_ALLOWED", cause);
+        let inside = real.strip_prefix(&self.root).map_err(|_| {
+            refused("the link leads out of the work; copy its target in, or index a folder that holds both")
+        })?;
+        let metadata = fs::metadata(&real).map_err(broken)?;
+        if !metadata.is_dir()
+            && inside.file_name().is_some_and(|name| is_hidden_path(name.as_ref()))
+        {
+            return Err(refused("the link leads to a hidden file; rename that file to index it"));
+        }
+        link.real_path = Some(inside.to_owned());
+        Ok(metadata)
+    }
+}
+
+fn is_hidden_path(path: &Path) -> bool {
+    path.iter().any(|name| is_hidden(&name.to_string_lossy()))
+}
+
+fn source(place: Place, metadata: &Metadata, role: Role) -> Result<Found, Notice> {
+    if !metadata.is_file() {
+        return Err(formats::not_a_file().at(place.path));
+    }
+    Ok(Found { path: place.path, stamp: stamp(metadata), role, real_path: place.real_path })
+}
+
+fn child(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { [folder, name].join("/") }
+}
+
+#[cfg(unix)]
+pub(crate) fn stamp(metadata: &Metadata) -> Stamp {
+    use std::os::unix::fs::MetadataExt;
+    let nanoseconds = |seconds: i64, part| seconds.wrapping_mul(1_000_000_000).wrapping_add(part);
+    Stamp {
+        size: metadata.len(),
+        modified_ns: nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
+        changed_ns: nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
+        inode: metadata.ino(),
+    }
+}
+
+#[cfg(not(unix))]
+pub(crate) fn stamp(metadata: &Metadata) -> Stamp {
+    let nanoseconds = |time: io::Result<std::time::SystemTime>| {
+        let since = time.ok().and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+        since.map_or(0, |since| since.as_nanos() as i64)
+    };
+    Stamp {
+        size: metadata.len(),
+        modified_ns: nanoseconds(metadata.modified()),
+        changed_ns: nanoseconds(metadata.created()),
+        inode: 0,
+    }
+}

@@ -1,0 +1,105 @@
+//! What holds inside one folder: ignore files, and the book that its files belong to.
+
+use std::sync::Arc;
+
+use ignore::gitignore::Gitignore;
+use inkdex_storage::{Notice, Role};
+
+use super::inkos::{self, Book};
+use super::{Entry, Walk, child};
+use crate::chapters::volume_of_folder;
+use crate::formats::{self, Format};
+use crate::reading::read_small;
+use crate::settings::{compile_globs, composed};
+
+/// Later ones overrule earlier ones.
+pub(super) const IGNORE_FILES: [&str; 2] = [".gitignore", ".inkdexignore"];
+
+pub(super) enum Verdict {
+    Take(Role),
+    /// Left out by a rule, and counted.
+    Ignored,
+    Reported(Notice),
+    /// Not prose: an image, a program.
+    Unrelated,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Rules {
+    /// Outermost first, each with the length of its folder's path.
+    ignores: Vec<(usize, Arc<Gitignore>)>,
+    joined: Option<String>,
+    inkos: Option<Arc<Book>>,
+}
+
+impl Rules {
+    /// The rules inside `folder`, a folder that these rules hold for.
+    pub(super) fn enter(
+        &self,
+        walk: &Walk,
+        folder: &str,
+        entries: &[Entry],
+        problems: &mut Vec<Notice>,
+    ) -> Self {
+        let has = |name: &str| entries.iter().any(|entry| entry.name == name);
+        let mut rules = self.clone();
+        for path in
+            IGNORE_FILES.into_iter().filter(|name| has(name)).map(|name| child(folder, name))
+        {
+            match read_small(&walk.dir, &path).map(|lines| compile_globs(&lines)) {
+                Ok((globs, fault)) => {
+                    rules.ignores.push((folder.len(), Arc::new(globs)));
+                    problems.extend(fault.map(|fault| {
+                        let message =
+                            format!("{fault}; that line has no effect until it is mended");
+                        Notice::new("IGNORE_RULE_INVALID", message).at(&path)
+                    }));
+                }
+                Err(notice) => problems.push(notice.at(path)),
+            }
+        }
+        if rules.joined.is_none() {
+            let (parent, name) = folder.rsplit_once('/').unwrap_or(("", folder));
+            if walk.settings.joins(folder) {
+                rules.joined = Some(folder.to_owned());
+            } else if volume_of_folder(name).is_some() {
+                rules.joined = Some(parent.to_owned());
+            }
+        }
+        match &rules.inkos {
+            Some(book) => problems.extend(book.missing_chapters(walk, folder, entries)),
+            None => rules.inkos = Book::at(walk, folder, has).map(Arc::new),
+        }
+        rules
+    }
+
+    pub(super) fn judge(&self, walk: &Walk, path: &str, is_folder: bool) -> Verdict {
+        let verdict = match &self.inkos {
+            Some(book) => book.judge(walk, path, is_folder),
+            None if is_folder => inkos::judge_project_folder(walk, path),
+            None => None,
+        };
+        let verdict = verdict.unwrap_or_else(|| {
+            if is_folder || Format::of(path).is_some() {
+                let inkos = self.inkos.as_ref().map(|book| &book.folder);
+                Verdict::Take(Role { kind: None, book: inkos.or(self.joined.as_ref()).cloned() })
+            } else {
+                formats::unsupported(path).map_or(Verdict::Unrelated, Verdict::Reported)
+            }
+        });
+        match verdict {
+            Verdict::Unrelated => verdict,
+            _ if self.ignores(walk, path, is_folder) => Verdict::Ignored,
+            _ => verdict,
+        }
+    }
+
+    fn ignores(&self, walk: &Walk, path: &str, is_folder: bool) -> bool {
+        walk.settings.ignores(path, is_folder).unwrap_or_else(|| {
+            let mut matches = self.ignores.iter().map(|(start, globs)| {
+                globs.matched(composed(path[*start..].trim_start_matches('/')), is_folder)
+            });
+            matches.rfind(|found| !found.is_none()).is_some_and(|found| found.is_ignore())
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! One module for each source format. Each turns a file into a [`Draft`]; what the chapters are
+//! is then decided in one place for all of them.
+
+pub mod markdown;
+pub(crate) mod plain;
+
+use inkdex_storage::{Note, Notice};
+
+use crate::chapters::Mark;
+use crate::reading::Body;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Txt,
+    Markdown,
+}
+
+impl Format {
+    /// Going by the extension, in any case.
+    pub fn of(path: &str) -> Option<Self> {
+        Some(match inkdex_text::numerals::lowercase_word(extension(path), &mut [0; 12]) {
+            b"txt" | b"text" => Self::Txt,
+            b"md" | b"markdown" | b"mdown" | b"mkd" => Self::Markdown,
+            _ => return None,
+        })
+    }
+}
+
+fn extension(path: &str) -> &str {
+    path.rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+/// A file's text, and what its format says about it.
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub hash: [u8; 32],
+    pub body: Body,
+    pub title: Option<String>,
+    /// Lines that may be headings, in order.
+    pub marks: Vec<Mark>,
+    pub headings: Vec<(u64, String)>,
+    pub entries: Vec<(u64, String)>,
+    pub note: Option<Note>,
+    pub notices: Vec<Notice>,
+}
+
+/// Says so if `path` is a kind of book that Inkdex cannot read.
+pub(crate) fn unsupported(path: &str) -> Option<Notice> {
+    let extension = extension(path).to_ascii_lowercase();
+    let target = match extension.as_str() {
+        "doc" | "odt" | "rtf" | "pages" | "wps" => "DOCX",
+        "mobi" | "azw" | "azw3" | "fb2" => "EPUB",
+        "pdf" => "TXT",
+        _ => return None,
+    };
+    let message = format!(".{extension} files are not read; save it as {target}, or ignore it");
+    Some(Notice::new("FORMAT_UNSUPPORTED", message))
+}
+
+pub(crate) fn not_a_file() -> Notice {
+    let message = "this is a pipe, socket or device, not a file; remove it or ignore it";
+    Notice::new("NOT_A_REGULAR_FILE", message)
+}

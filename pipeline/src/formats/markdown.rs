@@ -1,0 +1,241 @@
+//! Markdown: front matter, headings, links and tags, each with its place in the text.
+//!
+//! One pass over the lines finds fences and headings. Links and tags are then looked for only in
+//! the paragraphs that hold a character which could open one, so plain prose costs a byte search.
+
+mod front;
+mod inline;
+
+use std::ops::Range;
+
+use inkdex_storage::{Link, LinkKind, Note, Notice};
+
+pub use self::front::{FrontMatter, FrontMatterError, Properties, Value};
+use super::Draft;
+use crate::ChapterPattern;
+use crate::chapters::{Mark, lines, scan};
+use crate::reading::Body;
+
+/// A parsed note. Every range is in bytes of the text given to [`Markdown::parse`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Markdown {
+    pub front_matter: Option<FrontMatter>,
+    /// Where the text after the BOM and the front matter starts.
+    pub body_start: usize,
+    pub headings: Vec<Heading>,
+    /// Fenced code, with its fences.
+    pub fences: Vec<Range<usize>>,
+    /// In order, wikilinks in front matter included. Links to the web are left out.
+    pub links: Vec<LinkSpan>,
+    /// The tags of the body, each without its `#`.
+    pub tags: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Heading {
+    pub level: u8,
+    /// The whole heading, with its underline if it has one and with its line end.
+    pub range: Range<usize>,
+    pub text: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LinkSpan {
+    pub kind: LinkKind,
+    pub embed: bool,
+    pub range: Range<usize>,
+    /// Without the anchor. Empty in a link to a part of the same note.
+    pub target: Range<usize>,
+    /// What follows `#`.
+    pub anchor: Option<Range<usize>>,
+    /// What follows the pipe of a wikilink.
+    pub label: Option<Range<usize>>,
+}
+
+impl LinkSpan {
+    /// The target as a path or name, with the escapes of a Markdown link decoded.
+    pub fn decoded_target(&self, text: &str) -> String {
+        let written = &text[self.target.clone()];
+        match self.kind {
+            LinkKind::Wiki => written.to_owned(),
+            _ => {
+                let unescaped = written.replace("\\(", "(").replace("\\)", ")");
+                percent_encoding::percent_decode_str(&unescaped).decode_utf8_lossy().into_owned()
+            }
+        }
+    }
+}
+
+impl Markdown {
+    /// Lines may end in LF or CRLF, and a BOM may come first, so a file can be parsed as it is.
+    pub fn parse(text: &str) -> Self {
+        let front_matter = FrontMatter::find(text);
+        let after_bom = text.len() - text.trim_start_matches('\u{feff}').len();
+        let body_start = front_matter.as_ref().map_or(after_bom, |front| front.range.end);
+        let mut parsed = Self { body_start, ..Self::default() };
+        parsed.find_blocks(text);
+        if let Some(front) = &front_matter {
+            inline::wikilinks(text, front.yaml.clone(), &mut parsed.links);
+        }
+        let mut from = body_start;
+        for fence in parsed.fences.iter().chain([&(text.len()..text.len())]) {
+            inline::scan(text, from..fence.start, &mut parsed.links, &mut parsed.tags);
+            from = fence.end;
+        }
+        parsed.links.sort_by_key(|link| link.range.start);
+        Self { front_matter, ..parsed }
+    }
+
+    fn find_blocks(&mut self, text: &str) {
+        let mut fence: Option<(usize, &str)> = None;
+        // A paragraph's only line so far, which an underline would make a heading.
+        let mut lone_line: Option<Range<usize>> = None;
+        let mut in_paragraph = false;
+        for line in lines(text, self.body_start) {
+            let end = text.len().min(line.end + 1);
+            let whole = &text[line.clone()];
+            if let Some((start, opening)) = fence {
+                let inner = whole.trim_start_matches([' ', '\t', '>']).trim_ascii_end();
+                if inner.starts_with(opening) && inner.trim_start_matches(&opening[..1]).is_empty()
+                {
+                    self.fences.push(start..end);
+                    fence = None;
+                }
+                continue;
+            }
+            let content = whole.trim_ascii();
+            let underlined = lone_line.take();
+            let was_in_paragraph = std::mem::replace(&mut in_paragraph, false);
+            if content.is_empty() {
+                continue;
+            }
+            if let Some(opening) = opening_fence(content) {
+                fence = Some((line.start, opening));
+            } else if let Some((level, title)) = atx_heading(whole) {
+                self.headings.push(Heading {
+                    level,
+                    range: line.start..end,
+                    text: span(text, title),
+                });
+            } else if let Some((above, level)) = underlined.zip(underline_level(content)) {
+                let title = span(text, text[above.clone()].trim());
+                self.headings.push(Heading { level, range: above.start..end, text: title });
+            } else {
+                in_paragraph = underline_level(content).is_none();
+                let plain = !whole.starts_with(['-', '*', '+', '>', '|', '<', '\t']);
+                lone_line = Some(line).filter(|_| in_paragraph && !was_in_paragraph && plain);
+            }
+        }
+        self.fences.extend(fence.map(|(start, _)| start..text.len()));
+    }
+
+    /// The text of the first level-1 heading.
+    pub fn first_title<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let heading = self.headings.iter().find(|heading| heading.level == 1)?;
+        Some(&text[heading.text.clone()]).filter(|title| !title.is_empty())
+    }
+
+    /// What the index keeps of the note.
+    pub fn note(&self, text: &str, properties: &Properties) -> Note {
+        let mut tags = properties.tags();
+        tags.extend(self.tags.iter().map(|tag| text[tag.clone()].to_owned()));
+        let mut seen = foldhash::HashSet::default();
+        tags.retain(|tag| seen.insert(tag.clone()));
+        let (mut line, mut counted) = (1, 0);
+        let links = self.links.iter().filter(|link| !link.target.is_empty()).map(|link| {
+            line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..link.range.start]).count();
+            counted = link.range.start;
+            Link {
+                target: link.decoded_target(text),
+                label: link.label.clone().map(|label| text[label].to_owned()),
+                kind: link.kind,
+                embed: link.embed,
+                line: line as u32,
+            }
+        });
+        Note {
+            kind: properties.text("type").map(str::to_owned),
+            chapter: properties.chapter(),
+            aliases: properties.aliases(),
+            tags,
+            links: links.collect(),
+        }
+    }
+}
+
+/// Where `part`, a slice of `text`, lies in it.
+fn span(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// The run of backticks or tildes that opens a fence, also inside a list or a quote.
+fn opening_fence(line: &str) -> Option<&str> {
+    let inner = line.trim_start_matches(|c| matches!(c, ' ' | '>' | '-' | '*' | '0'..='9' | '.'));
+    let mark = inner.chars().next().filter(|c| matches!(c, '`' | '~'))?;
+    let info = inner.trim_start_matches(mark);
+    let opening = &inner[..inner.len() - info.len()];
+    (opening.len() >= 3 && !info.contains(mark)).then_some(opening)
+}
+
+fn atx_heading(line: &str) -> Option<(u8, &str)> {
+    let marked = line.trim_start_matches(' ');
+    let title = marked.trim_start_matches('#');
+    let level = marked.len() - title.len();
+    if !(1..=6).contains(&level) || line.len() - marked.len() > 3 {
+        return None;
+    }
+    if !title.chars().next().is_none_or(char::is_whitespace) {
+        return None;
+    }
+    let title = title.trim_end();
+    let unclosed = title.trim_end_matches('#');
+    Some((level as u8, if unclosed.ends_with(' ') { unclosed } else { title }.trim()))
+}
+
+fn underline_level(line: &str) -> Option<u8> {
+    let made_of = |mark| line.len() >= 2 && line.bytes().all(|byte| byte == mark);
+    made_of(b'=').then_some(1).or_else(|| made_of(b'-').then_some(2))
+}
+
+pub(crate) fn read(text: String, pattern: Option<&ChapterPattern>) -> Draft {
+    let parsed = Markdown::parse(&text);
+    let mut notices = Vec::new();
+    let properties = parsed.front_matter.as_ref().map_or_else(Properties::default, |front| {
+        front.properties(&text).unwrap_or_else(|error| {
+            let message = format!("{error}; the text is indexed, but mend this to use its keys");
+            notices.push(Notice::new("FRONT_MATTER_INVALID", message));
+            Properties::default()
+        })
+    });
+    let title = properties.text("title").or_else(|| parsed.first_title(&text)).map(str::to_owned);
+    let headings = parsed.headings.iter();
+    let marked = headings.clone().map(|heading| {
+        Mark::heading(
+            &text,
+            heading.range.clone(),
+            &text[heading.text.clone()],
+            heading.level,
+            pattern,
+        )
+    });
+    let mut marks = scan(&text, pattern);
+    marks.retain(|mark| {
+        let start = mark.start as usize;
+        let fence = parsed.fences.get(parsed.fences.partition_point(|fence| fence.end <= start));
+        start >= parsed.body_start && fence.is_none_or(|fence| start < fence.start)
+    });
+    Draft {
+        title,
+        marks: Mark::merge(marked.collect(), marks),
+        headings: headings
+            .map(|heading| {
+                (heading.range.start as u64, crate::chapters::title(&text[heading.text.clone()]))
+            })
+            .collect(),
+        note: Some(parsed.note(&text, &properties)),
+        notices,
+        body: Body::Held(text),
+        ..Draft::default()
+    }
+}

@@ -1,0 +1,54 @@
+//! Text files: TXT, and the first step for Markdown and JSON.
+
+use encoding_rs::Encoding;
+use inkdex_storage::Notice;
+
+use super::Draft;
+use crate::chapters::scan;
+use crate::decode::{decode, looks_binary};
+use crate::reading::Body;
+use crate::{ChapterPattern, Decoded};
+
+pub(crate) fn read(
+    bytes: &[u8],
+    declared: Option<&'static Encoding>,
+    pattern: Option<&ChapterPattern>,
+) -> Result<Draft, Notice> {
+    let (text, notices) = text(bytes, declared)?;
+    let marks = scan(&text, pattern);
+    Ok(Draft { body: Body::Held(text), marks, notices, ..Draft::default() })
+}
+
+pub(crate) fn text(
+    bytes: &[u8],
+    declared: Option<&'static Encoding>,
+) -> Result<(String, Vec<Notice>), Notice> {
+    let decoded = decode(bytes, declared);
+    refuse_binary(&decoded)?;
+    let notices = damage(decoded.encoding, decoded.replacements).into_iter().collect();
+    Ok((decoded.text.into_owned(), notices))
+}
+
+pub(crate) fn refuse_binary(decoded: &Decoded) -> Result<(), Notice> {
+    let mostly_damaged = decoded.replacements > 16.max(decoded.text.len() / 12);
+    if looks_binary(decoded.text.as_bytes()) || mostly_damaged {
+        let message = format!(
+            "this does not read as {} text; save it as UTF-8, name its encoding in inkdex.toml, or \
+             ignore it",
+            decoded.encoding.name()
+        );
+        return Err(Notice::new("NOT_TEXT", message));
+    }
+    Ok(())
+}
+
+pub(crate) fn damage(encoding: &'static Encoding, replacements: usize) -> Option<Notice> {
+    (replacements > 0).then(|| {
+        let message = format!(
+            "read as {}, with {replacements} invalid byte sequence(s) replaced by \u{fffd}; if the \
+             text looks wrong, name its encoding in inkdex.toml",
+            encoding.name()
+        );
+        Notice::new("TEXT_BYTES_REPLACED", message)
+    })
+}
