@@ -23,6 +23,16 @@ pub enum Tokenizer {
     Cl100k,
 }
 
+impl Tokenizer {
+    pub fn count(self, text: &str) -> usize {
+        match self {
+            Self::MixedCjk => inkdex_text::estimate_tokens(text),
+            Self::O200k => inkdex_text::o200k_tokens(text),
+            Self::Cl100k => inkdex_text::cl100k_tokens(text),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct ExploreRequest {
     pub operation: Operation,

@@ -1,4 +1,8 @@
-//! How long a text is, in words and in estimated tokens.
+//! How long a text is, in words and in tokens.
+
+use std::collections::HashSet;
+
+use tiktoken_rs::CoreBPE;
 
 /// Han characters, and the pieces that white space and Han characters leave between them.
 fn han_and_pieces(text: &str) -> (usize, usize) {
@@ -17,6 +21,21 @@ fn han_and_pieces(text: &str) -> (usize, usize) {
 pub fn estimate_tokens(text: &str) -> usize {
     let (han, pieces) = han_and_pieces(text);
     ((han as f64 * 1.15 + pieces as f64 * 1.3).ceil() as usize).max(1)
+}
+
+/// The exact count in OpenAI's `o200k_base`, whose table loads on first use.
+pub fn o200k_tokens(text: &str) -> usize {
+    exact_tokens(tiktoken_rs::o200k_base_singleton(), text)
+}
+
+/// The exact count in OpenAI's `cl100k_base`, whose table loads on first use.
+pub fn cl100k_tokens(text: &str) -> usize {
+    exact_tokens(tiktoken_rs::cl100k_base_singleton(), text)
+}
+
+fn exact_tokens(encoding: &CoreBPE, text: &str) -> usize {
+    // The encoder gives up on a run of a million spaces; no text has more tokens than bytes.
+    encoding.count(text, &HashSet::new()).unwrap_or(text.len())
 }
 
 /// Words as a writer counts them: `don't` is one, and so is each Han character.
@@ -43,6 +62,11 @@ mod tests {
             ["", "one two three", "北塔, gate。", &hundred].map(estimate_tokens),
             [1, 4, 5, 115]
         );
+    }
+
+    #[test]
+    fn exact_counts_treat_control_tokens_as_text() {
+        assert_eq!(["", "tiktoken is great!", "<|endoftext|>"].map(cl100k_tokens), [0, 6, 7]);
     }
 
     #[test]

@@ -22,6 +22,23 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
+/// The folding of one character: `None` if it folds to nothing, as an accent does, and the
+/// character itself if it folds to several.
+#[inline]
+pub fn fold_char(c: char) -> Option<char> {
+    let bits = |byte: u8| u32::from(byte & 0x3F);
+    let code = match FOLDS.as_chunks::<4>().0.get(c as usize) {
+        Some([.., 0]) => return None,
+        Some(&[only, _, _, 1]) => u32::from(only),
+        Some(&[lead @ 0xC0..=0xDF, last, _, 2]) => bits(lead & 0x1F) << 6 | bits(last),
+        Some(&[lead @ 0xE0..=0xEF, middle, last, 3]) => {
+            bits(lead & 0xF) << 12 | bits(middle) << 6 | bits(last)
+        }
+        _ => return Some(c),
+    };
+    char::from_u32(code)
+}
+
 /// Replaces the contents of `folded`, reusing its memory.
 pub fn fold_into(text: &str, folded: &mut String) {
     fold_noting_shifts(text, folded, |_, _| {});
@@ -168,6 +185,15 @@ fn put_irregular(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn one_character_folds_as_it_does_in_a_text() {
+        let folded = ['A', 'É', 'Ж', '燈', 'Ｑ', '\u{301}', 'ß'].map(fold_char);
+        assert_eq!(
+            folded,
+            [Some('a'), Some('e'), Some('ж'), Some('灯'), Some('q'), None, Some('ß')]
+        );
+    }
 
     #[test]
     fn folds_case_width_accents_quotes_and_script() {

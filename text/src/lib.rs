@@ -12,8 +12,8 @@ mod sentence;
 mod term;
 
 pub use class::Class;
-pub use count::{estimate_tokens, word_count};
-pub use fold::{Folded, fold, fold_into};
+pub use count::{cl100k_tokens, estimate_tokens, o200k_tokens, word_count};
+pub use fold::{Folded, fold, fold_char, fold_into};
 pub use phrase::{Phrase, PhraseMatch, Strictness};
 pub use scan::{Tokens, leading_gram, scan};
 pub use sentence::{ends_sentence, sentence_starts};
