@@ -15,7 +15,7 @@ use inkdex_storage::{Document, Note, Notice};
 
 pub(crate) use self::text::Body;
 pub use self::text::{Slice, Text};
-use crate::formats::{self, Draft, Format, markdown, plain};
+use crate::formats::{self, Draft, Format, docx, epub, markdown, plain};
 use crate::{Found, Settings, chapters, decode};
 
 /// A larger text file is surveyed in pieces and read again as it is indexed.
@@ -61,8 +61,12 @@ fn draft(dir: &Dir, found: &Found, settings: &Settings) -> Result<Draft, Notice>
     let encoding = settings.encoding_of(&found.path);
     let pattern = settings.chapter_pattern.as_ref();
     let format = Format::of(&found.path);
-    let limit =
-        if format == Some(Format::Markdown) { MAX_MARKDOWN_BYTES } else { MAX_HELD_TXT_BYTES };
+    let limit = match format {
+        Some(Format::Epub) => return epub::read(file, size, pattern),
+        Some(Format::Docx) => return docx::read(file, size, pattern),
+        Some(Format::Markdown) => MAX_MARKDOWN_BYTES,
+        Some(Format::Txt) | None => MAX_HELD_TXT_BYTES,
+    };
     if size > limit {
         let mut draft = large::survey(file, encoding, pattern)?;
         if format == Some(Format::Markdown) {
@@ -73,16 +77,15 @@ fn draft(dir: &Dir, found: &Found, settings: &Settings) -> Result<Draft, Notice>
         return Ok(draft);
     }
     let bytes = read_all(&file, size)?;
-    let draft = match format {
-        Some(Format::Markdown) => {
-            let (text, notices) = plain::text(&bytes, encoding)?;
-            let mut draft = markdown::read(text, pattern);
-            draft.notices.extend(notices);
-            draft
-        }
-        Some(Format::Txt) | None => plain::read(&bytes, encoding, pattern)?,
+    let hash = blake3::hash(&bytes).into();
+    let (text, mut notices) = plain::text(&bytes, encoding)?;
+    let mut draft = match format {
+        Some(Format::Markdown) => markdown::read(text, pattern),
+        Some(_) => plain::read(text, pattern),
+        None => plain::read_json(text),
     };
-    Ok(Draft { hash: blake3::hash(&bytes).into(), ..draft })
+    notices.append(&mut draft.notices);
+    Ok(Draft { hash, notices, ..draft })
 }
 
 /// Opens a regular file inside `dir`, and returns its size too.

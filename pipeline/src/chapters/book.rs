@@ -93,16 +93,6 @@ pub(super) fn numbered_cuts(numbering: &Numbering, marks: &[&Mark]) -> Vec<Cut> 
     cuts
 }
 
-/// Chapters that have titles and no numbers.
-pub(super) fn titled_cuts(titles: &[&Mark]) -> Vec<Cut> {
-    let opens = |mark: &Mark| match mark.heading {
-        Heading::Prologue => Opens::Prologue,
-        Heading::Matter => Opens::Matter,
-        _ => Opens::UNNUMBERED,
-    };
-    titles.iter().map(|mark| Cut::at(mark, opens(mark))).collect()
-}
-
 /// `first_text` is where the first line with text on it starts.
 pub(super) fn documents(cuts: Vec<Cut>, title: &str, first_text: u64) -> Vec<(u64, Document)> {
     let mut documents: Vec<(u64, Document)> = Vec::with_capacity(cuts.len() + 1);

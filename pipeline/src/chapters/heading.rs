@@ -343,6 +343,47 @@ fn after_prefix(line: &str) -> Option<Heading> {
     Some(Heading::Numbered(Numbered { confidence, ..found }))
 }
 
+/// Whether a real heading names a page that is not part of the story.
+pub(crate) fn is_matter(title: &str) -> bool {
+    const NAMES: [&str; 24] = [
+        "cover",
+        "title page",
+        "titlepage",
+        "half title",
+        "copyright",
+        "copyright page",
+        "imprint",
+        "dedication",
+        "epigraph",
+        "table of contents",
+        "notes",
+        "index",
+        "bibliography",
+        "license",
+        "the end",
+        "封面",
+        "扉页",
+        "版权",
+        "版权信息",
+        "版权页",
+        "简介",
+        "内容简介",
+        "作者简介",
+        "制作说明",
+    ];
+    const OPENINGS: [&str; 6] = [
+        "about the author",
+        "also by",
+        "acknowledg",
+        "praise for",
+        "author’s note",
+        "the full project gutenberg",
+    ];
+    let title = title.trim_end_matches('.');
+    NAMES.iter().any(|name| title.eq_ignore_ascii_case(name))
+        || OPENINGS.iter().any(|opening| strip_prefix_ignoring_case(title, opening).is_some())
+}
+
 /// Whether a line that stands alone is set like a title: in capitals, or short and unpunctuated.
 pub(crate) fn is_title(line: &str) -> bool {
     match line.chars().next() {

@@ -42,6 +42,18 @@ pub(super) fn of_path(path: &str) -> Option<DocumentKind> {
     own.or_else(|| path.rsplit('/').skip(1).find_map(named))
 }
 
+/// Whether front matter's `type` allows the file to be a whole book.
+pub(super) fn is_book_type(kind: &str) -> bool {
+    let names = ["novel", "novella", "book", "story", "draft", "小说"];
+    names.iter().any(|name| kind.eq_ignore_ascii_case(name))
+}
+
+/// Whether a file in a folder of chapters describes that folder.
+pub(super) fn is_about_folder(stem: &str) -> bool {
+    let names = ["readme", "index", "notes", "summary", "toc", "目录"];
+    names.iter().any(|name| stem.eq_ignore_ascii_case(name))
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct ChapterName {
     pub number: Option<u32>,

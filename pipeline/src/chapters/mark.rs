@@ -111,8 +111,49 @@ impl Mark {
         let heading = custom(&written, pattern)
             .or_else(|| custom(text[line.clone()].trim(), pattern))
             .or_else(|| heading::parse(&written))
+            .or_else(|| heading::is_matter(&written).then_some(Heading::Matter))
             .unwrap_or(Heading::Title);
         Self { level: Some(level), blank_after: true, ..Self::new(text, line, &written, heading) }
+    }
+
+    /// An entry of a table of contents, which points to the line at `start`.
+    pub(crate) fn listed(
+        text: &str,
+        start: usize,
+        label: &str,
+        level: u8,
+        pattern: Option<&ChapterPattern>,
+    ) -> Self {
+        let line = lines(text, start).next().unwrap_or(start..start);
+        let written = &text[line.clone()];
+        let own = Self::heading(text, line.clone(), written, level, pattern);
+        let listed = Self::heading(
+            text,
+            line,
+            if label.is_empty() { written } else { label },
+            level,
+            pattern,
+        );
+        // The label may be "Rain" where the page says "Chapter 3".
+        let is_numbered = own.numbered().is_some_and(|found| {
+            found.style <= Style::Chapter && found.confidence == Confidence::High
+        });
+        let heading = if listed.heading == Heading::Title && is_numbered {
+            own.heading
+        } else {
+            listed.heading
+        };
+        // The line may be prose and no heading, so the entry's text starts with it.
+        let next_text = if own.numbered().is_some_and(|found| found.style == Style::Volume) {
+            own.next_text
+        } else {
+            own.start
+        };
+        Self { heading, next_text, ..listed }
+    }
+
+    pub(crate) fn into_matter(self) -> Self {
+        Self { heading: Heading::Matter, ..self }
     }
 
     /// Both lists in order; where they have the same line, `headings` wins.
@@ -138,7 +179,8 @@ impl Mark {
 /// How a piece of a large text begins and ends, which its neighbours' marks depend on.
 #[derive(Clone, Copy)]
 pub(crate) struct Edges {
-    first_text: u64,
+    /// Where the first line with text on it starts.
+    pub first_text: u64,
     ends_blank: bool,
 }
 

@@ -235,6 +235,7 @@ pub(crate) fn read(text: String, pattern: Option<&ChapterPattern>) -> Draft {
             .collect(),
         note: Some(parsed.note(&text, &properties)),
         notices,
+        body_start: parsed.body_start as u64,
         body: Body::Held(text),
         ..Draft::default()
     }

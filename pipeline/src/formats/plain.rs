@@ -9,14 +9,28 @@ use crate::decode::{decode, looks_binary};
 use crate::reading::Body;
 use crate::{ChapterPattern, Decoded};
 
-pub(crate) fn read(
-    bytes: &[u8],
-    declared: Option<&'static Encoding>,
-    pattern: Option<&ChapterPattern>,
-) -> Result<Draft, Notice> {
-    let (text, notices) = text(bytes, declared)?;
-    let marks = scan(&text, pattern);
-    Ok(Draft { body: Body::Held(text), marks, notices, ..Draft::default() })
+pub(crate) fn read(text: String, pattern: Option<&ChapterPattern>) -> Draft {
+    Draft { marks: scan(&text, pattern), body: Body::Held(text), ..Draft::default() }
+}
+
+/// The JSON of an InkOS book is indexed as it is written. In `book.json` the title is the book's.
+pub(crate) fn read_json(text: String) -> Draft {
+    #[derive(serde::Deserialize)]
+    struct Titled {
+        title: Option<String>,
+    }
+    let mut draft = Draft::default();
+    match serde_json::from_str::<Titled>(&text) {
+        Ok(titled) => draft.title = titled.title.filter(|title| !title.trim().is_empty()),
+        Err(error) if error.is_data() => {}
+        Err(error) => {
+            let message = format!(
+                "not valid JSON ({error}); it is searched as text, but mend it to use its facts"
+            );
+            draft.notices.push(Notice::new("INKOS_JSON_INVALID", message));
+        }
+    }
+    Draft { body: Body::Held(text), ..draft }
 }
 
 pub(crate) fn text(

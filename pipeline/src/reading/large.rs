@@ -27,6 +27,7 @@ pub(crate) struct LargeFile {
     encoding: &'static Encoding,
     /// Where each piece starts, and then where the file ends.
     bounds: Vec<Bound>,
+    pub(super) leading_blank: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +55,8 @@ pub(super) fn survey(
     if stamp.size > MAX_FILE_BYTES {
         return Err(too_large("the file", MAX_FILE_BYTES));
     }
-    let mut large = LargeFile { file, stamp, encoding: UTF_8, bounds: Vec::new() };
+    let mut large =
+        LargeFile { file, stamp, encoding: UTF_8, bounds: Vec::new(), leading_blank: 0 };
     let mut starts = vec![large.settle_encoding(declared)?];
     while let Some(&start) = starts.last().filter(|&&start| start < stamp.size) {
         starts.push(large.line_start_after(start + PIECE_BYTES)?);
@@ -75,6 +77,7 @@ pub(super) fn survey(
 
     let (mut hash, mut marks, mut replacements) = (blake3::Hasher::new(), Vec::new(), 0);
     let mut bound = Bound { source: starts[0], text: 0, line: 1 };
+    large.leading_blank = pieces.first().map_or(0, |piece| piece.edges.first_text);
     let mut before = Edges::of("");
     for (piece, &end) in pieces.into_iter().zip(&starts[1..]) {
         large.bounds.push(bound);

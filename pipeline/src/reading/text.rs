@@ -27,6 +27,14 @@ impl Body {
         }
     }
 
+    /// The bytes of white space that open the text.
+    pub(crate) fn leading_blank(&self) -> u64 {
+        match self {
+            Self::Held(text) => (text.len() - text.trim_start().len()) as u64,
+            Self::OnDisk(file) => file.leading_blank,
+        }
+    }
+
     /// A line start at or soon after `offset`, of a paragraph if one is near; else the end.
     pub(crate) fn break_after(&self, offset: u64) -> u64 {
         match self {

@@ -1,0 +1,268 @@
+//! DOCX: one line for each paragraph, so that line numbers are paragraph numbers, with tracked
+//! changes read as accepted.
+
+use std::fs::File;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use inkdex_storage::Notice;
+use inkdex_text::numerals::strip_prefix_ignoring_case;
+use quick_xml::events::{BytesStart, Event};
+
+use super::Draft;
+use super::archive::{Archive, MAX_NESTING, resolve, too_deep};
+use super::markup::{Markup, walk};
+use crate::ChapterPattern;
+use crate::chapters::Mark;
+
+const INVALID: &str = "DOCX_INVALID";
+
+/// What a paragraph's style makes of it.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Purpose {
+    #[default]
+    Text,
+    Title,
+    Heading(u8),
+    /// A line of a generated table of contents.
+    Contents,
+}
+
+impl Purpose {
+    fn of_style_name(name: &str) -> Option<Self> {
+        let level = |prefix| strip_prefix_ignoring_case(name, prefix)?.trim().parse::<u8>().ok();
+        let title = name.eq_ignore_ascii_case("title").then_some(Self::Title);
+        title.or(level("heading").map(Self::Heading)).or(level("toc").map(|_| Self::Contents))
+    }
+
+    /// Level 9 is body text.
+    fn of_outline_level(level: &str) -> Self {
+        level
+            .parse()
+            .ok()
+            .filter(|level| *level < 9)
+            .map_or(Self::Text, |level: u8| Self::Heading(level + 1))
+    }
+}
+
+pub(crate) fn read(
+    file: File,
+    size: u64,
+    pattern: Option<&ChapterPattern>,
+) -> Result<Draft, Notice> {
+    let mut archive = Archive::open(file, size, INVALID)?;
+    let main = main_part(&mut archive)?;
+    let mut part = |name: &str| archive.text(&resolve(&main, name).0);
+    let mut body = Paragraphs {
+        styles: styles(&part("styles.xml")?.unwrap_or_default())?,
+        ..Paragraphs::default()
+    };
+    body.read(&part("")?.ok_or_else(|| invalid(&format!("{main} is missing")))?)?;
+    let (special, notes_start) = (std::mem::take(&mut body.special), body.text.len());
+    for notes in ["footnotes.xml", "endnotes.xml"] {
+        body.read(&part(notes)?.unwrap_or_default())?;
+    }
+
+    let text = body.text;
+    let written = |line: &Range<usize>| text[line.clone()].trim();
+    let headings = special.iter().filter_map(|(purpose, line)| match purpose {
+        Purpose::Heading(level) => {
+            Some(Mark::heading(&text, line.clone(), written(line), *level, pattern))
+        }
+        _ => None,
+    });
+    let title = special
+        .iter()
+        .find(|(purpose, line)| *purpose == Purpose::Title && !written(line).is_empty());
+    let (title, headings) = (title.map(|(_, line)| written(line).to_owned()), headings.collect());
+    let notes_start = Some(notes_start as u64).filter(|_| notes_start < text.len());
+    let mut draft = Draft::of_paragraphs(text, headings, pattern);
+    draft.marks.retain(|mark| {
+        let found = special.binary_search_by_key(&mark.start, |(_, line)| line.start as u64);
+        !found.is_ok_and(|at| special[at].0 == Purpose::Contents)
+    });
+    Ok(Draft { hash: archive.hash(), title, notes_start, ..draft })
+}
+
+fn invalid(cause: &str) -> Notice {
+    Notice::new(INVALID, format!("{cause}; open it in a word processor and save it again as DOCX"))
+}
+
+fn main_part(archive: &mut Archive) -> Result<String, Notice> {
+    let mut main = "word/document.xml".to_owned();
+    walk(&archive.text("_rels/.rels")?.unwrap_or_default(), |markup| {
+        if let Markup::Open(element) = markup
+            && element.get("type").is_some_and(|kind| kind.ends_with("/officeDocument"))
+            && let Some(target) = element.get("target")
+        {
+            main = resolve("", target).0;
+        }
+    })?;
+    Ok(main)
+}
+
+/// Ids differ with the language of Word, but the built-in names do not.
+fn styles(source: &str) -> Result<HashMap<String, Purpose>, Notice> {
+    let mut styles: HashMap<String, (Option<Purpose>, String)> = HashMap::default();
+    let mut current = None;
+    walk(source, |markup| {
+        let Markup::Open(element) = markup else { return };
+        if element.name == "style" {
+            current = element.get("styleid").map(str::to_owned);
+        }
+        let Some((id, value)) = current.as_ref().zip(element.get("val")) else { return };
+        let (purpose, base) = styles.entry(id.clone()).or_default();
+        match element.name.as_str() {
+            "name" => *purpose = Purpose::of_style_name(value),
+            "basedon" => value.clone_into(base),
+            "outlinelvl" => *purpose = purpose.or(Some(Purpose::of_outline_level(value))),
+            _ => {}
+        }
+    })?;
+    let inherited = |style| {
+        let lineage =
+            std::iter::successors(Some(style), |(_, base): &&(_, String)| styles.get(base));
+        lineage.take(16).find_map(|(purpose, _)| *purpose).unwrap_or_default()
+    };
+    Ok(styles.iter().map(|(id, style)| (id.clone(), inherited(style))).collect())
+}
+
+#[derive(Default)]
+struct Paragraphs {
+    styles: HashMap<String, Purpose>,
+    text: String,
+    /// The paragraphs that are not plain text.
+    special: Vec<(Purpose, Range<usize>)>,
+    line_start: usize,
+    purpose: Purpose,
+    numbered: bool,
+    /// The paragraph's end is a tracked deletion, so the next paragraph continues it.
+    joins_next: bool,
+    /// Above 1 inside a text box, whose paragraphs go into the one that holds it.
+    open_paragraphs: usize,
+    in_text: bool,
+    depth: usize,
+    /// Everything is left out until the element that opened at this depth ends.
+    skipped_from: Option<usize>,
+}
+
+impl Paragraphs {
+    fn read(&mut self, source: &str) -> Result<(), Notice> {
+        let mut reader = quick_xml::Reader::from_str(source);
+        reader.config_mut().allow_dangling_amp = true;
+        loop {
+            match reader
+                .read_event()
+                .map_err(|error| invalid(&format!("its XML is damaged ({error})")))?
+            {
+                Event::Start(element) => {
+                    self.depth += 1;
+                    if self.depth > MAX_NESTING {
+                        return Err(too_deep());
+                    }
+                    self.open(&element, false);
+                }
+                Event::Empty(element) => {
+                    self.depth += 1;
+                    self.open(&element, true);
+                    self.close(element.local_name().as_ref());
+                }
+                Event::End(element) => self.close(element.local_name().as_ref()),
+                Event::Text(words) if self.in_text => self.write(&words),
+                Event::CData(words) if self.in_text => self.write(&words),
+                Event::GeneralRef(name) if self.in_text => {
+                    let written = format!("&{};", &*name);
+                    self.write(
+                        &quick_xml::escape::unescape(&written).unwrap_or(written.as_str().into()),
+                    );
+                }
+                Event::Eof if self.depth > 0 => return Err(invalid("its XML is cut short")),
+                Event::Eof => return Ok(()),
+                _ => {}
+            }
+        }
+    }
+
+    fn open(&mut self, element: &BytesStart, is_empty: bool) {
+        if self.skipped_from.is_some() {
+            return;
+        }
+        let attribute = |name: &str| {
+            let mut attributes = element.attributes();
+            let found = attributes
+                .with_checks(false)
+                .flatten()
+                .find(|found| found.key.local_name().as_ref() == name);
+            found.map(|found| found.value.into_owned())
+        };
+        let is_outer = self.open_paragraphs == 1;
+        match element.local_name().as_ref() {
+            "t" => self.in_text = true,
+            "p" => self.open_paragraphs += 1,
+            "tab" | "ptab" => self.text.push('\t'),
+            "br" | "cr" if self.text.len() > self.line_start => self.text.push(' '),
+            "noBreakHyphen" => self.text.push('-'),
+            "pStyle" if is_outer => {
+                let id = attribute("val").unwrap_or_default();
+                self.purpose = self
+                    .styles
+                    .get(&id)
+                    .copied()
+                    .or(Purpose::of_style_name(&id))
+                    .unwrap_or_default();
+            }
+            "outlineLvl" if is_outer => {
+                self.purpose = Purpose::of_outline_level(&attribute("val").unwrap_or_default())
+            }
+            "numPr" => self.numbered = true,
+            // Outside a paragraph, it stands in the properties of a deleted table row.
+            "del" if is_empty && self.open_paragraphs == 0 => {
+                self.skipped_from = Some(self.depth.saturating_sub(2).max(1))
+            }
+            "del" | "moveFrom" if is_empty => self.joins_next |= is_outer,
+            "del" | "moveFrom" | "pPrChange" | "rPrChange" | "tabs" | "rt" | "Fallback" => {
+                self.skipped_from = Some(self.depth)
+            }
+            // The rule above the notes is a note too.
+            "footnote" | "endnote" if attribute("type").is_some_and(|kind| kind != "normal") => {
+                self.skipped_from = Some(self.depth);
+            }
+            _ => {}
+        }
+    }
+
+    fn close(&mut self, name: &str) {
+        self.in_text = false;
+        if self.skipped_from.is_none() && name == "p" {
+            self.end_paragraph();
+        }
+        self.skipped_from.take_if(|from| *from >= self.depth);
+        self.depth = self.depth.saturating_sub(1);
+    }
+
+    fn end_paragraph(&mut self) {
+        self.open_paragraphs = self.open_paragraphs.saturating_sub(1);
+        if self.open_paragraphs > 0 {
+            return self.text.push(' ');
+        }
+        let (purpose, numbered) =
+            (std::mem::take(&mut self.purpose), std::mem::take(&mut self.numbered));
+        if std::mem::take(&mut self.joins_next) {
+            return;
+        }
+        let line = self.line_start..self.text.len();
+        // An empty heading is a stray, unless Word prints a number in it.
+        if purpose != Purpose::Text && (numbered || !self.text[line.clone()].trim().is_empty()) {
+            self.special.push((purpose, line));
+        }
+        self.text.push('\n');
+        self.line_start = self.text.len();
+    }
+
+    fn write(&mut self, words: &str) {
+        match memchr::memchr2(b'\n', b'\r', words.as_bytes()) {
+            None => self.text.push_str(words),
+            Some(_) => self.text.push_str(&words.replace(['\n', '\r'], " ")),
+        }
+    }
+}
