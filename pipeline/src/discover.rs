@@ -5,6 +5,7 @@
 mod inkos;
 mod rules;
 
+use std::collections::BTreeSet;
 use std::fs::{self, DirEntry, FileType, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use cap_std::fs::Dir;
 use inkdex_storage::{Notice, Role, Stamp};
 use inkdex_text::natural_cmp;
 use rayon::prelude::*;
+use unicode_normalization::UnicodeNormalization;
 
 use self::rules::{Rules, Verdict};
 use crate::Settings;
@@ -82,6 +84,25 @@ pub fn discover(sources: &Sources, under: Option<&[String]>) -> io::Result<Listi
     }
 }
 
+/// The role that a file at `path` has or would have, or `None` if a walk would leave it out.
+pub fn role_at(sources: &Sources, dir: &Dir, path: &str) -> io::Result<Option<Role>> {
+    let walk = Walk {
+        root: sources.root.clone(),
+        dir: dir.try_clone()?,
+        settings: &sources.settings,
+        under: None,
+    };
+    let mut rules = Rules::default().enter(&walk, "", None, &mut Vec::new());
+    for folder in path.match_indices('/').map(|(end, _)| &path[..end]) {
+        let Verdict::Take(_) = rules.judge(&walk, folder, true) else { return Ok(None) };
+        rules = rules.enter(&walk, folder, None, &mut Vec::new());
+    }
+    Ok(match rules.judge(&walk, path, false) {
+        Verdict::Take(role) if !is_hidden(path) => Some(role),
+        _ => None,
+    })
+}
+
 /// Whether a change to `path` can change how other files are listed, so that only a walk of the
 /// whole work is sure to see all that follows from it.
 pub fn affects_other_files(path: &str) -> bool {
@@ -116,7 +137,8 @@ struct Place {
 struct Entry {
     name: String,
     kind: FileType,
-    handle: DirEntry,
+    /// Absent if the entry was looked up by name.
+    handle: Option<DirEntry>,
 }
 
 impl Walk<'_> {
@@ -143,24 +165,11 @@ impl Walk<'_> {
 
     fn folder(&self, place: &Place, outer: &Rules) -> io::Result<Listing> {
         let mut listing = Listing::default();
-        let mut entries = Vec::new();
-        for handle in fs::read_dir(self.root.join(&place.path))? {
-            let handle = handle?;
-            // An entry that has no type any more was deleted during the walk.
-            let Ok(kind) = handle.file_type() else { continue };
-            match handle.file_name().into_string() {
-                Ok(name) => entries.push(Entry { name, kind, handle }),
-                Err(name) => {
-                    let name = name.to_string_lossy();
-                    if !is_hidden(&name) && (kind.is_dir() || Format::of(&name).is_some()) {
-                        let message = "the name is not valid Unicode; rename it";
-                        let path = child(&place.path, &name);
-                        listing.problems.push(Notice::new("FILE_NAME_INVALID", message).at(path));
-                    }
-                }
-            }
-        }
-        let rules = outer.enter(self, &place.path, &entries, &mut listing.problems);
+        let named = if place.whole { None } else { self.wanted_entries(&place.path) };
+        let is_listed = named.is_none();
+        let mut entries = named.map_or_else(|| self.entries(place, &mut listing), Ok)?;
+        let rules =
+            outer.enter(self, &place.path, is_listed.then_some(&entries), &mut listing.problems);
         if !place.whole {
             listing.problems.clear();
             entries.retain(|entry| self.leads_to_wanted(&child(&place.path, &entry.name)));
@@ -184,6 +193,56 @@ impl Walk<'_> {
         }))
     }
 
+    fn entries(&self, place: &Place, listing: &mut Listing) -> io::Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        for handle in fs::read_dir(self.root.join(&place.path))? {
+            let handle = handle?;
+            // An entry that has no type any more was deleted during the walk.
+            let Ok(kind) = handle.file_type() else { continue };
+            match handle.file_name().into_string() {
+                Ok(name) => entries.push(Entry { name, kind, handle: Some(handle) }),
+                Err(name) => {
+                    let name = name.to_string_lossy();
+                    if !is_hidden(&name) && (kind.is_dir() || Format::of(&name).is_some()) {
+                        let message = "the name is not valid Unicode; rename it";
+                        let path = child(&place.path, &name);
+                        listing.problems.push(Notice::new("FILE_NAME_INVALID", message).at(path));
+                    }
+                }
+            }
+        }
+        Ok(entries)
+    }
+
+    /// The entries that lead to wanted paths, found by name so that a large folder costs nothing.
+    /// `None` where the disk may ignore case: only a listing tells how a name is spelt there.
+    fn wanted_entries(&self, folder: &str) -> Option<Vec<Entry>> {
+        let inside = child(folder, "");
+        let paths = self.under.as_deref()?;
+        let below = paths[paths.partition_point(|wanted| *wanted < inside.as_str())..].iter();
+        let names = below.map_while(|wanted| wanted.strip_prefix(&inside)?.split('/').next());
+        let look_up = |name: &str| fs::symlink_metadata(self.root.join(folder).join(name));
+        let mut entries = Vec::new();
+        for name in names.filter(|name| !is_hidden(name)).collect::<BTreeSet<_>>() {
+            let kind = match look_up(name) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+                found => found.ok()?.file_type(),
+            };
+            let respelt = [
+                name.to_uppercase(),
+                name.to_lowercase(),
+                name.nfd().collect(),
+                name.nfc().collect(),
+            ];
+            let is_plain = Path::new(name).file_name() == Some(name.as_ref());
+            if !is_plain || respelt.iter().any(|other| other != name && look_up(other).is_ok()) {
+                return None;
+            }
+            entries.push(Entry { name: name.to_owned(), kind, handle: None });
+        }
+        Some(entries)
+    }
+
     fn is_wanted(&self, path: &str) -> bool {
         self.under.as_ref().is_none_or(|paths| paths.binary_search(&path).is_ok())
     }
@@ -203,7 +262,7 @@ impl Walk<'_> {
             path,
         };
         let is_link = entry.kind.is_symlink();
-        let is_folder = entry.kind.is_dir() || is_link && entry.handle.path().is_dir();
+        let is_folder = entry.kind.is_dir() || is_link && self.root.join(&place.path).is_dir();
         let role = match rules.judge(self, &place.path, is_folder) {
             Verdict::Take(role) if is_folder || place.whole => role,
             Verdict::Ignored => return listing.ignored += u64::from(place.whole),
@@ -224,7 +283,10 @@ impl Walk<'_> {
             }
             return self.descend(&place, rules, listing);
         }
-        match target.map_or_else(|| entry.handle.metadata(), Ok) {
+        let look_up = || fs::symlink_metadata(self.root.join(&place.path));
+        match target
+            .map_or_else(|| entry.handle.as_ref().map_or_else(look_up, DirEntry::metadata), Ok)
+        {
             Ok(metadata) => match source(place, &metadata, role) {
                 Ok(found) => listing.files.push(found),
                 Err(notice) => listing.problems.push(notice),

@@ -8,7 +8,7 @@ mod reading;
 mod settings;
 
 pub use decode::{Decoded, decode};
-pub use discover::{Found, Listing, Sources, affects_other_files, discover, is_hidden};
+pub use discover::{Found, Listing, Sources, affects_other_files, discover, is_hidden, role_at};
 pub use formats::{Format, markdown};
 pub use reading::{Reading, Slice, Text, read, read_small};
 pub use settings::{ChapterPattern, EncodingName, FolderName, Glob, Pattern, Settings};

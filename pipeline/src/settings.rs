@@ -27,7 +27,7 @@ impl Settings {
     /// The keys above, for whoever refuses unknown ones.
     pub const KEYS: [&str; 5] = ["encoding", "encodings", "chapter_pattern", "ignore", "join"];
 
-    pub(crate) fn encoding_of(&self, path: &str) -> Option<&'static Encoding> {
+    pub fn encoding_of(&self, path: &str) -> Option<&'static Encoding> {
         let matching = self.encodings.iter().filter(|(glob, _)| glob.covers(path));
         let own = matching.max_by_key(|(glob, _)| glob.source.len()).map(|(_, name)| name);
         own.or(self.encoding.as_ref()).map(|name| name.0)

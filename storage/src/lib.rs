@@ -2,8 +2,10 @@
 
 mod document;
 mod note;
+mod resolver;
 mod source;
 
 pub use document::{ChapterLabel, Document, DocumentKind};
 pub use note::{Link, LinkKind, Note};
+pub use resolver::{Address, Dialect, Move, Resolved, Resolver, link_key};
 pub use source::{Notice, Role, Stamp};

@@ -12,6 +12,27 @@ pub struct Note {
     /// Without `#`, from front matter and from the body.
     pub tags: Vec<String>,
     pub links: Vec<Link>,
+    /// Links to a part of this note, such as `[[#Tides]]`.
+    pub inner_links: Vec<Link>,
+    /// Its headings and its `^block` ids, one a line.
+    pub anchors: String,
+    /// The keys of the front matter that have a value, one a line.
+    pub keys: String,
+    /// The front matter is not valid YAML, so none of it was read.
+    pub bad_front_matter: bool,
+    pub author: Option<String>,
+    pub created: Option<String>,
+    pub updated: Option<String>,
+    /// A level-1 heading comes first in the body.
+    pub opens_with_title: bool,
+    /// Not counting blank lines before and after the body.
+    pub body_lines: u32,
+}
+
+impl Note {
+    pub fn has_key(&self, key: &str) -> bool {
+        self.keys.split('\n').any(|known| known.eq_ignore_ascii_case(key))
+    }
 }
 
 /// A link as written. Its target is resolved at read time.
@@ -19,6 +40,7 @@ pub struct Note {
 pub struct Link {
     /// Without its `#anchor`; percent escapes of a Markdown link are decoded.
     pub target: String,
+    pub anchor: Option<String>,
     /// What follows the pipe of a wikilink. Dendron puts the target there.
     pub label: Option<String>,
     pub kind: LinkKind,

@@ -21,5 +21,6 @@ pub use term::{Token, TokenKind, compound_term, heading_term, terms, tokens, wor
 
 pub mod numerals;
 mod order;
+pub mod paths;
 
 pub use order::natural_cmp;

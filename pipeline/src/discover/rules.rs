@@ -33,15 +33,19 @@ pub(super) struct Rules {
 }
 
 impl Rules {
-    /// The rules inside `folder`, a folder that these rules hold for.
+    /// The rules inside `folder`, a folder that these rules hold for. Without its `entries`, the
+    /// few names that matter are looked up.
     pub(super) fn enter(
         &self,
         walk: &Walk,
         folder: &str,
-        entries: &[Entry],
+        entries: Option<&[Entry]>,
         problems: &mut Vec<Notice>,
     ) -> Self {
-        let has = |name: &str| entries.iter().any(|entry| entry.name == name);
+        let has = |name: &str| match entries {
+            Some(entries) => entries.iter().any(|entry| entry.name == name),
+            None => walk.dir.symlink_metadata(child(folder, name)).is_ok(),
+        };
         let mut rules = self.clone();
         for path in
             IGNORE_FILES.into_iter().filter(|name| has(name)).map(|name| child(folder, name))
@@ -67,7 +71,9 @@ impl Rules {
             }
         }
         match &rules.inkos {
-            Some(book) => problems.extend(book.missing_chapters(walk, folder, entries)),
+            Some(book) => {
+                problems.extend(entries.and_then(|all| book.missing_chapters(walk, folder, all)))
+            }
             None => rules.inkos = Book::at(walk, folder, has).map(Arc::new),
         }
         rules

@@ -55,7 +55,10 @@ pub struct LinkSpan {
 impl LinkSpan {
     /// The target as a path or name, with the escapes of a Markdown link decoded.
     pub fn decoded_target(&self, text: &str) -> String {
-        let written = &text[self.target.clone()];
+        self.decoded(&text[self.target.clone()])
+    }
+
+    fn decoded(&self, written: &str) -> String {
         match self.kind {
             LinkKind::Wiki => written.to_owned(),
             _ => {
@@ -142,29 +145,61 @@ impl Markdown {
         let mut seen = foldhash::HashSet::default();
         tags.retain(|tag| seen.insert(tag.clone()));
         let (mut line, mut counted) = (1, 0);
-        let links = self.links.iter().filter(|link| !link.target.is_empty()).map(|link| {
+        let links = self.links.iter().map(|link| {
             line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..link.range.start]).count();
             counted = link.range.start;
             Link {
                 target: link.decoded_target(text),
+                anchor: link.anchor.clone().map(|anchor| link.decoded(&text[anchor])),
                 label: link.label.clone().map(|label| text[label].to_owned()),
                 kind: link.kind,
                 embed: link.embed,
                 line: line as u32,
             }
         });
+        let (inner_links, links) = links.partition(|link| link.target.is_empty());
+        let body = text[self.body_start..].trim_ascii();
+        let body_line_ends = memchr::memchr_iter(b'\n', body.as_bytes()).count();
+        let headings = self.headings.iter().map(|heading| &text[heading.text.clone()]);
+        let keys = properties.0.iter().filter(|(_, value)| match value {
+            Value::Empty => false,
+            Value::Text(text) => !text.trim().is_empty(),
+            Value::List(_) | Value::Map => true,
+        });
+        let property = |key| properties.text(key).map(str::to_owned);
         Note {
-            kind: properties.text("type").map(str::to_owned),
+            kind: property("type"),
             chapter: properties.chapter(),
             aliases: properties.aliases(),
             tags,
-            links: links.collect(),
+            links,
+            inner_links,
+            anchors: headings.chain(block_ids(body)).flat_map(|anchor| [anchor, "\n"]).collect(),
+            keys: keys.flat_map(|(key, _)| [key, "\n"]).collect(),
+            bad_front_matter: false,
+            author: property("author"),
+            created: property("created"),
+            updated: property("updated"),
+            opens_with_title: self.headings.first().is_some_and(|heading| {
+                heading.level == 1 && text[self.body_start..heading.range.start].trim().is_empty()
+            }),
+            body_lines: (body_line_ends + usize::from(!body.is_empty())) as u32,
         }
     }
 }
 
+/// Each `^id` that ends a line.
+fn block_ids(text: &str) -> impl Iterator<Item = &str> {
+    memchr::memchr_iter(b'^', text.as_bytes()).filter_map(|caret| {
+        let after = text[caret + 1..].trim_start_matches(|c: char| c.is_alphanumeric() || c == '-');
+        let ends_line =
+            matches!(after.trim_start_matches(' ').bytes().next(), None | Some(b'\n' | b'\r'));
+        Some(&text[caret..text.len() - after.len()]).filter(|id| ends_line && id.len() > 1)
+    })
+}
+
 /// Where `part`, a slice of `text`, lies in it.
-fn span(text: &str, part: &str) -> Range<usize> {
+pub fn span(text: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
     start..start + part.len()
 }
@@ -233,7 +268,10 @@ pub(crate) fn read(text: String, pattern: Option<&ChapterPattern>) -> Draft {
                 (heading.range.start as u64, crate::chapters::title(&text[heading.text.clone()]))
             })
             .collect(),
-        note: Some(parsed.note(&text, &properties)),
+        note: Some(Note {
+            bad_front_matter: !notices.is_empty(),
+            ..parsed.note(&text, &properties)
+        }),
         notices,
         body_start: parsed.body_start as u64,
         body: Body::Held(text),

@@ -1,0 +1,111 @@
+//! Paths inside a work, which have `/` between names, and how people's spellings of them compare.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Equal for names that differ only in case or in how an accent is stored.
+pub fn name_key(name: &str) -> String {
+    if name.is_ascii() {
+        name.to_ascii_lowercase()
+    } else {
+        name.nfc().flat_map(char::to_lowercase).collect()
+    }
+}
+
+/// `Tide Table` as `tide-table`. `C`, `C++` and `C#` stay apart.
+pub fn slug(title: &str) -> String {
+    let key = name_key(title);
+    let mut slug = String::with_capacity(key.len());
+    for (at, character) in key.char_indices() {
+        match character {
+            '\'' | '’' => {}
+            '#' if slug.ends_with(char::is_alphabetic)
+                && !key[at + 1..].starts_with(char::is_alphanumeric) =>
+            {
+                slug.push_str("-sharp");
+            }
+            kept if kept.is_alphanumeric() || kept == '+' || is_combining_mark(kept) => {
+                slug.push(kept);
+            }
+            _ if slug.is_empty() || slug.ends_with('-') => {}
+            _ => slug.push('-'),
+        }
+    }
+    slug.truncate(slug.trim_end_matches('-').len());
+    slug
+}
+
+/// Empty for a file at the root.
+pub fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn name_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+pub fn without_markdown_extension(path: &str) -> &str {
+    match path.rsplit_once('.') {
+        Some((stem, extension))
+            if ["md", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known)) =>
+        {
+            stem
+        }
+        _ => path,
+    }
+}
+
+/// Whether `path` is `place` or lies in it, in any case: `b` covers `b/x.md` but not `b2/x.md`.
+pub fn covers(place: &str, path: &str) -> bool {
+    let mut names = path.split('/');
+    place.split(['/', '\\']).filter(|name| !matches!(*name, "" | ".")).all(|wanted| {
+        names.next().is_some_and(|name| {
+            name.eq_ignore_ascii_case(wanted)
+                || !wanted.is_ascii() && name_key(name) == name_key(wanted)
+        })
+    })
+}
+
+/// Where `relative` leads from `folder`. It starts with `..` if that is out of the work.
+pub fn join(folder: &str, relative: &str) -> String {
+    let mut names = Vec::new();
+    for name in folder.split('/').chain(relative.split('/')) {
+        match name {
+            "" | "." => {}
+            ".." if names.last().is_some_and(|last| *last != "..") => _ = names.pop(),
+            name => names.push(name),
+        }
+    }
+    names.join("/")
+}
+
+/// The way from `folder` to `path`.
+pub fn relative_to(folder: &str, path: &str) -> String {
+    let from: Vec<&str> = folder.split('/').filter(|name| !name.is_empty()).collect();
+    let to: Vec<&str> = path.split('/').collect();
+    let shared = from.iter().zip(&to[..to.len() - 1]).take_while(|(a, b)| a == b).count();
+    "../".repeat(from.len() - shared) + &to[shared..].join("/")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_place_covers_whole_names_in_any_spelling() {
+        assert!(covers("b/", "B/x.md") && covers("", "x.md") && covers("café", "cafe\u{301}/x.md"));
+        assert!(!covers("b", "b2/x.md") && !covers("b/c", "b"));
+    }
+
+    #[test]
+    fn joining_undoes_relative_to() {
+        for (folder, path, way) in [
+            ("a/b", "a/c/x.md", "../c/x.md"),
+            ("", "a/x.md", "a/x.md"),
+            ("a", "../x.png", "../../x.png"),
+        ] {
+            assert_eq!(relative_to(folder, path), way);
+            assert_eq!(join(folder, way), path);
+        }
+    }
+}
