@@ -17,6 +17,15 @@ pub enum DocumentKind {
 }
 
 impl DocumentKind {
+    pub const ALL: [Self; 6] = [
+        Self::Chapter,
+        Self::Outline,
+        Self::Character,
+        Self::State,
+        Self::Foreshadow,
+        Self::Document,
+    ];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Chapter => "chapter",

@@ -1,11 +1,46 @@
 //! Inkdex's index file: schema, block formats, the writer and the read-only pool.
+//!
+//! An [`Index`] hands out [`Snapshot`]s to read and, under its [`WriteLock`], one [`Writer`] that
+//! workers feed through an [`Outbox`]. Everything stored is immutable: a change is new rows, and a
+//! revision is the set of [`FileEntry`] rows below a mark.
 
+mod blob;
+mod cache;
+mod catalog;
 mod document;
+mod error;
+mod file;
+mod garbage;
+mod ids;
+mod index;
+mod merge;
 mod note;
 mod resolver;
+mod outbox;
+mod pool;
+mod postings;
+mod schema;
+mod segment;
+mod selection;
+mod snapshot;
 mod source;
+mod writer;
 
+pub use blob::Blob;
+pub use catalog::{Catalog, Place, SegmentView};
 pub use document::{ChapterLabel, Document, DocumentKind};
+pub use error::StorageError;
+pub use file::{FileDetail, FileEntry, Part, PassageStart, index_at};
+pub use ids::{BlobId, FileId, RowId, SegmentId};
+pub use index::{Index, WriteLock};
+pub use merge::merge_segments;
 pub use note::{Link, LinkKind, Note};
 pub use resolver::{Address, Dialect, Move, Resolved, Resolver, link_key};
+pub use outbox::Outbox;
+pub use postings::Postings;
+pub use schema::FORMAT_VERSION;
+pub use segment::SegmentWriter;
+pub use selection::{PassageNumber, Selection};
+pub use snapshot::{Snapshot, StoredText};
 pub use source::{Notice, Role, Stamp};
+pub use writer::{Destination, Publication, Writer};

@@ -1,0 +1,66 @@
+//! Blobs: every stored value ends in a checksum, so a decoder may trust what it is given.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::StorageError;
+
+pub struct Blob(pub(crate) Vec<u8>);
+
+impl Blob {
+    pub(crate) fn seal(mut bytes: Vec<u8>) -> Self {
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        Self(bytes)
+    }
+
+    pub(crate) fn of(value: &impl Serialize) -> Result<Self, StorageError> {
+        Ok(Self::seal(postcard::to_extend(value, Vec::with_capacity(256))?))
+    }
+
+    /// Compresses a run of whole passages.
+    pub fn of_text(text: &str) -> Self {
+        let mut bytes = lz4_flex::block::compress_prepend_size(text.as_bytes());
+        bytes.reserve_exact(size_of::<u32>());
+        Self::seal(bytes)
+    }
+}
+
+pub(crate) fn unseal(sealed: &[u8]) -> Result<&[u8], StorageError> {
+    match sealed.split_last_chunk() {
+        Some((bytes, sum)) if crc32fast::hash(bytes).to_le_bytes() == *sum => Ok(bytes),
+        _ => Err(StorageError::Damaged("a block fails its checksum".into())),
+    }
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, StorageError> {
+    Ok(postcard::from_bytes(bytes)?)
+}
+
+pub(crate) fn decode_text(bytes: &[u8]) -> Result<String, StorageError> {
+    let damaged = || StorageError::Damaged("a block of text cannot be unpacked".into());
+    let text = lz4_flex::block::decompress_size_prepended(bytes).map_err(|_| damaged())?;
+    Ok(simdutf8::basic::from_utf8(&text).map_err(|_| damaged())?.to_owned())
+}
+
+#[inline]
+pub(crate) fn put_varint(out: &mut Vec<u8>, mut value: u32) {
+    while value >= 0x80 {
+        out.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    out.push(value as u8);
+}
+
+#[inline]
+pub(crate) fn take_varint(bytes: &[u8], at: &mut usize) -> u32 {
+    let (mut value, mut shift) = (0, 0);
+    loop {
+        let byte = bytes[*at];
+        *at += 1;
+        value |= u32::from(byte & 0x7F) << shift;
+        if byte < 0x80 {
+            return value;
+        }
+        shift += 7;
+    }
+}

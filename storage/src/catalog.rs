@@ -1,0 +1,232 @@
+//! The catalog: the files of one revision in reading order, and which passages are theirs.
+//!
+//! There are no tombstone rows. A passage is live exactly when a published file covers it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use inkdex_text::natural_cmp;
+use rusqlite::Connection;
+
+use crate::blob::decode;
+use crate::schema::{self, State};
+use crate::segment::Segment;
+use crate::selection::PassageNumber;
+use crate::{FileEntry, SegmentId, Selection, StorageError};
+
+/// Where a passage is in the work. Places compare in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    /// An index into `Catalog::files`.
+    pub file: usize,
+    /// An index into that file's `FileDetail::passages`.
+    pub passage: usize,
+}
+
+pub struct SegmentView {
+    pub id: SegmentId,
+    /// The numbers that this catalog gives its passages, live or dead.
+    pub passages: Range<PassageNumber>,
+    pub live: u32,
+    pub(crate) segment: Arc<Segment>,
+}
+
+#[derive(Default)]
+pub struct Catalog {
+    pub(crate) state: State,
+    files: Vec<Arc<FileEntry>>,
+    /// By ascending id.
+    segments: Vec<SegmentView>,
+    /// The first passage of each part of each file, by ascending number.
+    starts: Vec<(PassageNumber, Place)>,
+    /// Where a file goes on under a number other than the next: from and to, and the reverse.
+    jumps: [HashMap<PassageNumber, PassageNumber>; 2],
+    lengths: Vec<u16>,
+    live: Selection,
+    live_length: u64,
+}
+
+impl Catalog {
+    /// Rises with each change to what the files say; 0 before the first build.
+    pub fn revision(&self) -> u64 {
+        self.state.revision.unsigned_abs()
+    }
+
+    /// Equal for two catalogs exactly when they hold the same files under the same passage numbers.
+    pub fn version(&self) -> (i64, i64) {
+        (self.state.epoch, self.state.published)
+    }
+
+    /// In reading order, skipped files included.
+    pub fn files(&self) -> &[Arc<FileEntry>] {
+        &self.files
+    }
+
+    pub fn find(&self, path: &str) -> Option<usize> {
+        self.files.binary_search_by(|file| natural_cmp(&file.path, path)).ok()
+    }
+
+    /// The file at `path`, or the files in that folder; all of them if it is empty.
+    pub fn under(&self, path: &str) -> Range<usize> {
+        let is_inside = |file: &str| {
+            path.is_empty()
+                || file
+                    .strip_prefix(path)
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        };
+        let first = self.files.partition_point(|file| natural_cmp(&file.path, path).is_lt());
+        first..first + self.files[first..].partition_point(|file| is_inside(&file.path))
+    }
+
+    pub fn segments(&self) -> &[SegmentView] {
+        &self.segments
+    }
+
+    pub fn live(&self) -> &Selection {
+        &self.live
+    }
+
+    /// The number of tokens in each passage, by its number.
+    pub fn lengths(&self) -> &[u16] {
+        &self.lengths
+    }
+
+    pub fn total_length(&self, passages: &Selection) -> u64 {
+        if std::ptr::eq(passages, &self.live) {
+            self.live_length
+        } else {
+            self.sum_lengths(passages)
+        }
+    }
+
+    /// The place of a live passage.
+    pub fn place(&self, passage: PassageNumber) -> Place {
+        let (first, place) =
+            self.starts[self.starts.partition_point(|start| start.0 <= passage) - 1];
+        Place { passage: place.passage + (passage - first) as usize, ..place }
+    }
+
+    /// The numbers of some of a file's passages, in reading order; `passages` may run past its end.
+    pub fn numbers(
+        &self,
+        file: usize,
+        passages: Range<usize>,
+    ) -> impl Iterator<Item = Range<PassageNumber>> {
+        let mut before = 0;
+        self.files[file].parts.iter().filter_map(move |part| {
+            let first =
+                self.segments[self.segment_index(part.segment)?].passages.start + part.first;
+            let [start, end] = [passages.start, passages.end]
+                .map(|at| at.saturating_sub(before).min(part.count as usize) as u32);
+            before += part.count as usize;
+            (start < end).then_some(first + start..first + end)
+        })
+    }
+
+    pub fn number(&self, place: Place) -> Option<PassageNumber> {
+        Some(self.numbers(place.file, place.passage..place.passage + 1).next()?.start)
+    }
+
+    /// The passage after this one in its file. After a file's last, any number may be returned.
+    pub fn next(&self, passage: PassageNumber) -> PassageNumber {
+        self.jumps[0].get(&passage).copied().unwrap_or(passage + 1)
+    }
+
+    /// The passage before this one in its file. Before a file's first, any number may be returned.
+    pub fn previous(&self, passage: PassageNumber) -> PassageNumber {
+        self.jumps[1].get(&passage).copied().unwrap_or(passage.wrapping_sub(1))
+    }
+
+    pub(crate) fn segment_index(&self, id: SegmentId) -> Option<usize> {
+        self.segments.binary_search_by_key(&id, |view| view.id).ok()
+    }
+
+    fn sum_lengths(&self, passages: &Selection) -> u64 {
+        let lengths = passages
+            .ranges()
+            .iter()
+            .flat_map(|range| &self.lengths[range.start as usize..range.end as usize]);
+        lengths.map(|&length| u64::from(length)).sum()
+    }
+
+    /// The catalog of `state`, reading only the rows that this one lacks.
+    pub(crate) fn advance(&self, db: &Connection, state: State) -> Result<Self, StorageError> {
+        let known = state.epoch == self.state.epoch && state.published > self.state.published;
+        let (kept, from) =
+            if known { (&self.files[..], self.state.published) } else { (&[][..], 0) };
+        let mut files = replace_by_path(kept, schema::read_files(db, from..state.published)?);
+        if files.len() as i64 != state.file_count {
+            let rows = schema::read_row_ids(db)?;
+            files.retain(|file| rows.binary_search(&file.row).is_ok());
+        }
+        if files.len() as i64 != state.file_count {
+            return Err(StorageError::Damaged("its list of files is incomplete".into()));
+        }
+        let mut next = Self { state, files, ..Self::default() };
+        next.load_segments(db, self)?;
+        next.number_passages();
+        Ok(next)
+    }
+
+    fn load_segments(&mut self, db: &Connection, before: &Self) -> Result<(), StorageError> {
+        let mut live = HashMap::<SegmentId, u32>::default();
+        for part in self.files.iter().flat_map(|file| &file.parts) {
+            *live.entry(part.segment).or_default() += part.count;
+        }
+        let mut live: Vec<_> = live.into_iter().collect();
+        live.sort_unstable();
+        for (id, live) in live {
+            let segment: Arc<Segment> = match before.segment_index(id) {
+                Some(index) => before.segments[index].segment.clone(),
+                None => schema::read_blob(db, id.0, decode)?,
+            };
+            let start = self.lengths.len() as PassageNumber;
+            self.lengths.extend(&segment.lengths);
+            self.segments.push(SegmentView {
+                id,
+                passages: start..self.lengths.len() as PassageNumber,
+                live,
+                segment,
+            });
+        }
+        Ok(())
+    }
+
+    fn number_passages(&mut self) {
+        let mut parts = Vec::with_capacity(self.files.len());
+        for file in 0..self.files.len() {
+            let mut passage = 0;
+            for numbers in self.numbers(file, 0..usize::MAX) {
+                parts.push((numbers.clone(), Place { file, passage }));
+                passage += numbers.len();
+            }
+        }
+        for [(from, _), (to, place)] in parts.array_windows() {
+            if place.passage > 0 {
+                self.jumps[0].insert(from.end - 1, to.start);
+                self.jumps[1].insert(to.start, from.end - 1);
+            }
+        }
+        parts.sort_unstable_by_key(|part| part.0.start);
+        self.starts = parts.iter().map(|(numbers, place)| (numbers.start, *place)).collect();
+        parts.into_iter().for_each(|part| self.live.push(part.0));
+        self.live_length = self.sum_lengths(&self.live);
+    }
+}
+
+/// Merges `added` into `kept`, which is in reading order.
+fn replace_by_path(mut kept: &[Arc<FileEntry>], added: Vec<FileEntry>) -> Vec<Arc<FileEntry>> {
+    let mut added: Vec<_> = added.into_iter().map(Arc::new).collect();
+    added.sort_by(|a, b| natural_cmp(&a.path, &b.path));
+    let mut files = Vec::with_capacity(kept.len() + added.len());
+    for file in added {
+        let found = kept.binary_search_by(|old| natural_cmp(&old.path, &file.path));
+        let (Ok(before) | Err(before)) = found;
+        files.extend_from_slice(&kept[..before]);
+        files.push(file);
+        kept = &kept[before + usize::from(found.is_ok())..];
+    }
+    files.extend_from_slice(kept);
+    files
+}

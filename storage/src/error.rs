@@ -1,0 +1,81 @@
+//! What can go wrong with an index file.
+
+use rusqlite::ErrorCode;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StorageError {
+    #[error("the index is damaged: {0}")]
+    Damaged(String),
+    #[error("the index was made by another version of Inkdex")]
+    OtherVersion,
+    #[error("the file at the index's path is not an Inkdex index")]
+    Foreign,
+    #[error("the disk that holds the index is full")]
+    DiskFull,
+    #[error("another process is holding the index")]
+    Busy,
+    #[error("the index could not be read or written: {0}")]
+    Io(String),
+    /// Seen by workers only: the writer's own error is the one to report.
+    #[error("the index writer has stopped")]
+    WriterGone,
+}
+
+impl StorageError {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Damaged(_) | Self::Foreign => "INDEX_VALIDATION_FAILED",
+            Self::OtherVersion => "INDEX_SCHEMA_INCOMPATIBLE",
+            Self::DiskFull => "DISK_FULL",
+            Self::Busy => "INDEX_BUSY",
+            Self::Io(_) | Self::WriterGone => "INDEX_IO_ERROR",
+        }
+    }
+
+    pub fn remedy(&self) -> &'static str {
+        match self {
+            Self::Damaged(_) | Self::OtherVersion => {
+                "Rebuild the index: it holds nothing but what the sources do."
+            }
+            Self::Foreign => {
+                "Move that file away, or keep indexes elsewhere with INKDEX_INDEX_DIR."
+            }
+            Self::DiskFull => {
+                "Free some space, or keep indexes on another disk with INKDEX_INDEX_DIR."
+            }
+            Self::Busy => "Try again in a moment.",
+            Self::Io(_) | Self::WriterGone => {
+                "Check that the index folder is writable, or choose one with INKDEX_INDEX_DIR."
+            }
+        }
+    }
+}
+
+impl From<rusqlite::Error> for StorageError {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DiskFull) => Self::DiskFull,
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Busy,
+            // With no code, a row is missing or has a value of the wrong type.
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) | None => {
+                Self::Damaged(error.to_string())
+            }
+            Some(_) => Self::Io(error.to_string()),
+        }
+    }
+}
+
+impl From<std::io::Error> for StorageError {
+    fn from(error: std::io::Error) -> Self {
+        match error.kind() {
+            std::io::ErrorKind::StorageFull | std::io::ErrorKind::QuotaExceeded => Self::DiskFull,
+            _ => Self::Io(error.to_string()),
+        }
+    }
+}
+
+impl From<postcard::Error> for StorageError {
+    fn from(error: postcard::Error) -> Self {
+        Self::Damaged(error.to_string())
+    }
+}

@@ -1,0 +1,147 @@
+//! A file in the index: a small entry that every snapshot holds, and detail that is read on demand.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{BlobId, Document, DocumentKind, FileId, Note, Notice, Role, RowId, SegmentId, Stamp};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct FileEntry {
+    #[serde(skip)]
+    pub row: RowId,
+    pub id: FileId,
+    /// Relative to the work, with `/`.
+    pub path: String,
+    pub stamp: Stamp,
+    /// False if the file was read so soon after a change that another could hide under the same stamp.
+    pub settled: bool,
+    pub role: Role,
+    /// A hash of the settings that it was read with.
+    pub settings: u64,
+    pub hash: [u8; 32],
+    pub title: String,
+    /// How many documents it has of each kind, in the order of [`DocumentKind::ALL`].
+    pub documents: [u32; DocumentKind::ALL.len()],
+    /// The label of its first chapter, if it has any.
+    pub first_chapter: Option<crate::ChapterLabel>,
+    /// Its passages, in reading order.
+    pub parts: Vec<Part>,
+    pub text_blobs: Vec<Range<BlobId>>,
+    /// The file could not be read, and `problems` says why.
+    pub skipped: bool,
+    /// Codes and messages.
+    pub problems: Vec<(String, String)>,
+}
+
+/// Consecutive passages of a file that are also consecutive in a segment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Part {
+    pub segment: SegmentId,
+    pub first: u32,
+    pub count: u32,
+}
+
+impl FileEntry {
+    pub fn passage_count(&self) -> u32 {
+        self.parts.iter().map(|part| part.count).sum()
+    }
+
+    pub fn document_count(&self) -> u32 {
+        self.documents.iter().sum()
+    }
+
+    pub fn count_of(&self, kind: DocumentKind) -> u32 {
+        self.documents[kind as usize]
+    }
+
+    pub fn notices(&self) -> impl Iterator<Item = Notice> {
+        self.problems.iter().map(|(code, message)| Notice {
+            code: code.clone().into(),
+            message: message.clone(),
+            path: Some(self.path.clone()),
+        })
+    }
+
+    /// The blobs that go when this reading of the file does.
+    pub(crate) fn blobs(&self) -> impl Iterator<Item = Range<i64>> {
+        let detail = self.id.0.0;
+        self.text_blobs
+            .iter()
+            .map(|blobs| blobs.start.0..blobs.end.0)
+            .chain(std::iter::once(detail..detail + 1))
+    }
+}
+
+/// The layout of a file's decoded text. Offsets are in bytes, and every list ascends.
+///
+/// Passages tile the text, and each lies within one document, one entry and one block.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct FileDetail {
+    pub length: u64,
+    pub passages: Vec<PassageStart>,
+    pub documents: Vec<(u64, Document)>,
+    /// For each document, a quick hash of its text, to count those that an edit changed.
+    pub fingerprints: Vec<u64>,
+    pub headings: Vec<(u64, String)>,
+    /// The ZIP entries of an EPUB. Lines count from 1 in each.
+    pub entries: Vec<(u64, String)>,
+    pub blocks: Vec<(u64, BlobId)>,
+    pub note: Option<Note>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct PassageStart {
+    pub offset: u64,
+    pub line: u64,
+}
+
+/// The index of the last item that starts at or before `offset`.
+pub fn index_at<T>(items: &[(u64, T)], offset: u64) -> Option<usize> {
+    items.partition_point(|item| item.0 <= offset).checked_sub(1)
+}
+
+impl FileDetail {
+    pub fn passage_range(&self, passage: usize) -> Range<u64> {
+        self.passages[passage].offset
+            ..self.passages.get(passage + 1).map_or(self.length, |next| next.offset)
+    }
+
+    pub fn passage_at(&self, offset: u64) -> usize {
+        self.passages.partition_point(|passage| passage.offset <= offset).saturating_sub(1)
+    }
+
+    pub fn document_at(&self, offset: u64) -> usize {
+        index_at(&self.documents, offset).unwrap_or(0)
+    }
+
+    pub fn document_range(&self, document: usize) -> Range<u64> {
+        self.range_of(&self.documents, document)
+    }
+
+    pub fn passages_of(&self, document: usize) -> Range<usize> {
+        let Range { start, end } = self.document_range(document);
+        let first_from = |offset| self.passages.partition_point(|passage| passage.offset < offset);
+        first_from(start)..first_from(end)
+    }
+
+    /// The stretch around `offset` that one excerpt may cover: within a document and an entry.
+    pub fn contiguous_range(&self, offset: u64) -> Range<u64> {
+        let document = self.document_range(self.document_at(offset));
+        let entry = index_at(&self.entries, offset)
+            .map_or(0..self.length, |entry| self.range_of(&self.entries, entry));
+        document.start.max(entry.start)..document.end.min(entry.end)
+    }
+
+    /// The latest heading in or above a passage, else the title of its document.
+    pub fn heading_of(&self, passage: usize) -> &str {
+        let range = self.passage_range(passage);
+        let (start, document) = &self.documents[self.document_at(range.start)];
+        let heading = index_at(&self.headings, range.end - 1).map(|index| &self.headings[index]);
+        heading.filter(|heading| heading.0 >= *start).map_or(&document.title, |heading| &heading.1)
+    }
+
+    pub(crate) fn range_of<T>(&self, items: &[(u64, T)], index: usize) -> Range<u64> {
+        items[index].0..items.get(index + 1).map_or(self.length, |next| next.0)
+    }
+}

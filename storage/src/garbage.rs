@@ -1,0 +1,64 @@
+//! Deletes the blobs that no file refers to any more.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use rusqlite::Connection;
+
+use crate::blob::decode;
+use crate::outbox::Sent;
+use crate::segment::Segment;
+use crate::{Catalog, FileEntry, SegmentId, StorageError, schema};
+
+fn delete(db: &Connection, ids: Range<i64>) -> Result<(), StorageError> {
+    db.prepare_cached("DELETE FROM blobs WHERE id >= ? AND id < ?")?
+        .execute([ids.start, ids.end])?;
+    Ok(())
+}
+
+fn blobs_of(id: SegmentId, segment: &Segment) -> impl Iterator<Item = Range<i64>> {
+    segment.blocks.iter().map(|block| block.1.0).chain([id.0.0]).map(|id| id..id + 1)
+}
+
+/// Frees what only the retired files used, in time that depends on them alone.
+pub(crate) fn release(
+    db: &Connection,
+    base: &Catalog,
+    retired: &[Arc<FileEntry>],
+    sent: &Sent,
+) -> Result<(), StorageError> {
+    let mut lost = HashMap::<SegmentId, u32>::default();
+    for file in retired {
+        file.parts.iter().for_each(|part| *lost.entry(part.segment).or_default() += part.count);
+        if !sent.carried_over.contains(&file.id) {
+            file.blobs().try_for_each(|ids| delete(db, ids))?;
+        }
+    }
+    let emptied = base
+        .segments()
+        .iter()
+        .filter(|view| lost.get(&view.id) == Some(&view.live) && !sent.segments.contains(&view.id));
+    emptied.flat_map(|view| blobs_of(view.id, &view.segment)).try_for_each(|ids| delete(db, ids))
+}
+
+/// Frees everything that no row refers to: what a crash or a failed file left behind too.
+pub(crate) fn sweep(db: &Connection) -> Result<(), StorageError> {
+    let (mut used, mut segments) = (Vec::new(), HashSet::default());
+    for file in schema::read_files(db, 0..i64::MAX)? {
+        used.extend(file.blobs());
+        segments.extend(file.parts.iter().map(|part| part.segment));
+    }
+    for id in segments {
+        used.extend(blobs_of(id, &schema::read_blob(db, id.0, decode)?));
+    }
+    used.sort_unstable_by_key(|ids| ids.start);
+    let mut from = 0;
+    for ids in used.into_iter().chain(std::iter::once(i64::MAX..i64::MAX)) {
+        if from < ids.start {
+            delete(db, from..ids.start)?;
+        }
+        from = from.max(ids.end);
+    }
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! The workers' end of the channel to the writer.
+//!
+//! Ids are handed out in the order of sending, so the writer only ever appends, and a row is
+//! never stored before the blobs that it refers to.
+
+use std::ops::Range;
+
+use crossbeam_channel::{Receiver, Sender};
+use foldhash::HashSet;
+use parking_lot::Mutex;
+
+use crate::{Blob, BlobId, FileDetail, FileEntry, FileId, SegmentId, StorageError};
+
+const BATCH_BYTES: usize = 1 << 20;
+/// With `BATCH_BYTES`, this bounds the channel in bytes.
+const BATCHES_IN_FLIGHT: usize = 48;
+
+#[derive(Default)]
+pub(crate) struct Batch {
+    pub blobs: Vec<(i64, Blob)>,
+    pub files: Vec<(i64, Blob)>,
+    pub bytes: usize,
+    /// Above every id handed out so far.
+    pub next_id: i64,
+    /// Commit after this batch, so that a crash does not lose it.
+    pub checkpoint: bool,
+}
+
+/// What this run has sent, for the writer to tell what it replaces from what it keeps.
+#[derive(Default)]
+pub(crate) struct Sent {
+    pub file_count: i64,
+    /// Files that were sent again with a new stamp or new parts, and keep their blobs.
+    pub carried_over: HashSet<FileId>,
+    pub segments: HashSet<SegmentId>,
+    pub untidy: bool,
+}
+
+pub struct Outbox {
+    first_id: i64,
+    sender: Sender<Batch>,
+    open: Mutex<(Batch, Sent)>,
+}
+
+impl Outbox {
+    pub(crate) fn new(first_id: i64) -> (Self, Receiver<Batch>) {
+        let (sender, receiver) = crossbeam_channel::bounded(BATCHES_IN_FLIGHT);
+        let open = Mutex::new((Batch { next_id: first_id, ..Batch::default() }, Sent::default()));
+        (Self { first_id, sender, open }, receiver)
+    }
+
+    pub(crate) fn put(&self, blob: Blob) -> Result<BlobId, StorageError> {
+        Ok(self.put_all([blob])?.start)
+    }
+
+    /// Stores blobs under consecutive ids.
+    pub fn put_all(
+        &self,
+        blobs: impl IntoIterator<Item = Blob>,
+    ) -> Result<Range<BlobId>, StorageError> {
+        let batch = &mut self.open.lock().0;
+        let first = batch.next_id;
+        for blob in blobs {
+            let id = batch.admit(blob.0.len());
+            batch.blobs.push((id, blob));
+            self.send_if_due(batch)?;
+        }
+        Ok(BlobId(first)..BlobId(batch.next_id))
+    }
+
+    pub fn put_detail(&self, detail: &FileDetail) -> Result<FileId, StorageError> {
+        Ok(FileId(self.put(Blob::of(detail)?)?))
+    }
+
+    pub fn reserve_segment(&self) -> SegmentId {
+        SegmentId(BlobId(self.open.lock().0.admit(0)))
+    }
+
+    pub(crate) fn put_segment(&self, id: SegmentId, blob: Blob) -> Result<(), StorageError> {
+        let batch = &mut self.open.lock().0;
+        batch.admit(blob.0.len());
+        batch.blobs.push((id.0.0, blob));
+        self.send_if_due(batch)
+    }
+
+    /// Stores a file's row, unseen until the run is published.
+    pub fn stage(&self, file: &FileEntry) -> Result<(), StorageError> {
+        let blob = Blob::of(file)?;
+        let (batch, sent) = &mut *self.open.lock();
+        sent.file_count += 1;
+        sent.segments.extend(file.parts.iter().map(|part| part.segment));
+        sent.carried_over.extend((file.id.0.0 < self.first_id).then_some(file.id));
+        let id = batch.admit(blob.0.len());
+        batch.files.push((id, blob));
+        self.send_if_due(batch)
+    }
+
+    /// Has the writer commit what was sent so far, for a run that is killed to pick up.
+    pub fn checkpoint(&self) -> Result<(), StorageError> {
+        let batch = &mut self.open.lock().0;
+        batch.checkpoint = true;
+        self.send_if_due(batch)
+    }
+
+    /// Says that some blobs were sent for a file that then failed, so that they are swept up.
+    pub fn abandon_blobs(&self) {
+        self.open.lock().1.untidy = true;
+    }
+
+    /// Closes the channel and returns what was not yet sent.
+    pub(crate) fn close(self) -> (Batch, Sent) {
+        self.open.into_inner()
+    }
+
+    fn send_if_due(&self, batch: &mut Batch) -> Result<(), StorageError> {
+        if batch.bytes < BATCH_BYTES && !batch.checkpoint {
+            return Ok(());
+        }
+        let empty = Batch { next_id: batch.next_id, ..Batch::default() };
+        self.sender.send(std::mem::replace(batch, empty)).map_err(|_| StorageError::WriterGone)
+    }
+}
+
+impl Batch {
+    fn admit(&mut self, bytes: usize) -> i64 {
+        self.bytes += bytes + 64;
+        self.next_id += 1;
+        self.next_id - 1
+    }
+}

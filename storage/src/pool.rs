@@ -1,0 +1,59 @@
+//! The read-only pool: connections that each hold one read transaction at a time.
+
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rusqlite::Connection;
+
+use crate::{StorageError, schema};
+
+const MOST_IDLE: usize = 8;
+
+/// The connections to one database file. A file that replaces it gets a new pool.
+#[derive(Default)]
+pub(crate) struct Pool {
+    idle: Mutex<Vec<Connection>>,
+}
+
+pub(crate) struct Lease {
+    /// `None` only while it is dropped.
+    db: Option<Connection>,
+    pool: Arc<Pool>,
+}
+
+impl Pool {
+    pub fn lease(self: &Arc<Self>, path: &Path) -> Result<Lease, StorageError> {
+        let idle = self.idle.lock().pop();
+        let db = match idle {
+            Some(db) => db,
+            None => {
+                let db = schema::open(path)?;
+                // Decoded blocks are cached above SQLite; its own cache need only hold the tree's branches.
+                db.execute_batch("PRAGMA query_only = ON; PRAGMA cache_size = -1024")?;
+                db
+            }
+        };
+        db.prepare_cached("BEGIN")?.execute([])?;
+        Ok(Lease { db: Some(db), pool: self.clone() })
+    }
+}
+
+impl Deref for Lease {
+    type Target = Connection;
+
+    fn deref(&self) -> &Connection {
+        self.db.as_ref().expect("a lease has its connection until it is dropped")
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        let ended = self.prepare_cached("ROLLBACK").and_then(|mut end| end.execute([])).is_ok();
+        let mut idle = self.pool.idle.lock();
+        if ended && idle.len() < MOST_IDLE {
+            idle.extend(self.db.take());
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The tables, and how a connection to them is opened.
+
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::{Connection, OpenFlags};
+
+use crate::blob::{decode, unseal};
+use crate::{BlobId, FileEntry, RowId, StorageError};
+
+/// Raise it whenever the same file would be stored differently: layout, splitting, folding, stemming.
+pub const FORMAT_VERSION: i32 = 1;
+/// "Inkd".
+const APPLICATION_ID: i32 = 0x496E_6B64;
+const PAGE_BYTES: usize = 32 << 10;
+
+/// The one row that says which of the others count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct State {
+    /// The first id of this database file: it tells a rebuilt index from the one before.
+    pub epoch: i64,
+    /// Rows of `files` below this id are published.
+    pub published: i64,
+    pub revision: i64,
+    pub file_count: i64,
+    pub next_id: i64,
+    /// An unfinished run may have left blobs that nothing refers to.
+    pub untidy: bool,
+}
+
+impl State {
+    pub fn read(db: &Connection) -> Result<Self, StorageError> {
+        let mut query = db.prepare_cached(
+            "SELECT epoch, published, revision, file_count, next_id, untidy FROM state",
+        )?;
+        let (epoch, published, revision, file_count, next_id, untidy) =
+            query.query_row([], |row| row.try_into())?;
+        Ok(Self { epoch, published, revision, file_count, next_id, untidy })
+    }
+
+    pub fn write(&self, db: &Connection) -> Result<(), StorageError> {
+        let values =
+            (self.epoch, self.published, self.revision, self.file_count, self.next_id, self.untidy);
+        db.execute("REPLACE INTO state VALUES (1, ?, ?, ?, ?, ?, ?)", values)?;
+        Ok(())
+    }
+}
+
+fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, StorageError> {
+    let db = Connection::open_with_flags(
+        path,
+        flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+    )?;
+    db.busy_timeout(Duration::from_secs(20))?;
+    Ok(db)
+}
+
+/// Opens an index that exists, and checks that it is ours.
+pub(crate) fn open(path: &Path) -> Result<Connection, StorageError> {
+    let db = connect(path, OpenFlags::empty())?;
+    let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
+    match (pragma("application_id")?, pragma("user_version")?) {
+        (APPLICATION_ID, FORMAT_VERSION) => Ok(db),
+        (APPLICATION_ID, _) => Err(StorageError::OtherVersion),
+        _ => Err(StorageError::Foreign),
+    }
+}
+
+/// Makes the tables in a new file, and leaves their transaction open.
+pub(crate) fn create(path: &Path) -> Result<Connection, StorageError> {
+    let db = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
+    db.execute_batch(&format!(
+        "PRAGMA page_size = {PAGE_BYTES};
+         PRAGMA auto_vacuum = INCREMENTAL;
+         PRAGMA synchronous = NORMAL;
+         BEGIN;
+         PRAGMA application_id = {APPLICATION_ID};
+         PRAGMA user_version = {FORMAT_VERSION};
+         CREATE TABLE state (id INTEGER PRIMARY KEY, epoch, published, revision, file_count, next_id, untidy);
+         CREATE TABLE files (id INTEGER PRIMARY KEY, entry BLOB NOT NULL);
+         CREATE TABLE blobs (id INTEGER PRIMARY KEY, data BLOB NOT NULL);"
+    ))?;
+    Ok(db)
+}
+
+/// Hands the checked bytes of a blob to `take`, without copying them.
+pub(crate) fn read_blob<T>(
+    db: &Connection,
+    id: BlobId,
+    take: impl FnOnce(&[u8]) -> Result<T, StorageError>,
+) -> Result<T, StorageError> {
+    let mut query = db.prepare_cached("SELECT data FROM blobs WHERE id = ?")?;
+    query.query_row([id.0], |row| Ok(unseal(row.get_ref(0)?.as_blob()?).and_then(take)))?
+}
+
+pub(crate) fn has_blob(db: &Connection, id: BlobId) -> Result<bool, StorageError> {
+    Ok(db.prepare_cached("SELECT 1 FROM blobs WHERE id = ?")?.exists([id.0])?)
+}
+
+pub(crate) fn read_files(
+    db: &Connection,
+    rows: std::ops::Range<i64>,
+) -> Result<Vec<FileEntry>, StorageError> {
+    let mut query = db.prepare_cached("SELECT id, entry FROM files WHERE id >= ? AND id < ?")?;
+    let entries = query.query_map([rows.start, rows.end], |row| {
+        let (id, entry) =
+            (RowId(row.get(0)?), unseal(row.get_ref(1)?.as_blob()?).and_then(decode::<FileEntry>));
+        Ok(entry.map(|entry| FileEntry { row: id, ..entry }))
+    })?;
+    entries.map(|entry| entry?).collect()
+}
+
+/// In ascending order.
+pub(crate) fn read_row_ids(db: &Connection) -> Result<Vec<RowId>, StorageError> {
+    let mut query = db.prepare_cached("SELECT id FROM files ORDER BY id")?;
+    Ok(query.query_map([], |row| row.get(0).map(RowId))?.collect::<Result<_, _>>()?)
+}

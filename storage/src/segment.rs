@@ -1,0 +1,150 @@
+//! A segment: the sorted terms of some passages, in blocks of about 4 KB.
+//!
+//! An entry of a block is the length shared with the term before, the length and bytes of the
+//! rest of the term, and the length and bytes of its postings.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::blob::{Blob, put_varint, take_varint};
+use crate::{BlobId, Outbox, SegmentId, StorageError, postings};
+
+const BLOCK_BYTES: usize = 4_000;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Segment {
+    /// The number of tokens in each passage.
+    pub(crate) lengths: Vec<u16>,
+    /// The first term of each block, end to end.
+    first_terms: Vec<u8>,
+    /// Each block, after the place of its first term.
+    pub(crate) blocks: Vec<(Range<u32>, BlobId)>,
+}
+
+impl Segment {
+    /// The only block that can hold `term`.
+    pub(crate) fn block_for(&self, term: &[u8]) -> Option<BlobId> {
+        let after = self.blocks.partition_point(|(first, _)| {
+            &self.first_terms[first.start as usize..first.end as usize] <= term
+        });
+        Some(self.blocks[after.checked_sub(1)?].1)
+    }
+}
+
+pub(crate) struct Entry {
+    pub shared: usize,
+    pub suffix: Range<usize>,
+    pub postings: Range<usize>,
+}
+
+impl Entry {
+    #[inline]
+    pub fn at(block: &[u8], at: usize) -> Option<Self> {
+        let &[shared, length] = block.get(at..)?.first_chunk()?;
+        let suffix = at + 2..at + 2 + usize::from(length);
+        let mut start = suffix.end;
+        let length = take_varint(block, &mut start) as usize;
+        Some(Self { shared: shared.into(), suffix, postings: start..start + length })
+    }
+}
+
+fn shared_length(a: &[u8], b: &[u8]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+}
+
+/// Where the postings of `term` start in `block`.
+pub(crate) fn find_term(block: &[u8], term: &[u8]) -> Option<usize> {
+    // `matched` bytes of `term` agree with the entry before, which sorts below it.
+    let (mut at, mut matched) = (0, 0);
+    loop {
+        let entry = Entry::at(block, at)?;
+        if entry.shared < matched {
+            return None;
+        }
+        if entry.shared == matched {
+            let (suffix, rest) = (&block[entry.suffix], &term[matched..]);
+            let more = shared_length(suffix, rest);
+            match suffix.get(more).cmp(&rest.get(more)) {
+                Ordering::Less => matched += more,
+                Ordering::Equal => return Some(entry.postings.start),
+                Ordering::Greater => return None,
+            }
+        }
+        at = entry.postings.end;
+    }
+}
+
+/// Encodes a segment on a worker, and sends each block to the writer as it fills.
+pub struct SegmentWriter<'a> {
+    outbox: &'a Outbox,
+    segment: Segment,
+    block: Vec<u8>,
+    block_first_term: Range<u32>,
+    previous_term: Vec<u8>,
+    postings: Vec<u8>,
+}
+
+impl<'a> SegmentWriter<'a> {
+    pub fn new(outbox: &'a Outbox) -> Self {
+        let (block, previous_term, postings) = Default::default();
+        Self {
+            outbox,
+            segment: Segment::default(),
+            block,
+            block_first_term: 0..0,
+            previous_term,
+            postings,
+        }
+    }
+
+    /// Terms come in ascending order and have at most 255 bytes.
+    #[inline]
+    pub fn add(
+        &mut self,
+        term: &[u8],
+        passages: &[u32],
+        frequencies: &[u32],
+    ) -> Result<(), StorageError> {
+        debug_assert!(*self.previous_term < *term && term.len() <= 255);
+        self.postings.clear();
+        postings::encode(passages, frequencies, &mut self.postings);
+        if self.block.len() + self.postings.len() > BLOCK_BYTES {
+            self.send_block()?;
+        }
+        let mut shared = shared_length(&self.previous_term, term);
+        if self.block.is_empty() {
+            self.start_block(term);
+            shared = 0;
+        }
+        self.block.extend([shared as u8, (term.len() - shared) as u8]);
+        self.block.extend_from_slice(&term[shared..]);
+        put_varint(&mut self.block, self.postings.len() as u32);
+        self.block.extend_from_slice(&self.postings);
+        self.previous_term.clear();
+        self.previous_term.extend_from_slice(term);
+        Ok(())
+    }
+
+    /// Until this returns, files with passages in segment `id` cannot be reused after a crash.
+    pub fn finish(mut self, id: SegmentId, lengths: Vec<u16>) -> Result<(), StorageError> {
+        self.send_block()?;
+        self.outbox.put_segment(id, Blob::of(&Segment { lengths, ..self.segment })?)
+    }
+
+    fn start_block(&mut self, term: &[u8]) {
+        let start = self.segment.first_terms.len() as u32;
+        self.segment.first_terms.extend(term);
+        self.block_first_term = start..start + term.len() as u32;
+        self.block.reserve(BLOCK_BYTES.max(self.postings.len()) + 96);
+    }
+
+    fn send_block(&mut self) -> Result<(), StorageError> {
+        if !self.block.is_empty() {
+            let id = self.outbox.put(Blob::seal(std::mem::take(&mut self.block)))?;
+            self.segment.blocks.push((self.block_first_term.clone(), id));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,117 @@
+//! A snapshot: one whole revision, held by a read transaction for as long as it lives.
+
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use crate::blob::{decode, decode_text};
+use crate::file::index_at;
+use crate::pool::Lease;
+use crate::postings::SegmentPostings;
+use crate::segment::find_term;
+use crate::{BlobId, Catalog, FileDetail, FileEntry, Postings, StorageError, cache, schema};
+
+/// Threads may share it. Drop it soon: the log of a busy index cannot be emptied past it.
+pub struct Snapshot {
+    pub(crate) catalog: Arc<Catalog>,
+    /// `None` before the first build.
+    pub(crate) lease: Option<Mutex<Lease>>,
+}
+
+impl Deref for Snapshot {
+    type Target = Catalog;
+
+    fn deref(&self) -> &Catalog {
+        &self.catalog
+    }
+}
+
+/// A piece of a file's decoded text.
+#[derive(Clone, Default)]
+pub struct StoredText {
+    block: Arc<String>,
+    range: Range<usize>,
+}
+
+impl Deref for StoredText {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.block[self.range.clone()]
+    }
+}
+
+impl Snapshot {
+    /// The catalog alone, which can be kept without holding the revision open.
+    pub fn catalog(&self) -> &Arc<Catalog> {
+        &self.catalog
+    }
+
+    pub fn detail(&self, file: &FileEntry) -> Result<Arc<FileDetail>, StorageError> {
+        cache::get_or_load(self.key(file.id.0), || {
+            self.read(file.id.0, |bytes| {
+                Ok((decode(bytes)?, size_of::<FileDetail>() + 3 * bytes.len()))
+            })
+        })
+    }
+
+    /// `range` must fall on character boundaries. Within one passage nothing is copied.
+    pub fn text(&self, detail: &FileDetail, range: Range<u64>) -> Result<StoredText, StorageError> {
+        let Some(first) = index_at(&detail.blocks, range.start).filter(|_| !range.is_empty())
+        else {
+            return Ok(StoredText::default());
+        };
+        let mut pieces = (first..detail.blocks.len())
+            .take_while(|&index| detail.blocks[index].0 < range.end)
+            .map(|index| {
+                let (start, id) = detail.blocks[index];
+                let block = cache::get_or_load(self.key(id), || {
+                    // Unpacked outside the connection's lock, so that threads can do it side by side.
+                    let text = decode_text(&self.read(id, |bytes| Ok(bytes.to_vec()))?)?;
+                    let bytes = text.len();
+                    Ok((text, bytes))
+                })?;
+                let range = range.start.saturating_sub(start) as usize
+                    ..block.len().min((range.end - start) as usize);
+                Ok(StoredText { block, range })
+            });
+        if range.end <= detail.range_of(&detail.blocks, first).end {
+            return pieces.next().unwrap_or_else(|| Ok(StoredText::default()));
+        }
+        let mut joined =
+            String::with_capacity((range.end.min(detail.length) - range.start) as usize);
+        for piece in pieces {
+            joined.push_str(&piece?);
+        }
+        Ok(StoredText { range: 0..joined.len(), block: joined.into() })
+    }
+
+    pub fn postings(&self, term: &str) -> Result<Postings, StorageError> {
+        let mut lists = Vec::new();
+        for view in self.segments() {
+            let Some(id) = view.segment.block_for(term.as_bytes()) else { continue };
+            let block = cache::get_or_load(self.key(id), || {
+                self.read(id, |bytes| Ok((bytes.to_vec(), bytes.len())))
+            })?;
+            if let Some(start) = find_term(&block, term.as_bytes()) {
+                lists.push(SegmentPostings { passages: view.passages.clone(), block, start });
+            }
+        }
+        Ok(Postings(lists))
+    }
+
+    fn key(&self, id: BlobId) -> (i64, BlobId) {
+        (self.catalog.state.epoch, id)
+    }
+
+    pub(crate) fn read<T>(
+        &self,
+        id: BlobId,
+        take: impl FnOnce(&[u8]) -> Result<T, StorageError>,
+    ) -> Result<T, StorageError> {
+        let lease =
+            self.lease.as_ref().ok_or_else(|| StorageError::Damaged("it has no file".into()))?;
+        schema::read_blob(&lease.lock(), id, take)
+    }
+}
