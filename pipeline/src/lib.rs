@@ -4,11 +4,18 @@ mod chapters;
 mod decode;
 mod discover;
 mod formats;
+mod invert;
 mod reading;
 mod settings;
+mod split;
+mod update;
 
 pub use decode::{Decoded, decode};
 pub use discover::{Found, Listing, Sources, affects_other_files, discover, is_hidden, role_at};
 pub use formats::{Format, markdown};
 pub use reading::{Reading, Slice, Text, read, read_small};
 pub use settings::{ChapterPattern, EncodingName, FolderName, Glob, Pattern, Settings};
+pub use update::{
+    Changes, Progress, StageTime, UpdateError, UpdateOptions, UpdateReport, compact, pending,
+    update,
+};

@@ -1,0 +1,190 @@
+//! Inverts words: each becomes a small number, and a counting sort on those gives the postings.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+use inkdex_storage::{SegmentWriter, StorageError};
+use inkdex_text::word_term;
+
+use super::List;
+
+/// A word of up to this many bytes is its own key: nearly all of English.
+const SHORT_WORD: usize = 12;
+/// A posting packs a term's number above this many bits of frequency.
+const FREQUENCY_BITS: u32 = 10;
+const MOST_FREQUENT: u32 = (1 << FREQUENCY_BITS) - 1;
+/// What a term costs, with its table entries. Under any budget, numbers then fit a posting.
+const TERM_BYTES: usize = 128;
+
+/// By length, the bits of a 16-byte load that belong to a word.
+const KEY_MASKS: [u128; SHORT_WORD + 1] = {
+    let (mut masks, mut length) = ([0; SHORT_WORD + 1], 1);
+    while length <= SHORT_WORD {
+        masks[length] = (1 << (8 * length)) - 1;
+        length += 1;
+    }
+    masks
+};
+
+#[derive(Default)]
+pub(super) struct Words {
+    hasher: RandomState,
+    /// A word's bytes, with its term's number in the top four. Each word is stemmed once.
+    short: HashTable<u128>,
+    long: HashMap<Box<str>, u32>,
+    terms: HashMap<Box<str>, u32>,
+    counts: Vec<Counts>,
+    /// The terms of the open passage, in the first `seen_count` places.
+    seen: Vec<u32>,
+    seen_count: usize,
+    /// Passage after passage.
+    postings: Vec<u32>,
+    passage_ends: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    in_passage: u32,
+    passages: u32,
+}
+
+impl Words {
+    pub fn new(expected_bytes: usize) -> Self {
+        Self { postings: Vec::with_capacity(expected_bytes / 8), ..Self::default() }
+    }
+
+    /// Postings count twice, as sorting copies them.
+    pub fn memory(&self) -> usize {
+        self.postings.len() * 8
+            + (self.terms.len() + self.long.len() + self.short.len() / 4) * TERM_BYTES
+    }
+
+    #[inline(always)]
+    pub fn add_word(&mut self, text: &str, range: Range<usize>) {
+        let term = match (text.as_bytes()[range.start..].first_chunk(), KEY_MASKS.get(range.len()))
+        {
+            (Some(bytes), Some(mask)) => self.find_short(u128::from_le_bytes(*bytes) & mask),
+            _ => None,
+        };
+        let term = term.unwrap_or_else(|| self.look_up_slowly(&text[range]));
+        self.count(term);
+    }
+
+    pub fn add_term(&mut self, term: &str) {
+        let term = self.number(term);
+        self.count(term);
+    }
+
+    pub fn end_passage(&mut self) {
+        self.postings.extend(self.seen[..self.seen_count].iter().map(|&term| {
+            let counts = &mut self.counts[term as usize];
+            counts.passages += 1;
+            term << FREQUENCY_BITS | std::mem::take(&mut counts.in_passage).min(MOST_FREQUENT)
+        }));
+        self.seen_count = 0;
+        self.passage_ends.push(self.postings.len() as u32);
+    }
+
+    #[inline(always)]
+    fn find_short(&self, key: u128) -> Option<u32> {
+        let entry = self
+            .short
+            .find(self.hasher.hash_one(key), |entry| entry & KEY_MASKS[SHORT_WORD] == key)?;
+        Some((entry >> (8 * SHORT_WORD)) as u32)
+    }
+
+    /// Whether a word is new to its passage is a coin toss, so this does not branch on it.
+    #[inline(always)]
+    fn count(&mut self, term: u32) {
+        let counts = &mut self.counts[term as usize];
+        self.seen[self.seen_count] = term;
+        self.seen_count += usize::from(counts.in_passage == 0);
+        counts.in_passage += 1;
+    }
+
+    #[inline(never)]
+    fn look_up_slowly(&mut self, word: &str) -> u32 {
+        if word.len() > SHORT_WORD {
+            return self.long.get(word).copied().unwrap_or_else(|| {
+                let term = self.number(&word_term(word));
+                self.long.insert(word.into(), term);
+                term
+            });
+        }
+        let key = word.bytes().rev().fold(0, |key, byte| key << 8 | u128::from(byte));
+        self.find_short(key).unwrap_or_else(|| {
+            let term = self.number(&word_term(word));
+            let hash = |entry: &u128| self.hasher.hash_one(entry & KEY_MASKS[SHORT_WORD]);
+            self.short.insert_unique(hash(&key), key | u128::from(term) << (8 * SHORT_WORD), hash);
+            term
+        })
+    }
+
+    fn number(&mut self, term: &str) -> u32 {
+        self.terms.get(term).copied().unwrap_or_else(|| {
+            let number = self.counts.len() as u32;
+            self.terms.insert(term.into(), number);
+            self.counts.push(Counts::default());
+            self.seen.resize(self.counts.len() + 1, 0);
+            number
+        })
+    }
+
+    pub fn sort(self) -> SortedWords {
+        // The first bytes as a number settle most comparisons without a visit to the heap.
+        let prefix = |term: &str| {
+            term.bytes().chain([0; 8]).take(8).fold(0, |all, byte| all << 8 | u64::from(byte))
+        };
+        let mut terms: Vec<_> =
+            self.terms.into_iter().map(|(term, number)| (prefix(&term), term, number)).collect();
+        terms.sort_unstable();
+        let (mut places, mut end) = (vec![0; terms.len()], 0);
+        let terms = terms.into_iter().map(|(_, term, number)| {
+            places[number as usize] = end;
+            end += self.counts[number as usize].passages;
+            (term, places[number as usize] as usize..end as usize)
+        });
+        let terms = terms.collect::<Vec<_>>().into_iter().peekable();
+        let (mut postings, mut start) = (vec![0; self.postings.len()], 0);
+        for (passage, &end) in (0..).zip(&self.passage_ends) {
+            for posting in &self.postings[start..end as usize] {
+                let place = &mut places[(posting >> FREQUENCY_BITS) as usize];
+                postings[*place as usize] = passage << FREQUENCY_BITS | posting & MOST_FREQUENT;
+                *place += 1;
+            }
+            start = end as usize;
+        }
+        SortedWords { terms, postings, list: List::default() }
+    }
+}
+
+pub(super) struct SortedWords {
+    terms: std::iter::Peekable<std::vec::IntoIter<(Box<str>, Range<usize>)>>,
+    /// Term after term: a passage above the bits of frequency.
+    postings: Vec<u32>,
+    list: List,
+}
+
+impl SortedWords {
+    /// Writes the terms not yet written that sort below `limit`.
+    #[inline]
+    pub fn write_below(
+        &mut self,
+        limit: &[u8],
+        writer: &mut SegmentWriter,
+    ) -> Result<(), StorageError> {
+        while let Some((term, range)) = self.terms.next_if(|(term, _)| term.as_bytes() < limit) {
+            let (List { passages, frequencies }, postings) =
+                (&mut self.list, &self.postings[range]);
+            passages.clear();
+            passages.extend(postings.iter().map(|posting| posting >> FREQUENCY_BITS));
+            frequencies.clear();
+            frequencies.extend(postings.iter().map(|posting| posting & MOST_FREQUENT));
+            writer.add(term.as_bytes(), passages, frequencies)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,74 @@
+//! Cuts text into passages of about 2 KB, at the most natural place near that size.
+
+use std::ops::Range;
+
+use inkdex_text::Class;
+
+/// A longer section is cut.
+const LONGEST: usize = 2_600;
+/// Where a cut may fall. Whatever is left of a section is then at least a few sentences.
+const CUT_WINDOW: Range<usize> = 1_200..2_300;
+
+/// Appends the start of each passage of `text[section]` to `starts`.
+pub(crate) fn split_section(text: &str, section: Range<usize>, starts: &mut Vec<usize>) {
+    let mut start = section.start;
+    starts.push(start);
+    while section.end - start > LONGEST {
+        let window = text.ceil_char_boundary(start + CUT_WINDOW.start)
+            ..text.floor_char_boundary(start + CUT_WINDOW.end);
+        start = window.start + best_cut(&text[window]);
+        starts.push(start);
+    }
+}
+
+/// Whether `lead`, the text before a heading, is too slight to be a passage: blank, or front matter.
+pub(crate) fn joins_next_heading(lead: &str, opens_file: bool) -> bool {
+    let lead = lead.trim_end();
+    lead.is_empty()
+        || (opens_file
+            && lead.len() < CUT_WINDOW.start
+            && lead.starts_with("---")
+            && lead.ends_with("\n---"))
+}
+
+fn best_cut(window: &str) -> usize {
+    let bytes = window.as_bytes();
+    let line_ends = || memchr::memrchr_iter(b'\n', bytes).map(|at| at + 1);
+    let after_last = |fits: fn(char) -> bool| {
+        window.char_indices().rfind(|&(_, c)| fits(c)).map(|(at, c)| at + c.len_utf8())
+    };
+    line_ends()
+        .find(|&end| bytes[..end].ends_with(b"\n\n"))
+        .or_else(|| line_ends().find(|&end| inkdex_text::ends_sentence(window[..end].trim_end())))
+        .or_else(|| inkdex_text::sentence_starts(window).last())
+        .or_else(|| after_last(char::is_whitespace))
+        .or_else(|| after_last(|c| !c.is_alphanumeric() && Class::of(c) == Class::Punctuation))
+        .unwrap_or(window.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn endings(unit: &str) -> Vec<char> {
+        let (text, mut starts) = (unit.repeat(20_000 / unit.len()), Vec::new());
+        split_section(&text, 0..text.len(), &mut starts);
+        assert!(starts.windows(2).all(|pair| pair[1] - pair[0] <= LONGEST) && starts.len() > 7);
+        let mut endings: Vec<_> = starts[1..]
+            .iter()
+            .filter_map(|&start| text[..start].trim_end().chars().last())
+            .collect();
+        endings.dedup();
+        endings
+    }
+
+    #[test]
+    fn prefers_paragraphs_then_sentences_then_words() {
+        assert_eq!(endings("One. Two!\nThree?\n\n"), ['?']);
+        assert_eq!(endings("灯亮了。船到\n了岸边！\n"), ['！']);
+        assert_eq!(endings("The lamp was lit. The boat\ncame in, "), ['.']);
+        assert_eq!(endings("lighthouse "), ['e']);
+        assert_eq!(endings("abcdefg,"), [',']);
+        assert_eq!(endings("灯"), ['灯']);
+    }
+}

@@ -1,0 +1,85 @@
+//! Decides which segments to merge, so that edits leave neither many segments nor much dead weight.
+
+use std::cmp::Reverse;
+
+use inkdex_storage::{
+    Destination, Index, Publication, SegmentId, SegmentView, WriteLock, Writer, merge_segments,
+};
+
+use super::{Progress, UpdateError};
+
+/// Segments of about one size are merged when there are this many.
+const FAN_IN: usize = 4;
+/// A merge holds the longest posting list, and a number for each passage, in memory.
+const MOST_PASSAGES: u32 = 2 << 20;
+/// What an update may merge while its caller waits: a few milliseconds' worth.
+const QUICK_PASSAGES: u32 = 1 << 10;
+/// With no server to merge in the background, an update does it when queries would suffer.
+const TOO_MANY_SMALL_SEGMENTS: usize = 24;
+const SMALL_SEGMENT: u32 = 1 << 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Effort {
+    Quick,
+    Thorough,
+}
+
+/// Does every merge that is worth doing. Answers and the revision stay the same.
+pub fn compact(index: &Index, progress: &Progress) -> Result<(), UpdateError> {
+    if choose(index.snapshot()?.segments(), Effort::Thorough).is_empty() {
+        return Ok(());
+    }
+    merge_due(index, &progress.lock(index)?, Effort::Thorough, progress)
+}
+
+pub(super) fn merge_due(
+    index: &Index,
+    lock: &WriteLock,
+    effort: Effort,
+    progress: &Progress,
+) -> Result<(), UpdateError> {
+    loop {
+        let snapshot = index.snapshot()?;
+        let victims = choose(snapshot.segments(), effort);
+        if victims.is_empty() {
+            return Ok(());
+        }
+        let mut writer = Writer::begin(index, lock, snapshot.catalog(), Destination::Live)?;
+        writer.reuse(|_| false)?;
+        writer.run(move |outbox| -> Result<_, UpdateError> {
+            let retired = merge_segments(&snapshot, &victims, outbox, || progress.check())?;
+            Ok(Publication { retired, new_revision: false })
+        })?;
+    }
+}
+
+fn choose(segments: &[SegmentView], effort: Effort) -> Vec<SegmentId> {
+    let mut by_size: Vec<_> = segments.iter().collect();
+    by_size.sort_by_key(|view| Reverse(view.live));
+    let crowded =
+        by_size.iter().filter(|view| view.live < SMALL_SEGMENT).count() > TOO_MANY_SMALL_SEGMENTS;
+    let (limit, dead_percent) = match effort {
+        Effort::Quick if crowded => (SMALL_SEGMENT * FAN_IN as u32, 40),
+        Effort::Quick => (QUICK_PASSAGES, 40),
+        Effort::Thorough => (MOST_PASSAGES, 12),
+    };
+    // A passage is merged again only into a segment at least twice as big, so each edit is
+    // rewritten a logarithmic number of times.
+    for first in 0..by_size.len() {
+        let mut total = 0;
+        let fits = |view: &&&SegmentView| {
+            total += view.live;
+            total <= limit
+        };
+        let group: Vec<_> = by_size[first..].iter().take_while(fits).collect();
+        if group.len() >= FAN_IN
+            && group.iter().map(|view| view.live).sum::<u32>() >= 2 * group[0].live
+        {
+            return group.iter().map(|view| view.id).collect();
+        }
+    }
+    let is_wasteful = |view: &&SegmentView| {
+        (view.passages.len() - view.live as usize) * 100 > view.passages.len() * dead_percent
+    };
+    segments.iter().find(is_wasteful).map(|view| view.id).into_iter().collect()
+}

@@ -1,0 +1,184 @@
+//! Takes one slice of a file through split, compress and invert, on one worker.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use inkdex_storage::{Blob, BlobId, Outbox, Part, PassageStart, StorageError, index_at};
+use inkdex_text::leading_gram;
+
+use super::stages::{Stage, Stopwatch};
+use crate::invert::{Inverter, Passage};
+use crate::split::{joins_next_heading, split_section};
+use crate::{Reading, Slice};
+
+/// Passages are compressed together until a block has this many bytes. A hit unpacks one block.
+const BLOCK_BYTES: usize = 14 << 10;
+/// How much of a passage's names is indexed.
+const NAMES_BYTES: usize = 1 << 10;
+
+#[derive(Default)]
+pub(super) struct Extract {
+    pub end: u64,
+    pub passages: Vec<PassageStart>,
+    /// A quick hash of each passage.
+    pub fingerprints: Vec<u64>,
+    pub blocks: Vec<(u64, BlobId)>,
+    pub blobs: Range<BlobId>,
+    pub parts: Vec<Part>,
+}
+
+pub(super) struct SliceOfFile<'a> {
+    pub path: &'a str,
+    pub reading: &'a Reading,
+    pub slice: &'a Slice<'a>,
+}
+
+impl SliceOfFile<'_> {
+    pub fn extract(
+        &self,
+        outbox: &Outbox,
+        inverter: &mut Inverter,
+        watch: &mut Stopwatch,
+    ) -> Result<Extract, StorageError> {
+        let text = &*self.slice.text;
+        let bounds = self.passage_bounds();
+        let ranges = || bounds.windows(2).map(|pair| pair[0]..pair[1]);
+        let hasher = foldhash::fast::FixedState::default();
+        let fingerprints = ranges().map(|range| hasher.hash_one(&text[range])).collect();
+        let passages = self.number_lines(ranges());
+        watch.lap(Stage::Split);
+
+        let blocks = group_into_blocks(ranges());
+        let blobs = outbox.put_all(
+            blocks.iter().map(|block| Blob::of_text(&text[block.clone()])).collect::<Vec<_>>(),
+        )?;
+        let blocks = blocks
+            .iter()
+            .enumerate()
+            .map(|(index, block)| (self.offset(block.start), blobs.start.after(index)))
+            .collect();
+        watch.lap(Stage::Compress);
+
+        let mut parts = Vec::new();
+        for range in ranges() {
+            let after = &text[range.end..text.floor_char_boundary(range.end + BLOCK_BYTES)];
+            let following = if self.is_hard_break(range.end) { None } else { leading_gram(after) };
+            inverter.add(
+                &Passage { names: &self.names(range.clone()), text: &text[range], following },
+                &mut parts,
+            )?;
+        }
+        watch.lap(Stage::Invert);
+        Ok(Extract { end: self.offset(text.len()), passages, fingerprints, blocks, blobs, parts })
+    }
+
+    fn offset(&self, at: usize) -> u64 {
+        self.slice.start + at as u64
+    }
+
+    /// The items that start in `range` of the slice.
+    fn starting_in<'i, T>(&self, items: &'i [(u64, T)], range: Range<usize>) -> &'i [(u64, T)] {
+        let first_from = |at| items.partition_point(|item| item.0 < self.offset(at));
+        &items[first_from(range.start)..first_from(range.end)]
+    }
+
+    fn starts_in_slice<'i, T>(
+        &self,
+        items: &'i [(u64, T)],
+    ) -> impl Iterator<Item = usize> + use<'i, T> {
+        let start = self.slice.start;
+        self.starting_in(items, 0..self.slice.text.len())
+            .iter()
+            .map(move |item| (item.0 - start) as usize)
+    }
+
+    /// Whether a document or an entry starts here, so that nothing runs on from the text before.
+    fn is_hard_break(&self, at: usize) -> bool {
+        !self.starting_in(&self.reading.documents, at..at + 1).is_empty()
+            || !self.starting_in(&self.reading.entries, at..at + 1).is_empty()
+    }
+
+    /// The start of each passage, then the end of the slice.
+    fn passage_bounds(&self) -> Vec<usize> {
+        let (text, reading) = (&*self.slice.text, self.reading);
+        let hard =
+            self.starts_in_slice(&reading.documents).chain(self.starts_in_slice(&reading.entries));
+        let mut cuts: Vec<usize> =
+            hard.chain(self.starts_in_slice(&reading.headings)).chain([text.len()]).collect();
+        cuts.sort_unstable();
+        let (mut bounds, mut start) = (Vec::new(), 0);
+        for cut in cuts {
+            let forced = cut == text.len() || self.is_hard_break(cut);
+            if cut > start
+                && (forced || !joins_next_heading(&text[start..cut], self.offset(start) == 0))
+            {
+                split_section(text, start..cut, &mut bounds);
+                start = cut;
+            }
+        }
+        bounds.push(text.len());
+        bounds
+    }
+
+    fn number_lines(&self, passages: impl Iterator<Item = Range<usize>>) -> Vec<PassageStart> {
+        let mut next_line = self.slice.first_line;
+        let starts = passages.map(|range| {
+            let opens_entry =
+                !self.starting_in(&self.reading.entries, range.start..range.start + 1).is_empty();
+            let start = PassageStart {
+                offset: self.offset(range.start),
+                line: if opens_entry { 1 } else { next_line },
+            };
+            next_line = start.line
+                + memchr::memchr_iter(b'\n', &self.slice.text.as_bytes()[range]).count() as u64;
+            start
+        });
+        starts.collect()
+    }
+
+    /// The headings in a passage, the title of a document that it opens, and a note's other names.
+    fn names(&self, range: Range<usize>) -> String {
+        let reading = self.reading;
+        let mut names: Vec<&str> = self
+            .starting_in(&reading.headings, range.clone())
+            .iter()
+            .map(|heading| &*heading.1)
+            .collect();
+        let document = index_at(&reading.documents, self.offset(range.start))
+            .map(|index| &reading.documents[index]);
+        if let Some((start, document)) =
+            document.filter(|document| document.0 == self.offset(range.start))
+        {
+            names.extend(
+                document
+                    .chapter
+                    .as_ref()
+                    .is_none_or(|chapter| !chapter.made_up)
+                    .then_some(&*document.title),
+            );
+            if *start == 0 && document.piece.is_none() {
+                names.extend(
+                    std::path::Path::new(self.path).file_stem().and_then(|stem| stem.to_str()),
+                );
+                names
+                    .extend(reading.note.iter().flat_map(|note| &note.aliases).map(String::as_str));
+            }
+        }
+        names.sort_unstable();
+        names.dedup();
+        let mut names = names.join(", ");
+        names.truncate(names.floor_char_boundary(NAMES_BYTES));
+        names
+    }
+}
+
+fn group_into_blocks(passages: impl Iterator<Item = Range<usize>>) -> Vec<Range<usize>> {
+    let mut blocks: Vec<Range<usize>> = Vec::new();
+    for passage in passages {
+        match blocks.last_mut() {
+            Some(block) if block.len() < BLOCK_BYTES => block.end = passage.end,
+            _ => blocks.push(passage),
+        }
+    }
+    blocks
+}

@@ -1,0 +1,128 @@
+//! Compares the files on disk with those of a revision.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use cap_std::fs::Dir;
+use foldhash::HashMap;
+use inkdex_storage::{Catalog, FileEntry, Notice, Stamp};
+
+use super::UpdateError;
+use crate::{Found, Sources, discover, read};
+
+/// What is on disk, as of one walk.
+pub(super) struct Survey<'a> {
+    pub sources: &'a Sources,
+    pub dir: Dir,
+    pub files: Vec<Found>,
+    pub problems: Vec<Notice>,
+    pub ignored: u64,
+    pub settings: u64,
+    under: Option<&'a [String]>,
+    began_ns: i64,
+}
+
+#[derive(Default)]
+pub(super) struct Plan<'a> {
+    /// Files to index, each with the entry that it replaces.
+    pub changed: Vec<(&'a Found, Option<Arc<FileEntry>>)>,
+    /// Files with the same bytes under another stamp.
+    pub touched: Vec<(&'a Found, Arc<FileEntry>)>,
+    pub deleted: Vec<Arc<FileEntry>>,
+}
+
+impl Plan<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.changed.is_empty() && self.touched.is_empty() && self.deleted.is_empty()
+    }
+}
+
+impl<'a> Survey<'a> {
+    pub fn take(sources: &'a Sources, under: Option<&'a [String]>) -> Result<Self, UpdateError> {
+        let began_ns = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as i64);
+        let listing = discover(sources, under).map_err(UpdateError::Root)?;
+        let dir = Dir::open_ambient_dir(&sources.root, cap_std::ambient_authority())
+            .map_err(UpdateError::Root)?;
+        let settings = foldhash::quality::FixedState::default().hash_one(&sources.settings);
+        let (files, problems, ignored) = (listing.files, listing.problems, listing.ignored);
+        Ok(Self { sources, dir, files, problems, ignored, settings, under, began_ns })
+    }
+
+    /// Whether any later change to the file must change its stamp. Clocks tick coarsely: two saves
+    /// of the same size within one tick look alike.
+    pub fn is_settled(&self, stamp: &Stamp) -> bool {
+        const SECOND: i64 = 1_000_000_000;
+        let tick = if stamp.modified_ns % SECOND == 0 && stamp.changed_ns % SECOND == 0 {
+            2 * SECOND
+        } else {
+            SECOND / 50
+        };
+        let recent = |time: i64| {
+            time.abs_diff(self.began_ns) <= tick.unsigned_abs()
+                || (self.began_ns..self.began_ns + 5 * SECOND).contains(&time)
+        };
+        !recent(stamp.changed_ns) && !recent(stamp.modified_ns)
+    }
+
+    /// Whether `entry` stands for `found` without a look inside the file.
+    pub fn vouches_for(&self, entry: &FileEntry, found: &Found) -> bool {
+        entry.settled && entry.stamp == found.stamp && self.reads_alike(entry, found)
+    }
+
+    /// With `rebuild`, every file counts as changed.
+    pub fn plan(&self, catalog: &Catalog, rebuild: bool) -> Plan<'_> {
+        let mut known = self.known_files(catalog);
+        let mut plan = Plan::default();
+        for found in &self.files {
+            match known.remove(found.path.as_str()) {
+                Some(entry) if !rebuild && self.vouches_for(entry, found) => {}
+                Some(entry) if !rebuild && self.has_same_bytes(entry, found) => {
+                    if entry.stamp != found.stamp
+                        || (self.is_settled(&found.stamp) && !is_retried(entry))
+                    {
+                        plan.touched.push((found, entry.clone()));
+                    }
+                }
+                entry => plan.changed.push((found, entry.cloned())),
+            }
+        }
+        plan.deleted = known.into_values().cloned().collect();
+        plan
+    }
+
+    /// The entries that the walk should have met.
+    fn known_files<'c>(&self, catalog: &'c Catalog) -> HashMap<&'c str, &'c Arc<FileEntry>> {
+        let keyed = |file: &'c Arc<FileEntry>| (file.path.as_str(), file);
+        let Some(under) = self.under else { return catalog.files().iter().map(keyed).collect() };
+        let met = self.files.iter().filter_map(|found| catalog.find(&found.path));
+        let asked = under.iter().flat_map(|path| catalog.under(path));
+        met.chain(asked).map(|index| keyed(&catalog.files()[index])).collect()
+    }
+
+    fn reads_alike(&self, entry: &FileEntry, found: &Found) -> bool {
+        entry.role == found.role && entry.settings == self.settings
+    }
+
+    fn has_same_bytes(&self, entry: &FileEntry, found: &Found) -> bool {
+        entry.stamp.size == found.stamp.size
+            && self.reads_alike(entry, found)
+            && match read(&self.dir, found, &self.sources.settings) {
+                Ok(reading) => !entry.skipped && reading.hash == entry.hash,
+                Err(problem) => {
+                    entry.skipped
+                        && entry.notices().map(|known| known.message).eq([problem.message])
+                }
+            }
+    }
+}
+
+/// A file that the system would not hand over, such as a cloud placeholder, may become readable
+/// under the same stamp, so it is tried again on every walk.
+pub(super) fn is_retried(entry: &FileEntry) -> bool {
+    entry.skipped
+        && entry
+            .problems
+            .iter()
+            .any(|(code, _)| code == "FILE_UNREADABLE" || code == "SOURCE_CHANGED_DURING_READ")
+}

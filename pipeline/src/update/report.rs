@@ -1,0 +1,104 @@
+//! What an update tells its caller, while it runs and when it ends.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use foldhash::HashMap;
+use inkdex_storage::{FileDetail, Index, Notice, StorageError, WriteLock};
+
+use super::StageTime;
+
+#[derive(Debug, Default)]
+pub struct Progress {
+    pub bytes_done: AtomicU64,
+    pub bytes_total: AtomicU64,
+    pub files_done: AtomicU64,
+    pub files_total: AtomicU64,
+    /// Set it to stop the run. What was stored is kept for the next one.
+    pub cancelled: AtomicBool,
+}
+
+impl Progress {
+    pub(super) fn check(&self) -> Result<(), UpdateError> {
+        if self.cancelled.load(Relaxed) { Err(UpdateError::Cancelled) } else { Ok(()) }
+    }
+
+    /// Waits for any other writer, unless cancelled.
+    pub(super) fn lock(&self, index: &Index) -> Result<WriteLock, UpdateError> {
+        let lock = index.lock(|| self.check().is_ok());
+        self.check()?;
+        Ok(lock?)
+    }
+}
+
+/// Counts of documents, but `skipped`, which counts the files that could not be read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Changes {
+    pub added: u64,
+    pub updated: u64,
+    pub deleted: u64,
+    pub skipped: u64,
+}
+
+impl Changes {
+    pub(super) fn count_edit(&mut self, before: &FileDetail, after: &FileDetail) {
+        let mut old: HashMap<_, _> = before
+            .documents
+            .iter()
+            .map(|(_, document)| &document.piece)
+            .zip(&before.fingerprints)
+            .collect();
+        for ((_, document), fingerprint) in after.documents.iter().zip(&after.fingerprints) {
+            match old.remove(&document.piece) {
+                Some(old) => self.updated += u64::from(old != fingerprint),
+                None => self.added += 1,
+            }
+        }
+        self.deleted += old.len() as u64;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct UpdateReport {
+    pub revision: u64,
+    /// The sources that are in the index, changed or not.
+    pub files: u64,
+    pub bytes: u64,
+    /// Files and folders that an ignore rule left out.
+    pub ignored: u64,
+    pub changes: Changes,
+    /// Those of every file in the index, and of the part of the work that was walked.
+    pub problems: Vec<Notice>,
+    pub stages: Vec<StageTime>,
+    pub elapsed: Duration,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum UpdateError {
+    #[error("the work's folder cannot be read: {0}")]
+    Root(std::io::Error),
+    #[error("indexing was cancelled")]
+    Cancelled,
+    #[error(transparent)]
+    Storage(#[from] StorageError),
+}
+
+impl UpdateError {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Root(_) => "SOURCE_UNAVAILABLE",
+            Self::Cancelled => "CANCELLED",
+            Self::Storage(error) => error.code(),
+        }
+    }
+
+    pub fn remedy(&self) -> &'static str {
+        match self {
+            Self::Root(_) => {
+                "Check that the folder is still there and its drive is mounted. The index is unchanged."
+            }
+            Self::Cancelled => "Index again to go on from what was stored.",
+            Self::Storage(error) => error.remedy(),
+        }
+    }
+}

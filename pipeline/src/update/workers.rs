@@ -1,0 +1,189 @@
+//! Runs changed files through the stages on a rayon pool, and sends the results to the writer.
+//!
+//! A worker takes a file, or a slice of a big one, through every stage while it is in the cache,
+//! and waits for nothing but the writer. One budget covers all workers, however many there are.
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use inkdex_storage::{FileDetail, FileEntry, Notice, Outbox, StorageError};
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use super::extract::{Extract, SliceOfFile};
+use super::plan::{Survey, is_retried};
+use super::stages::{Stage, Stages, Stopwatch};
+use super::{Progress, UpdateError};
+use crate::invert::Inverter;
+use crate::{Found, Reading, read};
+
+/// For all open segments together.
+const SEGMENT_BYTES: usize = 176 << 20;
+/// Each worker also holds a slice and its blocks, so more would not fit the budget.
+const MOST_WORKERS: usize = 16;
+/// Less work than this does not repay a thread and a segment.
+const BYTES_FOR_A_WORKER: u64 = 512 << 10;
+/// What opening a file costs, in bytes of text.
+const FILE_OVERHEAD: u64 = 2 << 10;
+
+pub(super) struct Workers<'a> {
+    pub survey: &'a Survey<'a>,
+    pub outbox: &'a Outbox,
+    pub progress: &'a Progress,
+    pub stages: &'a Stages,
+}
+
+enum Failure {
+    /// The file is skipped, and the run goes on.
+    File(Notice),
+    Run(UpdateError),
+}
+
+impl From<StorageError> for Failure {
+    fn from(error: StorageError) -> Self {
+        Self::Run(error.into())
+    }
+}
+
+impl Workers<'_> {
+    /// Calls `done` with the index in `files` of each, and what was stored for it.
+    pub fn index(
+        &self,
+        files: &[&Found],
+        jobs: Option<usize>,
+        done: impl Fn(usize, &FileDetail) -> Result<(), StorageError> + Sync,
+    ) -> Result<(), UpdateError> {
+        let bytes: u64 = files.iter().map(|found| found.stamp.size + FILE_OVERHEAD).sum();
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let worthwhile = bytes.div_ceil(BYTES_FOR_A_WORKER) as usize;
+        let count = jobs
+            .unwrap_or_else(|| if worthwhile > 1 { worthwhile.min(cores()) } else { 1 })
+            .clamp(1, MOST_WORKERS);
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(count)
+            .build()
+            .map_err(|error| StorageError::Io(error.to_string()))?;
+        let inverter =
+            |_| Mutex::new(Inverter::new(self.outbox, SEGMENT_BYTES / count, bytes as usize));
+        let inverters: Vec<_> = (0..count).map(inverter).collect();
+
+        // Big files go first, so that no worker is left alone with one at the end.
+        let mut order: Vec<usize> = (0..files.len()).collect();
+        order.sort_by_key(|&index| Reverse(files[index].stamp.size >> 16));
+        let next = AtomicUsize::new(0);
+        let take_files = |_| -> Result<(), UpdateError> {
+            let mut watch = self.stages.start();
+            while let Some(&index) = order.get(next.fetch_add(1, Relaxed)) {
+                let stored = self.store(files[index], &inverters, &mut watch);
+                done(index, &stored.inspect_err(|_| next.store(order.len(), Relaxed))?)?;
+                self.progress.files_done.fetch_add(1, Relaxed);
+            }
+            Ok(())
+        };
+        pool.install(|| {
+            (0..count).into_par_iter().with_max_len(1).try_for_each(take_files)?;
+            inverters.par_iter().with_max_len(1).try_for_each(|inverter| {
+                let mut watch = self.stages.start();
+                inverter.lock().flush()?;
+                watch.lap(Stage::Encode);
+                Ok(())
+            })
+        })
+    }
+
+    fn store(
+        &self,
+        found: &Found,
+        inverters: &[Mutex<Inverter>],
+        watch: &mut Stopwatch,
+    ) -> Result<FileDetail, UpdateError> {
+        let mut entry = FileEntry {
+            path: found.path.clone(),
+            stamp: found.stamp,
+            role: found.role.clone(),
+            settings: self.survey.settings,
+            ..FileEntry::default()
+        };
+        self.progress.check()?;
+        let reading = read(&self.survey.dir, found, &self.survey.sources.settings);
+        watch.lap(Stage::Read);
+        let extracted = reading
+            .map_err(Failure::File)
+            .and_then(|reading| Ok((self.extract(found, &reading, inverters, watch)?, reading)));
+        let detail = match extracted {
+            Ok((extracts, reading)) => assemble(&mut entry, reading, extracts),
+            Err(Failure::File(problem)) => {
+                self.progress.bytes_done.fetch_add(found.stamp.size, Relaxed);
+                (entry.skipped, entry.problems) =
+                    (true, vec![(problem.code.into_owned(), problem.message)]);
+                FileDetail::default()
+            }
+            Err(Failure::Run(error)) => return Err(error),
+        };
+        entry.settled = self.survey.is_settled(&found.stamp) && !is_retried(&entry);
+        entry.id = self.outbox.put_detail(&detail)?;
+        self.outbox.stage(&entry)?;
+        Ok(detail)
+    }
+
+    fn extract(
+        &self,
+        found: &Found,
+        reading: &Reading,
+        inverters: &[Mutex<Inverter>],
+        watch: &mut Stopwatch,
+    ) -> Result<Vec<Extract>, Failure> {
+        let count = reading.text.slice_count();
+        let extract = |index: usize, watch: &mut Stopwatch| {
+            self.progress.check().map_err(Failure::Run)?;
+            let slice = reading.text.slice(index).map_err(Failure::File)?;
+            if count > 1 {
+                watch.lap(Stage::Read);
+            }
+            // Held across no rayon call, so no other task of this thread can want it.
+            let inverter = &mut inverters[rayon::current_thread_index().unwrap_or(0)].lock();
+            let extract = SliceOfFile { path: &found.path, reading, slice: &slice }.extract(
+                self.outbox,
+                inverter,
+                watch,
+            )?;
+            self.progress.bytes_done.fetch_add(found.stamp.size / count as u64, Relaxed);
+            Ok(extract)
+        };
+        if count == 1 {
+            return Ok(vec![extract(0, watch)?]);
+        }
+        let extracts = (0..count)
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|index| extract(index, &mut self.stages.start()));
+        let extracts: Result<_, _> = extracts.collect();
+        watch.restart();
+        extracts.inspect_err(|_| self.outbox.abandon_blobs())
+    }
+}
+
+fn assemble(entry: &mut FileEntry, reading: Reading, extracts: Vec<Extract>) -> FileDetail {
+    let Reading { hash, title, documents, headings, entries, note, notices, .. } = reading;
+    (entry.hash, entry.title) = (hash, title);
+    entry.problems =
+        notices.into_iter().map(|notice| (notice.code.into_owned(), notice.message)).collect();
+    entry.first_chapter = documents.iter().find_map(|(_, document)| document.chapter.clone());
+    documents.iter().for_each(|(_, document)| entry.documents[document.kind as usize] += 1);
+    let fingerprints = vec![0; documents.len()];
+    let mut detail =
+        FileDetail { documents, fingerprints, headings, entries, note, ..FileDetail::default() };
+    for extract in extracts {
+        for (passage, fingerprint) in extract.passages.iter().zip(extract.fingerprints) {
+            let document = detail.document_at(passage.offset);
+            detail.fingerprints[document] =
+                detail.fingerprints[document].rotate_left(1).wrapping_add(fingerprint);
+        }
+        detail.length = extract.end;
+        detail.passages.extend(extract.passages);
+        detail.blocks.extend(extract.blocks);
+        entry.parts.extend(extract.parts);
+        entry.text_blobs.push(extract.blobs);
+    }
+    detail
+}
