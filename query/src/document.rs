@@ -1,0 +1,114 @@
+//! `document`: the whole text of some documents, a page at a time.
+
+use std::ops::Range;
+
+use inkdex_storage::Notice;
+use inkdex_text::fold;
+
+use crate::page::{Page, Position};
+use crate::scope::Scope;
+use crate::view::View;
+use crate::{Exploration, ExploreRequest, QueryError, excerpt};
+
+impl View<'_> {
+    pub(crate) fn document(
+        &self,
+        scope: &Scope,
+        request: &ExploreRequest,
+    ) -> Result<Exploration, QueryError> {
+        let mut chapter = None;
+        if let Some(position) = request.target_chapter {
+            match self.one_book(scope.files.clone())? {
+                Ok(book) => chapter = Some(self.chapter_at(book, position)?),
+                Err(several) => return self.ask_which_book(&several, request.limit),
+            }
+        }
+        let mut spans = Vec::new();
+        for (file, mut visible) in scope.visible() {
+            match &chapter {
+                Some((wanted, _)) if wanted.index != file => continue,
+                Some((wanted, document)) => {
+                    visible = overlap(&visible, &wanted.detail.passages_of(*document))
+                }
+                None => {}
+            }
+            let named = self.passages_named(file, request.query.trim())?;
+            spans.extend(named.iter().map(|passages| (file, overlap(passages, &visible))));
+        }
+        let mut answer = self.page_of_spans(&spans, request)?;
+        if answer.metrics.candidate_count == 0 {
+            let message = "No document here has that in its path or title. Leave `query` empty for all, or use `search` to look in the text.";
+            answer.diagnostics.push(Notice::new("NO_RESULTS", message));
+        }
+        Ok(answer)
+    }
+
+    /// The passages of a file's documents that have `name` in their path or title, or as their ref.
+    fn passages_named(&self, file: usize, name: &str) -> Result<Vec<Range<usize>>, QueryError> {
+        let (entry, folded) = (&self.snapshot.files()[file], fold(name));
+        if fold(&entry.path).contains(&folded) {
+            return Ok(Vec::from_iter(Some(0..entry.passage_count() as usize)));
+        }
+        let detail = self.open(file)?.detail;
+        let named = detail.documents.iter().enumerate().filter(|(_, (_, document))| {
+            fold(&document.title).contains(&folded)
+                || (name.starts_with("doc:") && self.document_ref(&entry.path, document) == name)
+        });
+        let mut passages: Vec<_> =
+            named.map(|(document, _)| detail.passages_of(document)).collect();
+        // An EPUB's results name an entry: `book.epub#text/ch1.xhtml`.
+        let wanted = name.strip_prefix(&entry.path).and_then(|rest| rest.strip_prefix('#'));
+        if let Some(index) = detail.entries.iter().position(|entry| Some(&*entry.1) == wanted) {
+            let end = detail
+                .entries
+                .get(index + 1)
+                .map_or(detail.passages.len(), |next| detail.passage_at(next.0));
+            passages.push(detail.passage_at(detail.entries[index].0)..end);
+        }
+        Ok(passages)
+    }
+
+    fn page_of_spans(
+        &self,
+        spans: &[(usize, Range<usize>)],
+        request: &ExploreRequest,
+    ) -> Result<Exploration, QueryError> {
+        let mut page = Page::new(request)?;
+        let mut next = page.start;
+        let places = spans
+            .iter()
+            .flat_map(|(file, passages)| passages.clone().map(move |passage| (*file, passage)));
+        for (file, passage) in places.skip(next.result) {
+            let file = self.open(file)?;
+            let text = self.passage_text(&file, passage)?;
+            let shown = excerpt::trim(&text, text.floor_char_boundary(next.byte)..text.len());
+            if shown.is_empty()
+                || page.try_push(self.span_item(&file, passage, shown.clone(), [], 1.0)?)
+            {
+                next = Position { result: next.result + 1, byte: 0 };
+                continue;
+            }
+            if page.is_empty() {
+                next.byte = shown.start
+                    + excerpt::fitting_length(
+                        &text[shown.clone()],
+                        request.budget_tokens,
+                        request.tokenizer,
+                    );
+                page.push_last(self.span_item(
+                    &file,
+                    passage,
+                    excerpt::trim(&text, shown.start..next.byte),
+                    [],
+                    1.0,
+                )?);
+            }
+            break;
+        }
+        Ok(page.finish_at(next, spans.iter().map(|span| span.1.len()).sum()))
+    }
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    a.start.max(b.start)..a.end.min(b.end)
+}

@@ -1,0 +1,97 @@
+//! The entry to every query on one work.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use inkdex_storage::Snapshot;
+use parking_lot::Mutex;
+
+use crate::scope::Scope;
+use crate::search::Query;
+use crate::view::View;
+use crate::{Books, Exploration, ExploreRequest, Hit, Operation, QueryError, Stats};
+
+pub const MAX_QUERY_CHARACTERS: usize = 2_048;
+
+/// Holds what is derived from a work's revisions. Answers never depend on what it holds.
+pub struct Engine {
+    work_ref: String,
+    books: Mutex<((i64, i64), Arc<Books>)>,
+}
+
+impl Engine {
+    pub fn new(work_ref: String) -> Self {
+        Self { work_ref, books: Mutex::default() }
+    }
+
+    pub fn explore(
+        &self,
+        snapshot: &Snapshot,
+        request: &ExploreRequest,
+    ) -> Result<Exploration, QueryError> {
+        let started = Instant::now();
+        check_length(&request.query)?;
+        let view = self.view(snapshot);
+        let mut answer = match view.scope(request.path.as_deref(), request.until_chapter)? {
+            Ok(scope) => {
+                let mut answer = self.answer(&view, &scope, request)?;
+                answer.diagnostics.extend(scope.notices);
+                answer
+            }
+            Err(several) => view.ask_which_book(&several, request.limit)?,
+        };
+        answer.metrics.returned_count = answer.results.len() as u64;
+        answer.metrics.elapsed_ms = started.elapsed().as_secs_f64() * 1e3;
+        Ok(answer)
+    }
+
+    fn answer(
+        &self,
+        view: &View,
+        scope: &Scope,
+        request: &ExploreRequest,
+    ) -> Result<Exploration, QueryError> {
+        match request.operation {
+            Operation::Search => view.search(scope, &Query::parse(&request.query), request),
+            Operation::Quote => view.quote(scope, request),
+            Operation::Document => view.document(scope, request),
+            Operation::Stats => view.stats_as_result(scope),
+        }
+    }
+
+    /// The bare top `k` passages by BM25: the first stage of a search, with no stop list.
+    pub fn retrieve(
+        &self,
+        snapshot: &Snapshot,
+        query: &str,
+        k: usize,
+    ) -> Result<Vec<Hit>, QueryError> {
+        check_length(query)?;
+        self.view(snapshot).retrieve(query, k)
+    }
+
+    pub fn stats(&self, snapshot: &Snapshot) -> Result<Stats, QueryError> {
+        self.view(snapshot).stats(&Scope::whole(snapshot))
+    }
+
+    pub fn books(&self, snapshot: &Snapshot) -> Arc<Books> {
+        let mut cached = self.books.lock();
+        if cached.0 != snapshot.version() {
+            *cached = (snapshot.version(), Arc::new(Books::join(snapshot)));
+        }
+        cached.1.clone()
+    }
+
+    pub fn view<'a>(&'a self, snapshot: &'a Snapshot) -> View<'a> {
+        View { work_ref: &self.work_ref, snapshot, books: self.books(snapshot) }
+    }
+}
+
+pub(crate) fn check_length(query: &str) -> Result<(), QueryError> {
+    match query.chars().count() {
+        length if length > MAX_QUERY_CHARACTERS => {
+            Err(QueryError::QueryTooLarge { length, limit: MAX_QUERY_CHARACTERS })
+        }
+        _ => Ok(()),
+    }
+}

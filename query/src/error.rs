@@ -1,0 +1,47 @@
+//! Why a query has no answer.
+
+use inkdex_storage::StorageError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum QueryError {
+    #[error("the query has {length} characters; the limit is {limit}")]
+    QueryTooLarge { length: usize, limit: usize },
+    #[error("the work has no indexed file or folder `{0}`")]
+    NoSuchPath(String),
+    #[error("chapter {asked} was asked for; the book has chapters {first} to {last}")]
+    NoSuchChapter { asked: u32, first: u32, last: u32 },
+    #[error("a chapter was asked for, but no chapters were found here")]
+    NoChapters,
+    #[error("the cursor is not one that this query returned")]
+    BadCursor,
+    #[error(transparent)]
+    Storage(#[from] StorageError),
+}
+
+impl QueryError {
+    /// Clients branch on it, so it never changes.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::QueryTooLarge { .. } => "QUERY_TOO_LARGE",
+            Self::NoSuchPath(_) => "PATH_NOT_FOUND",
+            Self::NoSuchChapter { .. } | Self::NoChapters => "CHAPTER_NOT_FOUND",
+            Self::BadCursor => "CURSOR_INVALID",
+            Self::Storage(error) => error.code(),
+        }
+    }
+
+    pub fn remedy(&self) -> &'static str {
+        match self {
+            Self::QueryTooLarge { .. } => "Ask about one thing at a time.",
+            Self::NoSuchPath(_) => {
+                "Give a path relative to the work, as in a result's `relativePath`."
+            }
+            Self::NoSuchChapter { .. } => "List the chapters and their positions with `timeline`.",
+            Self::NoChapters => "Leave the chapter out, or set `chapter_pattern` in inkdex.toml.",
+            Self::BadCursor => {
+                "Pass `nextCursor` back unchanged with the same arguments, or leave it out."
+            }
+            Self::Storage(error) => error.remedy(),
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Finds a phrase: the index names the passages where it may start, and their text settles it.
+
+use std::ops::Range;
+
+use inkdex_storage::{Catalog, PassageNumber, Place, Selection};
+use inkdex_text::{Folded, Phrase, PhraseMatch, fold, fold_into};
+use rayon::prelude::*;
+
+use crate::QueryError;
+use crate::view::{OpenFile, View};
+
+/// Reading the list of one more term costs more than reading the few passages that it would rule out.
+const MOST_TERMS: usize = 6;
+/// Fewer passages than this are not worth waking another thread for.
+const PASSAGES_A_TASK: usize = 48;
+
+/// The matches that start in one passage.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tally {
+    pub place: Place,
+    pub count: usize,
+    /// How many folded bytes at the passage's start belong to a match from the one before.
+    taken: usize,
+    /// How far its own last match runs into the next.
+    overrun: usize,
+}
+
+impl View<'_> {
+    /// Every passage of `within` where a match can start, and few others.
+    pub(crate) fn phrase_candidates(
+        &self,
+        phrase: &Phrase,
+        within: &Selection,
+    ) -> Result<Selection, QueryError> {
+        let (snapshot, mut seen) = (self.snapshot, foldhash::HashSet::default());
+        let mut lists = Vec::new();
+        for (index, term) in
+            phrase.terms().into_iter().enumerate().filter(|(_, term)| seen.insert(term.clone()))
+        {
+            lists.push((snapshot.postings(&term)?, index == 0 && phrase.starts_with_term()));
+        }
+        lists.sort_by_key(|(list, _)| list.stored_len());
+        // A match runs on into the next passage, and further only through passages shorter than itself.
+        let reach = |from: PassageNumber, step: fn(&Catalog, u32) -> u32| {
+            let mut room = Some(phrase.atom_count());
+            std::iter::successors(Some(from), move |&passage| {
+                let (left, next) = (room?, step(snapshot, passage));
+                room = left.checked_sub((*snapshot.lengths().get(next as usize)?).into());
+                Some(next)
+            })
+        };
+        let (next, previous) = (Catalog::next, Catalog::previous);
+        let mut starts = match lists.first() {
+            None => return Ok(Selection::default()),
+            Some((rarest, true)) => rarest.select(within),
+            Some((rarest, false)) => within.intersect(
+                &rarest.select(within).iter().flat_map(|holder| reach(holder, previous)).collect(),
+            ),
+        };
+        for (rank, (list, opens)) in lists.iter().enumerate().skip(1) {
+            if *opens {
+                starts = list.select(&starts);
+            } else if rank < MOST_TERMS {
+                let holders =
+                    list.select(&starts.iter().flat_map(|start| reach(start, next)).collect());
+                starts = starts
+                    .iter()
+                    .filter(|&start| reach(start, next).any(|passage| holders.contains(passage)))
+                    .collect();
+            }
+        }
+        Ok(starts)
+    }
+
+    /// The passages where matches start, in reading order. Matches do not overlap.
+    pub(crate) fn tally(
+        &self,
+        phrase: &Phrase,
+        within: &Selection,
+    ) -> Result<Vec<Tally>, QueryError> {
+        let counted = |passage, count| Tally {
+            place: self.snapshot.place(passage),
+            count,
+            taken: 0,
+            overrun: 0,
+        };
+        let mut tallies = Vec::new();
+        match &phrase.terms()[..] {
+            [term] if phrase.is_one_term() => {
+                self.snapshot.postings(term)?.visit(within, |passages, counts| {
+                    tallies.extend(
+                        passages
+                            .iter()
+                            .zip(counts)
+                            .map(|(&passage, &count)| counted(passage, count as usize)),
+                    );
+                })
+            }
+            _ => tallies.extend(
+                self.phrase_candidates(phrase, within)?.iter().map(|passage| counted(passage, 0)),
+            ),
+        }
+        tallies.sort_by_key(|tally| tally.place);
+        if !phrase.is_one_term() {
+            if tallies.len() <= PASSAGES_A_TASK {
+                self.count_in_text(phrase, &mut tallies)?;
+            } else {
+                tallies
+                    .par_chunks_mut(PASSAGES_A_TASK)
+                    .try_for_each(|some| self.count_in_text(phrase, some))?;
+            }
+            for index in 1..tallies.len() {
+                let Tally { place, overrun, .. } = tallies[index - 1];
+                if overrun > 0
+                    && tallies[index].place == (Place { passage: place.passage + 1, ..place })
+                {
+                    tallies[index].taken = overrun;
+                    self.count_in_text(phrase, &mut tallies[index..=index])?;
+                }
+            }
+            tallies.retain(|tally| tally.count > 0);
+        }
+        Ok(tallies)
+    }
+
+    /// The matches that a tally counted, in bytes from the start of its passage.
+    pub(crate) fn locate(
+        &self,
+        phrase: &Phrase,
+        file: &OpenFile,
+        tally: &Tally,
+    ) -> Result<Vec<Range<usize>>, QueryError> {
+        let mut found = Vec::new();
+        let (read, _) = self.scan(
+            phrase,
+            file,
+            tally.place.passage,
+            tally.taken,
+            &mut String::new(),
+            |range| found.push(range),
+        )?;
+        let text = self.snapshot.text(&file.detail, read)?;
+        let folded = Folded::new(&text);
+        Ok(found.into_iter().map(|range| folded.source_range(&text, range)).collect())
+    }
+
+    /// The matches that start in a passage, in bytes from its start.
+    pub(crate) fn matches_in(
+        &self,
+        phrase: &Phrase,
+        file: &OpenFile,
+        passage: usize,
+    ) -> Result<Vec<Range<usize>>, QueryError> {
+        self.locate(
+            phrase,
+            file,
+            &Tally { place: Place { file: file.index, passage }, count: 0, taken: 0, overrun: 0 },
+        )
+    }
+
+    fn count_in_text(&self, phrase: &Phrase, tallies: &mut [Tally]) -> Result<(), QueryError> {
+        let mut folded = String::new();
+        for of_one_file in tallies.chunk_by_mut(|a, b| a.place.file == b.place.file) {
+            let file = self.open(of_one_file[0].place.file)?;
+            for tally in of_one_file {
+                let mut count = 0;
+                (_, tally.overrun) = self.scan(
+                    phrase,
+                    &file,
+                    tally.place.passage,
+                    tally.taken,
+                    &mut folded,
+                    |_| count += 1,
+                )?;
+                tally.count = count;
+            }
+        }
+        Ok(())
+    }
+
+    /// Calls `found` with each match that starts in a passage, in folded bytes. Returns the text
+    /// that had to be read for that, and how far the last match runs past the passage.
+    fn scan(
+        &self,
+        phrase: &Phrase,
+        file: &OpenFile,
+        passage: usize,
+        mut from: usize,
+        folded: &mut String,
+        mut found: impl FnMut(Range<usize>),
+    ) -> Result<(Range<u64>, usize), QueryError> {
+        fold_into(&self.passage_text(file, passage)?, folded);
+        let (own, mut read) = (folded.len(), file.detail.passage_range(passage));
+        loop {
+            match phrase.find(folded, from..own) {
+                Some(PhraseMatch::Whole(range)) => {
+                    from = range.end;
+                    found(range);
+                }
+                Some(PhraseMatch::Unfinished)
+                    if read.end < file.detail.contiguous_range(read.start).end =>
+                {
+                    let next = file.detail.passage_at(read.end);
+                    folded.push_str(&fold(&self.passage_text(file, next)?));
+                    read.end = file.detail.passage_range(next).end;
+                }
+                _ => return Ok((read, from.saturating_sub(own))),
+            }
+        }
+    }
+}

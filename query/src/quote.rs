@@ -1,0 +1,102 @@
+//! `quote`: every place where some words occur, in reading order.
+
+use std::ops::Range;
+
+use inkdex_storage::Notice;
+use inkdex_text::{Phrase, Strictness};
+
+use crate::occurrences::Tally;
+use crate::page::Page;
+use crate::scope::Scope;
+use crate::search::{Query, nothing_to_match};
+use crate::view::{OpenFile, View};
+use crate::{Exploration, ExploreRequest, Item, Operation, QueryError, excerpt};
+
+/// How much of a long line is shown around a match.
+const CONTEXT_BYTES: usize = 240;
+const NEAREST: usize = 3;
+
+impl View<'_> {
+    pub(crate) fn quote(
+        &self,
+        scope: &Scope,
+        request: &ExploreRequest,
+    ) -> Result<Exploration, QueryError> {
+        let mut page = Page::new(request)?;
+        for strictness in [Strictness::Verbatim, Strictness::Fragment] {
+            let Some(phrase) = Phrase::new(&request.query, strictness) else {
+                return Ok(nothing_to_match());
+            };
+            let tallies = self.tally(&phrase, &scope.passages)?;
+            if tallies.is_empty() {
+                continue;
+            }
+            self.fill_with_matches(&mut page, &phrase, &tallies)?;
+            let mut answer = page.finish(tallies.iter().map(|tally| tally.count).sum());
+            if strictness == Strictness::Fragment {
+                answer.diagnostics.push(Notice::new(
+                    "QUOTE_INSIDE_WORDS",
+                    "The text occurs only where it starts or ends inside a word.",
+                ));
+            }
+            return Ok(answer);
+        }
+        let nearest = ExploreRequest {
+            operation: Operation::Search,
+            limit: NEAREST.min(request.limit),
+            cursor: None,
+            ..request.clone()
+        };
+        let ambiguous = self.search(scope, &Query::plain(&request.query), &nearest)?.results;
+        let hint = if ambiguous.is_empty() {
+            "Nor does any of its words."
+        } else {
+            "The nearest passages are in `ambiguous`."
+        };
+        let diagnostics =
+            vec![Notice::new("NO_RESULTS", format!("The text does not occur. {hint}"))];
+        Ok(Exploration { ambiguous, diagnostics, ..Exploration::default() })
+    }
+
+    fn fill_with_matches(
+        &self,
+        page: &mut Page,
+        phrase: &Phrase,
+        tallies: &[Tally],
+    ) -> Result<(), QueryError> {
+        let mut before = 0;
+        for tally in tallies {
+            let skipped = page.start.result.saturating_sub(before);
+            before += tally.count;
+            if skipped >= tally.count {
+                continue;
+            }
+            let file = self.open(tally.place.file)?;
+            for found in self.locate(phrase, &file, tally)?.into_iter().skip(skipped) {
+                let make = |size| self.match_item(&file, tally.place.passage, found.clone(), size);
+                if !page.try_push_sized(CONTEXT_BYTES, make)? || page.is_full() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Shows the lines of a match and no others, so that `startLine` is the line where it starts.
+    fn match_item(
+        &self,
+        file: &OpenFile,
+        passage: usize,
+        found: Range<usize>,
+        context: usize,
+    ) -> Result<Item, QueryError> {
+        let start = file.detail.passages[passage].offset;
+        let last = file.detail.passage_at(start + found.end as u64 - 1);
+        let text = self.snapshot.text(&file.detail, start..file.detail.passage_range(last).end)?;
+        let first_line = text[..found.start].rfind('\n').map_or(0, |at| at + 1);
+        let lines =
+            first_line..text[found.end..].find('\n').map_or(text.len(), |at| found.end + at);
+        let shown = excerpt::around(&text, lines, found.clone(), found.len() + context);
+        self.span_item(file, passage, shown, [found], 1.0)
+    }
+}

@@ -1,0 +1,132 @@
+//! Refs: names that last for as long as what they name does.
+//!
+//! A span's ref starts with digits of its file's and its document's refs, so it can be found again
+//! with no table of spans; the rest comes from its text and which occurrence of that text it is.
+
+use std::ops::Range;
+
+use inkdex_storage::{Document, Place};
+use sha2::{Digest, Sha256};
+
+use crate::QueryError;
+use crate::view::{OpenFile, View};
+
+const DIGITS: usize = 24;
+/// The digits of a span's ref that come from its file, and those that come from its document.
+const FILE_DIGITS: Range<usize> = 0..8;
+const DOCUMENT_DIGITS: Range<usize> = 8..12;
+
+/// `prefix:` and the first 24 hex digits of the SHA-256 of `parts` joined by NUL.
+pub fn reference(prefix: &str, parts: &[&str]) -> String {
+    let mut hasher = Sha256::new();
+    for (index, part) in parts.iter().enumerate() {
+        hasher.update(&b"\0"[..index.min(1)]);
+        hasher.update(part);
+    }
+    [prefix, ":", &to_hex(&hasher.finalize()[..DIGITS / 2])].concat()
+}
+
+pub(crate) fn to_hex(bytes: &[u8]) -> String {
+    let mut digits = vec![0; bytes.len() * 2];
+    hex::encode_to_slice(bytes, &mut digits)
+        .ok()
+        .and_then(|()| String::from_utf8(digits).ok())
+        .unwrap_or_default()
+}
+
+fn digits(reference: &str) -> &str {
+    &reference[reference.len() - DIGITS..]
+}
+
+impl View<'_> {
+    pub(crate) fn document_ref(&self, path: &str, document: &Document) -> String {
+        match &document.piece {
+            Some(piece) => reference("doc", &[self.work_ref, path, piece]),
+            None => self.file_ref(path),
+        }
+    }
+
+    fn file_ref(&self, path: &str) -> String {
+        reference("doc", &[self.work_ref, path])
+    }
+
+    pub(crate) fn span_ref(&self, file: &OpenFile, passage: usize) -> Result<String, QueryError> {
+        let length =
+            |passage| file.detail.passage_range(passage).end - file.detail.passages[passage].offset;
+        let document = file.document_of(passage);
+        let text = self.passage_text(file, passage)?;
+        let mut occurrence = 0;
+        for earlier in (file.detail.passages_of(document).start..passage)
+            .filter(|&earlier| length(earlier) == length(passage))
+        {
+            occurrence += usize::from(*self.passage_text(file, earlier)? == *text);
+        }
+        Ok(self.span_ref_of(file, document, &text, occurrence))
+    }
+
+    fn span_ref_of(
+        &self,
+        file: &OpenFile,
+        document: usize,
+        text: &str,
+        occurrence: usize,
+    ) -> String {
+        let document_ref = self.document_ref(&file.entry.path, &file.detail.documents[document].1);
+        let own = reference("span", &[&document_ref, text, &occurrence.to_string()]);
+        let file_ref = self.file_ref(&file.entry.path);
+        [
+            "span:",
+            &digits(&file_ref)[FILE_DIGITS],
+            &digits(&document_ref)[DOCUMENT_DIGITS],
+            &digits(&own)[DOCUMENT_DIGITS.end..],
+        ]
+        .concat()
+    }
+
+    /// The passage that a span's ref names, if its words are still in its document.
+    pub fn find_span(&self, span_ref: &str) -> Result<Option<Place>, QueryError> {
+        let Some(wanted) = span_ref
+            .strip_prefix("span:")
+            .filter(|digits| digits.len() == DIGITS && digits.is_ascii())
+        else {
+            return Ok(None);
+        };
+        for (index, entry) in self.snapshot.files().iter().enumerate() {
+            if digits(&self.file_ref(&entry.path))[FILE_DIGITS] != wanted[FILE_DIGITS] {
+                continue;
+            }
+            let file = self.open(index)?;
+            for (document, (_, described)) in file.detail.documents.iter().enumerate() {
+                if digits(&self.document_ref(&entry.path, described))[DOCUMENT_DIGITS]
+                    != wanted[DOCUMENT_DIGITS]
+                {
+                    continue;
+                }
+                let mut seen = foldhash::HashMap::<String, usize>::default();
+                for passage in file.detail.passages_of(document) {
+                    let text = self.passage_text(&file, passage)?;
+                    let occurrence = *seen
+                        .entry(reference("", &[&text]))
+                        .and_modify(|count| *count += 1)
+                        .or_default();
+                    if self.span_ref_of(&file, document, &text, occurrence) == span_ref {
+                        return Ok(Some(Place { file: index, passage }));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn refs_follow_the_published_rule() {
+        let work = reference("work", &["generic", "/novels/a"]);
+        assert_eq!(work, "work:639778a03b570f21900dfa9b");
+        assert_eq!(reference("doc", &[&work, "ch1.md"]), "doc:7a2464011fc5f4d15a9be540");
+    }
+}

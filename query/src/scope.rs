@@ -1,0 +1,215 @@
+//! The part of a work that a query may see.
+//!
+//! Statistics are taken over the scope alone, so an answer is that of a work that held nothing
+//! else: a filter comes before the top results are cut, and a later chapter sways no score.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use inkdex_storage::{Catalog, DocumentKind, Notice, Selection};
+use inkdex_text::fold;
+
+use crate::view::{OpenFile, View};
+use crate::{Book, Exploration, Item, QueryError, SourceKind, excerpt, reference};
+
+pub(crate) struct Scope<'a> {
+    /// The files that `path` names, as indexes into the catalog's.
+    pub files: Range<usize>,
+    /// With `untilChapter`: the visible passages of each file that has any, in reading order.
+    visible: Option<Vec<(usize, Range<usize>)>>,
+    pub passages: Cow<'a, Selection>,
+    pub notices: Vec<Notice>,
+}
+
+/// A call needs one book, and these are in its scope: indexes into `Books::all`.
+pub(crate) struct SeveralBooks(pub Vec<usize>);
+
+impl<'a> Scope<'a> {
+    pub fn whole(catalog: &'a Catalog) -> Self {
+        Self {
+            files: 0..catalog.files().len(),
+            visible: None,
+            passages: Cow::Borrowed(catalog.live()),
+            notices: Vec::new(),
+        }
+    }
+
+    /// Each file with its visible passages, in reading order. A range may run past the file's end.
+    pub fn visible(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let whole =
+            self.files.clone().filter(|_| self.visible.is_none()).map(|file| (file, 0..usize::MAX));
+        whole.chain(self.visible.iter().flatten().cloned())
+    }
+}
+
+impl<'a> View<'a> {
+    pub(crate) fn scope(
+        &self,
+        path: Option<&str>,
+        until_chapter: Option<u32>,
+    ) -> Result<Result<Scope<'a>, SeveralBooks>, QueryError> {
+        let files = self.files_at(path.unwrap_or_default())?;
+        let mut scope = Scope { files, ..Scope::whole(self.snapshot) };
+        if let Some(position) = until_chapter {
+            match self.one_book(scope.files.clone())? {
+                Ok(book) => self.cut(&mut scope, book, position)?,
+                Err(several) => return Ok(Err(several)),
+            }
+        }
+        if scope.visible.is_some() || scope.files.len() < self.snapshot.files().len() {
+            scope.passages = Cow::Owned(
+                scope
+                    .visible()
+                    .flat_map(|(file, passages)| self.snapshot.numbers(file, passages))
+                    .collect(),
+            );
+        }
+        Ok(Ok(scope))
+    }
+
+    /// Takes a path as results give it, or as people type it.
+    fn files_at(&self, given: &str) -> Result<Range<usize>, QueryError> {
+        let tidy = given
+            .replace('\\', "/")
+            .split('/')
+            .filter(|name| !matches!(*name, "" | "."))
+            .collect::<Vec<_>>()
+            .join("/");
+        let without_entry =
+            tidy.to_ascii_lowercase().find(".epub#").map(|at| &tidy[..at + ".epub".len()]);
+        let mut exact =
+            [given, &tidy].into_iter().chain(without_entry).map(|path| self.snapshot.under(path));
+        if let Some(files) = exact.find(|files| !files.is_empty() || tidy.is_empty()) {
+            return Ok(files);
+        }
+        // The same name in another case or Unicode form.
+        let (folded, depth) = (fold(&tidy), tidy.split('/').count());
+        let mut starts = self.snapshot.files().iter().map(|file| {
+            file.path
+                .match_indices('/')
+                .nth(depth - 1)
+                .map_or(&*file.path, |(at, _)| &file.path[..at])
+        });
+        starts
+            .find(|start| fold(start) == folded)
+            .map(|start| self.snapshot.under(start))
+            .ok_or_else(|| QueryError::NoSuchPath(given.into()))
+    }
+
+    /// The books that have chapters and any of `files`.
+    pub(crate) fn books_among(&self, files: Range<usize>) -> Vec<usize> {
+        let mut books: Vec<_> = files
+            .map(|file| self.books.index_of(file))
+            .filter(|&book| self.books.all()[book].chapters > 0)
+            .collect();
+        books.sort_unstable();
+        books.dedup();
+        books
+    }
+
+    pub(crate) fn one_book(
+        &self,
+        files: Range<usize>,
+    ) -> Result<Result<&Book, SeveralBooks>, QueryError> {
+        let books = self.books_among(files);
+        match books[..] {
+            [] => Err(QueryError::NoChapters),
+            [book] => Ok(Ok(&self.books.all()[book])),
+            _ => Ok(Err(SeveralBooks(books))),
+        }
+    }
+
+    /// The file and document of the chapter at `position`.
+    pub(crate) fn chapter_at(
+        &self,
+        book: &Book,
+        position: u32,
+    ) -> Result<(OpenFile<'a>, usize), QueryError> {
+        let missing = || QueryError::NoSuchChapter {
+            asked: position,
+            first: book.first_position,
+            last: book.positions().end - 1,
+        };
+        let after =
+            book.files.partition_point(|&file| self.books.first_position_in(file) <= position);
+        let file = self.open(book.files[after.checked_sub(1).ok_or_else(missing)?])?;
+        let document = file
+            .chapters()
+            .nth((position - self.books.first_position_in(file.index)) as usize)
+            .ok_or_else(missing)?;
+        Ok((file, document))
+    }
+
+    /// Hides what follows the chapter at `position`, and the outlines and sheets, which know the ending.
+    fn cut(&self, scope: &mut Scope, book: &Book, position: u32) -> Result<(), QueryError> {
+        let (last_file, last) = self.chapter_at(book, position.min(book.positions().end - 1))?;
+        let (mut visible, mut withheld) = (Vec::new(), 0);
+        for file in scope.files.clone() {
+            let entry = &self.snapshot.files()[file];
+            let chapters = entry.count_of(DocumentKind::Chapter);
+            let sheets = entry.document_count() - chapters - entry.count_of(DocumentKind::Document);
+            if file == last_file.index {
+                visible.push((file, 0..last_file.detail.passages_of(last).end));
+            } else if chapters == 0 && sheets > 0 {
+                withheld += sheets;
+            } else if chapters == 0 || file < last_file.index {
+                visible.push((file, 0..usize::MAX));
+            }
+        }
+        scope.visible = Some(visible);
+        let title = &last_file.detail.documents[last].1.title;
+        scope.notices.push(Notice::new(
+            "UNTIL_CHAPTER",
+            format!("The book is read as if it ended with \"{title}\"."),
+        ));
+        if withheld > 0 {
+            let message = format!(
+                "{withheld} outlines and sheets are withheld, as they may tell what comes later."
+            );
+            scope.notices.push(Notice::new("TEXT_WITHHELD", message));
+        }
+        Ok(())
+    }
+
+    /// The answer to a call that needs one book: the books to choose from.
+    pub(crate) fn ask_which_book(
+        &self,
+        SeveralBooks(books): &SeveralBooks,
+        limit: usize,
+    ) -> Result<Exploration, QueryError> {
+        let mut answer = Exploration { truncated: books.len() > limit, ..Exploration::default() };
+        for book in books.iter().take(limit).map(|&book| &self.books.all()[book]) {
+            let has_text = |&&file: &&usize| self.snapshot.files()[file].passage_count() > 0;
+            let Some(&first) = book.files.iter().find(has_text) else { continue };
+            let file = self.open(first)?;
+            let text = self.passage_text(&file, 0)?;
+            let start = excerpt::trim(&text, 0..text.len()).start;
+            let opening = self.span_item(
+                &file,
+                0,
+                excerpt::around(&text, start..text.len(), start..start, 120),
+                [],
+                0.0,
+            )?;
+            answer.ambiguous.push(Item {
+                reference: reference("book", &[self.work_ref, &book.path]),
+                kind: "book".into(),
+                title: format!(
+                    "{} (path: {}, {} chapters)",
+                    book.title,
+                    if book.path.is_empty() { "." } else { &book.path },
+                    book.chapters
+                ),
+                source_kind: SourceKind::Native,
+                ..opening
+            });
+        }
+        let message = format!(
+            "Chapters, cast and hooks belong to one book, and there are {} here. Choose one with `path`.",
+            books.len()
+        );
+        answer.diagnostics.push(Notice::new("AMBIGUOUS_BOOK", message));
+        answer.metrics.omitted_estimate = books.len().saturating_sub(limit) as u64;
+        Ok(answer)
+    }
+}

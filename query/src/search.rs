@@ -1,0 +1,121 @@
+//! `search`: ranked passages, each with an excerpt that shows the match.
+
+mod marks;
+mod parse;
+mod ranking;
+mod scorer;
+mod stop_words;
+mod weights;
+
+use std::ops::Range;
+
+use inkdex_storage::Notice;
+
+use marks::{Marker, densest};
+pub(crate) use parse::Query;
+pub(crate) use ranking::Ranking;
+pub use scorer::Hit;
+pub use weights::{B, K1};
+
+use crate::page::Page;
+use crate::scope::Scope;
+use crate::view::{OpenFile, View};
+use crate::{Exploration, ExploreRequest, Item, QueryError, excerpt};
+
+const EXCERPT_BYTES: usize = 720;
+
+pub(crate) fn nothing_to_match() -> Exploration {
+    let message = "The query has no word, number or character to look for. Punctuation alone is not indexed: add a word.";
+    Exploration {
+        diagnostics: vec![Notice::new("NO_MATCHING_TERMS", message)],
+        ..Exploration::default()
+    }
+}
+
+impl View<'_> {
+    pub(crate) fn search(
+        &self,
+        scope: &Scope,
+        query: &Query,
+        request: &ExploreRequest,
+    ) -> Result<Exploration, QueryError> {
+        if query.terms.is_empty() {
+            return Ok(nothing_to_match());
+        }
+        let mut page = Page::new(request)?;
+        let mut ranking =
+            Ranking::new(self, query, &scope.passages, page.start.result + request.limit + 1)?;
+        let marker = Marker::new(&query.terms);
+        let mut met = 0;
+        while let Some(hit) = ranking.next()? {
+            met += 1;
+            let make = |size| self.hit_item(&ranking, &marker, hit, size);
+            if met > page.start.result
+                && (page.is_full() || !page.try_push_sized(EXCERPT_BYTES, make)?)
+            {
+                break;
+            }
+        }
+        let mut answer = page.finish(met.max(ranking.at_least()));
+        answer.diagnostics.extend(ranking.unmatched());
+        if met == 0 {
+            let remedy = if query.required.is_empty() {
+                "Try other words"
+            } else {
+                "Try it without the quotation marks"
+            };
+            answer.diagnostics.push(Notice::new(
+                "NO_RESULTS",
+                format!("No passage matches. {remedy}, or a wider `path`."),
+            ));
+        }
+        Ok(answer)
+    }
+
+    /// The bare top `k` by BM25, with every term of the query and no other signal.
+    pub(crate) fn retrieve(&self, query: &str, k: usize) -> Result<Vec<Hit>, QueryError> {
+        let live = self.snapshot.live();
+        Ok(scorer::top(self.snapshot, &self.weigh(&Query::literal(query), live)?.body, live, k))
+    }
+
+    fn hit_item(
+        &self,
+        ranking: &Ranking,
+        marker: &Marker,
+        hit: Hit,
+        size: usize,
+    ) -> Result<Item, QueryError> {
+        let (file, passage) = (self.open(hit.place.file)?, hit.place.passage);
+        let text = self.passage_text(&file, passage)?;
+        let marks = marker.marks(&text);
+        let phrase = match ranking.query.required.first() {
+            Some(phrase) => self.matches_in(phrase, &file, passage)?.into_iter().next(),
+            None => None,
+        };
+        let core = phrase
+            .or_else(|| Some(densest(&marks, &ranking.weighed.weights, size * 3 / 4)?.0))
+            .unwrap_or(0..0);
+        let shown = self.shown_around(&file, passage, core, size)?;
+        self.span_item(&file, passage, shown, marks.into_iter().map(|mark| mark.range), hit.score())
+    }
+
+    /// `core` may run on into the next passage, as a phrase can.
+    fn shown_around(
+        &self,
+        file: &OpenFile,
+        passage: usize,
+        core: Range<usize>,
+        size: usize,
+    ) -> Result<Range<usize>, QueryError> {
+        let own = file.detail.passage_range(passage);
+        let text = self
+            .snapshot
+            .text(&file.detail, own.start..own.end.max(own.start + core.end as u64))?;
+        Ok(excerpt::around(&text, 0..text.len(), core, size))
+    }
+}
+
+/// The terms that [`crate::Engine::retrieve`] scores, each with the factor on its weight.
+pub fn literal_terms(query: &str) -> Vec<(String, f32)> {
+    Query::literal(query).terms.into_iter().map(|term| (term.term, term.boost)).collect()
+}

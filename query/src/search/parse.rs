@@ -1,0 +1,175 @@
+//! Reads a query: plain words, `"a phrase"` that must match and `-word` that must not.
+//! Nothing is a syntax error, and the terms come from the analyser that made the index.
+
+use inkdex_text::{Class, Phrase, Strictness, Token, TokenKind, fold, tokens};
+
+use super::stop_words::{is_stop_word, without_question_phrases};
+
+const QUOTES: [char; 4] = ['"', '“', '”', '＂'];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct QueryTerm {
+    pub term: String,
+    /// As it was typed, folded.
+    pub word: String,
+    pub kind: TokenKind,
+    /// Scales its inverse document frequency.
+    pub boost: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct Query {
+    pub terms: Vec<QueryTerm>,
+    pub required: Vec<Phrase>,
+    /// Passages with one of these terms are left out.
+    pub excluded_terms: Vec<String>,
+    pub excluded_phrases: Vec<Phrase>,
+}
+
+impl Query {
+    pub fn parse(text: &str) -> Self {
+        let (mut query, mut loose, mut exact) = (Self::default(), String::new(), String::new());
+        let mut rest = text.trim_start();
+        while !rest.is_empty() {
+            let negated = rest.strip_prefix('-').filter(|after| {
+                after.starts_with(|c: char| c.is_alphabetic() || QUOTES.contains(&c))
+            });
+            let body = negated.unwrap_or(rest);
+            let quoted = body.strip_prefix(QUOTES).and_then(|inside| inside.split_once(QUOTES));
+            let word_end =
+                body.char_indices().skip(1).find(|(_, c)| c.is_whitespace() || QUOTES.contains(c));
+            let (piece, after) =
+                quoted.unwrap_or_else(|| body.split_at(word_end.map_or(body.len(), |(at, _)| at)));
+            match (negated, quoted) {
+                (Some(_), _) => query.exclude(piece, quoted.is_some()),
+                (None, Some(_)) => {
+                    query.required.extend(Phrase::new(piece, Strictness::Words));
+                    exact.extend([piece, SEPARATOR]);
+                }
+                (None, None) => loose.extend([piece, SEPARATOR]),
+            }
+            let spaced = after.trim_start();
+            // A dash that touches a closing quote is punctuation, not an exclusion.
+            rest = if spaced.len() == after.len() {
+                after.trim_start_matches('-').trim_start()
+            } else {
+                spaced
+            };
+        }
+        query.add_terms(&fold(&exact), true);
+        query.add_meaningful_terms(&fold(&loose));
+        query
+    }
+
+    /// Takes every character as text.
+    pub fn plain(text: &str) -> Self {
+        let mut query = Self::default();
+        query.add_meaningful_terms(&fold(text));
+        query
+    }
+
+    /// Every term of the text, stop words too.
+    pub fn literal(text: &str) -> Self {
+        let mut query = Self::default();
+        query.add_terms(&fold(&text.split_whitespace().collect::<Vec<_>>().join(SEPARATOR)), true);
+        query
+    }
+
+    fn exclude(&mut self, piece: &str, quoted: bool) {
+        let folded = fold(piece);
+        match &tokens(&folded)[..] {
+            [only] if !quoted => self.excluded_terms.push(only.term(&folded).into_owned()),
+            _ => self.excluded_phrases.extend(Phrase::new(piece, Strictness::Words)),
+        }
+    }
+
+    /// Leaves out stop words and question phrases, unless there is nothing else.
+    fn add_meaningful_terms(&mut self, folded: &str) {
+        self.add_terms(&without_question_phrases(folded, SEPARATOR), false);
+        if self.terms.is_empty() {
+            self.add_terms(folded, true);
+        }
+    }
+
+    fn add_terms(&mut self, folded: &str, keep_stop_words: bool) {
+        let all = tokens(folded);
+        let mut known: foldhash::HashSet<String> =
+            self.terms.iter().map(|known| known.term.clone()).collect();
+        for (index, token) in all.iter().enumerate() {
+            let (term, typed) = (token.term(folded).into_owned(), &folded[token.range.clone()]);
+            let boost = match token.kind {
+                TokenKind::Word
+                    if is_contracted(folded, token)
+                        || (!keep_stop_words && is_stop_word(typed)) =>
+                {
+                    continue;
+                }
+                TokenKind::Single(_) => single_boost(&all, index),
+                _ => 1.0,
+            };
+            if boost > 0.0 && known.insert(term.clone()) {
+                let word =
+                    if token.kind == TokenKind::Word { typed.to_owned() } else { term.clone() };
+                self.terms.push(QueryTerm { term, word, kind: token.kind, boost });
+            }
+        }
+    }
+}
+
+/// Keeps the characters on its two sides from making a pair.
+const SEPARATOR: &str = " ; ";
+
+/// The `don` and `t` of `don't`, and the `s` of a possessive, mean nothing alone.
+fn is_contracted(folded: &str, word: &Token) -> bool {
+    let ends_word = |rest: &str| Class::of_first(rest) != Class::Letter;
+    let after_word = folded[..word.range.start]
+        .strip_suffix('\'')
+        .is_some_and(|before| Class::of_last(before) == Class::Letter);
+    folded[word.range.end..].strip_prefix("'t").is_some_and(ends_word)
+        || (after_word && word.range.len() <= 2)
+}
+
+/// A character alone is a word. Two are almost surely one word, which neither stands for. In a
+/// longer run the words are unknown, so each character counts for something.
+fn single_boost(tokens: &[Token], index: usize) -> f32 {
+    let is_pair =
+        |at: usize| tokens.get(at).is_some_and(|token| matches!(token.kind, TokenKind::Pair(..)));
+    let nearby = [index.wrapping_sub(3), index.wrapping_sub(1), index + 1, index + 3].map(is_pair);
+    match nearby {
+        [_, false, false, _] => 1.0,
+        [true, true, _, _] | [_, true, true, _] | [_, _, true, true] => {
+            super::weights::SINGLE_CHARACTER
+        }
+        _ => 0.0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_words_phrases_and_exclusions() {
+        for (text, terms, required, excluded) in [
+            ("Why did the keeper's boat leave?", "keeper boat leav", 0, 0),
+            ("to be or not to be", "to be or not", 0, 0),
+            ("lamp \"cold start\" -boats -\"old port\"", "cold start lamp", 1, 2),
+            ("\"open NOT a/b", "open b a/b", 0, 0),
+            ("don't C++ -5 --flag", "don't c c++ 5 flag", 0, 0),
+            ("灯塔在哪里", "灯塔", 0, 0),
+            ("黛玉 寶玉 -宝钗", "黛玉 宝玉", 0, 1),
+            ("北塔灯", "北 北塔 塔 塔灯 灯", 0, 0),
+            ("找“灯塔”", "灯塔 找", 1, 0),
+            ("??? \"\" -", "", 0, 0),
+        ] {
+            let query = Query::parse(text);
+            let found: Vec<_> = query.terms.iter().map(|term| &*term.term).collect();
+            let exclusions = query.excluded_terms.len() + query.excluded_phrases.len();
+            assert_eq!(
+                (&*found.join(" "), query.required.len(), exclusions),
+                (terms, required, excluded),
+                "{text}"
+            );
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! A snapshot as a query sees it, and the one place where evidence is made.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use inkdex_storage::{DocumentKind, FileDetail, FileEntry, Snapshot, StoredText, index_at};
+use sha2::{Digest, Sha256};
+
+use crate::refs::to_hex;
+use crate::{Books, Chapter, Evidence, Item, QueryError, SourceKind};
+
+pub struct View<'a> {
+    pub(crate) work_ref: &'a str,
+    pub(crate) snapshot: &'a Snapshot,
+    pub(crate) books: Arc<Books>,
+}
+
+/// A file with its detail at hand.
+#[derive(Clone)]
+pub(crate) struct OpenFile<'a> {
+    pub index: usize,
+    pub entry: &'a FileEntry,
+    pub detail: Arc<FileDetail>,
+}
+
+impl OpenFile<'_> {
+    pub fn document_of(&self, passage: usize) -> usize {
+        self.detail.document_at(self.detail.passages[passage].offset)
+    }
+
+    /// The indexes of the documents that are chapters.
+    pub fn chapters(&self) -> impl Iterator<Item = usize> {
+        (0..self.detail.documents.len())
+            .filter(|&document| self.detail.documents[document].1.kind == DocumentKind::Chapter)
+    }
+}
+
+impl<'a> View<'a> {
+    pub(crate) fn open(&self, index: usize) -> Result<OpenFile<'a>, QueryError> {
+        let entry = &self.snapshot.files()[index];
+        Ok(OpenFile { index, entry, detail: self.snapshot.detail(entry)? })
+    }
+
+    pub(crate) fn passage_text(
+        &self,
+        file: &OpenFile,
+        passage: usize,
+    ) -> Result<StoredText, QueryError> {
+        Ok(self.snapshot.text(&file.detail, file.detail.passage_range(passage))?)
+    }
+
+    pub(crate) fn chapter(&self, file: &OpenFile, document: usize) -> Option<Chapter> {
+        let described = &file.detail.documents[document].1;
+        let label = described.chapter.as_ref()?;
+        let before = file.chapters().take_while(|&chapter| chapter < document).count() as u32;
+        let position = self.books.first_position_in(file.index) + before;
+        Some(Chapter {
+            position,
+            number: label.number,
+            volume: label.volume,
+            title: described.title.clone(),
+        })
+    }
+
+    /// `range` is in the file's decoded text, within one `FileDetail::contiguous_range`.
+    pub(crate) fn evidence(
+        &self,
+        file: &OpenFile,
+        range: Range<u64>,
+    ) -> Result<Evidence, QueryError> {
+        let (detail, path) = (&file.detail, &file.entry.path);
+        let passage = detail.passages.get(detail.passage_at(range.start));
+        let (from, line) =
+            passage.map_or((range.start, 1), |passage| (passage.offset, passage.line));
+        let text = self.snapshot.text(detail, from..range.end)?;
+        let (lead, excerpt) = text.split_at((range.start - from) as usize);
+        let line_ends = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64;
+        let start_line = line + line_ends(lead);
+        let document = detail.document_at(range.start);
+        Ok(Evidence {
+            document_ref: self.document_ref(path, &detail.documents[document].1),
+            relative_path: match index_at(&detail.entries, range.start) {
+                Some(entry) => format!("{path}#{}", detail.entries[entry].1),
+                None => path.clone(),
+            },
+            start_line,
+            end_line: start_line + line_ends(excerpt.strip_suffix('\n').unwrap_or(excerpt)),
+            excerpt: excerpt.to_owned(),
+            evidence_hash: to_hex(&Sha256::digest(excerpt)),
+            bytes: excerpt.len(),
+            characters: excerpt.chars().count(),
+            revision: self.snapshot.revision(),
+            chapter: self.chapter(file, document),
+            matches: Vec::new(),
+        })
+    }
+
+    /// A passage as a result. `shown` and `matches` count from the passage's start.
+    pub(crate) fn span_item(
+        &self,
+        file: &OpenFile,
+        passage: usize,
+        shown: Range<usize>,
+        matches: impl IntoIterator<Item = Range<usize>>,
+        score: f64,
+    ) -> Result<Item, QueryError> {
+        let start = file.detail.passages[passage].offset;
+        let mut evidence =
+            self.evidence(file, start + shown.start as u64..start + shown.end as u64)?;
+        let inside = matches
+            .into_iter()
+            .filter(|found| shown.start <= found.start && found.end <= shown.end);
+        evidence.matches =
+            inside.map(|found| found.start - shown.start..found.end - shown.start).collect();
+        Ok(Item {
+            reference: self.span_ref(file, passage)?,
+            kind: file.detail.documents[file.document_of(passage)].1.kind.name().into(),
+            title: file.detail.heading_of(passage).into(),
+            score,
+            source_kind: SourceKind::Deterministic,
+            confidence: 1.0,
+            evidence,
+        })
+    }
+}

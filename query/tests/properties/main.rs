@@ -1,0 +1,7 @@
+//! Seeded properties of the index, through the real pipeline and a real SQLite file.
+#![allow(clippy::unwrap_used)]
+
+mod history;
+mod oracles;
+mod prose;
+mod work;

@@ -1,0 +1,141 @@
+//! A folder of sources with its index.
+
+use std::fs;
+use std::path::Path;
+
+use fastrand::Rng;
+use inkdex_pipeline::{Progress, Settings, Sources, UpdateOptions, UpdateReport, update};
+use inkdex_query::{Engine, Exploration, ExploreRequest, Item, Operation};
+use inkdex_storage::{Index, Place};
+use sha2::{Digest, Sha256};
+use tempfile::TempDir;
+
+use crate::prose;
+
+pub struct Work {
+    pub index: Index,
+    pub engine: Engine,
+    pub sources: Sources,
+    _folder: TempDir,
+}
+
+pub struct Passage {
+    pub place: Place,
+    pub text: String,
+    /// The rest of its document.
+    pub rest: String,
+}
+
+impl Work {
+    pub fn empty() -> Self {
+        let folder = TempDir::new().unwrap();
+        let root = folder.path().join("work");
+        fs::create_dir(&root).unwrap();
+        Self::in_folder(&root, folder)
+    }
+
+    pub fn random(random: &mut Rng, files: usize) -> Self {
+        let work = Self::empty();
+        (0..files).map(|_| prose::file(random)).for_each(|(path, text)| work.write(&path, &text));
+        work.update(3);
+        work
+    }
+
+    /// A second index of the same sources, built from nothing.
+    pub fn fresh_twin(&self, jobs: usize) -> Self {
+        let twin = Self::in_folder(&self.sources.root, TempDir::new().unwrap());
+        twin.update(jobs);
+        twin
+    }
+
+    fn in_folder(root: &Path, folder: TempDir) -> Self {
+        let sources = Sources { root: root.to_owned(), only: None, settings: Settings::default() };
+        let index = Index::open(&folder.path().join("index/inkdex.sqlite")).unwrap();
+        Self { index, engine: Engine::new("work:test".into()), sources, _folder: folder }
+    }
+
+    pub fn write(&self, path: &str, text: &str) {
+        let path = self.sources.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.sources.root.join(path)).unwrap()
+    }
+
+    pub fn paths(&self) -> Vec<String> {
+        self.index.snapshot().unwrap().files().iter().map(|file| file.path.clone()).collect()
+    }
+
+    pub fn update(&self, jobs: usize) -> UpdateReport {
+        let options = UpdateOptions {
+            rebuild: false,
+            jobs: Some(jobs),
+            under: None,
+            progress: &Progress::default(),
+        };
+        update(&self.index, &self.sources, &options).unwrap()
+    }
+
+    /// Checks every excerpt against its source on the way.
+    pub fn ask(&self, request: &ExploreRequest) -> Exploration {
+        let answer = self.engine.explore(&self.index.snapshot().unwrap(), request).unwrap();
+        if request.operation != Operation::Stats {
+            answer
+                .results
+                .iter()
+                .chain(&answer.ambiguous)
+                .for_each(|item| self.check_evidence(item));
+        }
+        answer
+    }
+
+    pub fn all_pages(&self, mut request: ExploreRequest) -> Vec<Item> {
+        let mut items = Vec::new();
+        loop {
+            let page = self.ask(&request);
+            items.extend(page.results);
+            request.cursor = page.next_cursor;
+            if request.cursor.is_none() {
+                return items;
+            }
+        }
+    }
+
+    pub fn passages(&self) -> Vec<Passage> {
+        let (snapshot, mut passages) = (self.index.snapshot().unwrap(), Vec::new());
+        for (file, entry) in snapshot.files().iter().enumerate() {
+            let (detail, source) = (snapshot.detail(entry).unwrap(), self.read(&entry.path));
+            for passage in 0..detail.passages.len() {
+                let range = detail.passage_range(passage);
+                let end = detail.contiguous_range(range.start).end;
+                let (text, rest) = source[range.start as usize..end as usize]
+                    .split_at((range.end - range.start) as usize);
+                passages.push(Passage {
+                    place: Place { file, passage },
+                    text: text.into(),
+                    rest: rest.into(),
+                });
+            }
+        }
+        passages
+    }
+
+    fn check_evidence(&self, Item { evidence, .. }: &Item) {
+        let (source, excerpt) = (self.read(&evidence.relative_path), &evidence.excerpt);
+        let count = (evidence.end_line - evidence.start_line + 1) as usize;
+        let lines: Vec<_> =
+            source.split('\n').skip(evidence.start_line as usize - 1).take(count).collect();
+        assert!(
+            lines.join("\n").contains(excerpt) && excerpt.lines().count() == count,
+            "{evidence:?}"
+        );
+        assert_eq!(evidence.evidence_hash, hex::encode(Sha256::digest(excerpt)));
+        assert_eq!((evidence.bytes, evidence.characters), (excerpt.len(), excerpt.chars().count()));
+    }
+}
+
+pub fn request(operation: Operation, query: &str) -> ExploreRequest {
+    ExploreRequest { limit: 100, budget_tokens: 1_000_000, ..ExploreRequest::new(operation, query) }
+}
