@@ -51,6 +51,8 @@ pub struct Listing {
     pub problems: Vec<Notice>,
     /// Sources and folders that an ignore rule or an InkOS layout left out. A folder counts once.
     pub ignored: u64,
+    /// Symbolic and hard links: what they hold can change with no event under their own name.
+    pub links: Vec<String>,
 }
 
 impl Listing {
@@ -62,6 +64,7 @@ impl Listing {
         self.files.append(&mut later.files);
         self.problems.append(&mut later.problems);
         self.ignored += later.ignored;
+        self.links.append(&mut later.links);
         self
     }
 }
@@ -263,6 +266,7 @@ impl Walk<'_> {
         };
         let is_link = entry.kind.is_symlink();
         let is_folder = entry.kind.is_dir() || is_link && self.root.join(&place.path).is_dir();
+        listing.links.extend(is_link.then(|| place.path.clone()));
         let role = match rules.judge(self, &place.path, is_folder) {
             Verdict::Take(role) if is_folder || place.whole => role,
             Verdict::Ignored => return listing.ignored += u64::from(place.whole),
@@ -288,7 +292,10 @@ impl Walk<'_> {
             .map_or_else(|| entry.handle.as_ref().map_or_else(look_up, DirEntry::metadata), Ok)
         {
             Ok(metadata) => match source(place, &metadata, role) {
-                Ok(found) => listing.files.push(found),
+                Ok(found) => {
+                    listing.links.extend(has_other_names(&metadata).then(|| found.path.clone()));
+                    listing.files.push(found);
+                }
                 Err(notice) => listing.problems.push(notice),
             },
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
@@ -343,6 +350,13 @@ fn source(place: Place, metadata: &Metadata, role: Role) -> Result<Found, Notice
         return Err(formats::not_a_file().at(place.path));
     }
     Ok(Found { path: place.path, stamp: stamp(metadata), role, real_path: place.real_path })
+}
+
+fn has_other_names(_file: &Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::nlink(_file) > 1;
+    #[cfg(not(unix))]
+    false
 }
 
 fn child(folder: &str, name: &str) -> String {

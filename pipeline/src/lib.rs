@@ -16,6 +16,6 @@ pub use formats::{Format, markdown};
 pub use reading::{Reading, Slice, Text, read, read_small};
 pub use settings::{ChapterPattern, EncodingName, FolderName, Glob, Pattern, Settings};
 pub use update::{
-    Changes, Progress, StageTime, UpdateError, UpdateOptions, UpdateReport, compact, pending,
-    update,
+    Audit, Changes, Progress, StageTime, UpdateError, UpdateOptions, UpdateReport, audit, compact,
+    compact_when_idle, is_current, pending, update,
 };

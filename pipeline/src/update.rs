@@ -1,23 +1,26 @@
 //! Brings an index up to date with its sources, in one atomic revision.
 
+mod audit;
 mod compact;
 mod extract;
 mod plan;
+mod repair;
 mod report;
 mod stages;
 mod workers;
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 use inkdex_storage::{
-    Catalog, Destination, FileEntry, Index, Publication, Snapshot, WriteLock, Writer,
+    Catalog, Destination, FileEntry, Index, Publication, Snapshot, StorageError, WriteLock, Writer,
 };
 use parking_lot::Mutex;
 
-pub use compact::compact;
+pub use audit::{Audit, audit};
 use compact::{Effort, merge_due};
+pub use compact::{compact, compact_when_idle};
 use plan::{Plan, Survey, is_retried};
 pub use report::{Changes, Progress, UpdateError, UpdateReport};
 pub use stages::StageTime;
@@ -52,15 +55,39 @@ pub fn pending(index: &Index, sources: &Sources) -> Result<Changes, UpdateError>
     })
 }
 
-/// Takes the write lock only if there is something to write.
+/// Whether the stamps alone show that `catalog` stands for the files `under`. Reads none of them.
+pub fn is_current(
+    catalog: &Catalog,
+    sources: &Sources,
+    under: Option<&[String]>,
+) -> Result<bool, UpdateError> {
+    Ok(Survey::take(sources, under)?.is_vouched_for(catalog))
+}
+
+/// Takes the write lock only if there is something to write. An index that is damaged or of
+/// another version is built again.
 pub fn update(
     index: &Index,
     sources: &Sources,
     options: &UpdateOptions,
 ) -> Result<UpdateReport, UpdateError> {
     let (started, stages) = (Instant::now(), Stages::default());
-    let mut lock = None;
-    let (survey, changes) = loop {
+    let mut report = repair::with_repair(index, options.progress, |lock| {
+        attempt(index, sources, options, &stages, lock)
+    })?;
+    (report.stages, report.elapsed) = (stages.report(), started.elapsed());
+    Ok(report)
+}
+
+fn attempt(
+    index: &Index,
+    sources: &Sources,
+    options: &UpdateOptions,
+    stages: &Stages,
+    lock: &mut Option<WriteLock>,
+) -> Result<UpdateReport, UpdateError> {
+    let mut repair = None;
+    let (survey, changes, base, catalog) = loop {
         let mut watch = stages.start();
         // Read before the walk: a revision that is newer than the walk would be undone by it.
         let seen = index.snapshot()?.catalog().clone();
@@ -68,29 +95,34 @@ pub fn update(
         let survey = Survey::take(sources, options.under.filter(|_| !from_nothing))?;
         let plan = survey.plan(&seen, options.rebuild);
         watch.lap(Stage::Discover);
-        if plan.is_empty() && !from_nothing {
-            drop(plan);
-            break (survey, Changes::default());
+        let is_needed = from_nothing || !plan.changed.is_empty() || !plan.deleted.is_empty();
+        if lock.is_none() && is_needed {
+            *lock = Some(options.progress.lock(index)?);
+        } else if lock.is_none() && !plan.is_empty() {
+            // New stamps change no answer, so they are not worth waiting for.
+            *lock = index.try_lock()?;
         }
-        let lock = match &mut lock {
-            Some(lock) => lock,
-            None => lock.insert(options.progress.lock(index)?),
+        let Some(lock) = lock.as_ref().filter(|_| is_needed || !plan.is_empty()) else {
+            drop(plan);
+            break (survey, Changes::default(), seen.version(), seen);
         };
         let snapshot = index.snapshot()?;
         // Another writer came first. With the lock held, the second look is the last.
         if snapshot.version() != seen.version() {
             continue;
         }
+        if seen.revision() == 0 && index.last_revision(lock) > 0 {
+            repair = Some(repair::rebuilt(&StorageError::Damaged("its file is gone".into())));
+        }
         let changes =
-            Run { index, lock, survey: &survey, options, stages: &stages }.apply(snapshot, plan)?;
+            Run { index, lock, survey: &survey, options, stages }.apply(snapshot, plan)?;
         if !from_nothing {
             let mut watch = stages.start();
-            merge_due(index, lock, Effort::Quick, options.progress)?;
+            merge_due(index, lock, Effort::Quick, &|| options.progress.check())?;
             watch.lap(Stage::Merge);
         }
-        break (survey, changes);
+        break (survey, changes, seen.version(), index.snapshot()?.catalog().clone());
     };
-    let catalog = index.snapshot()?.catalog().clone();
     let indexed = || catalog.files().iter().filter(|file| !file.skipped);
     Ok(UpdateReport {
         revision: catalog.revision(),
@@ -103,8 +135,12 @@ pub fn update(
             .into_iter()
             .chain(catalog.files().iter().flat_map(|file| file.notices()))
             .collect(),
-        stages: stages.report(),
-        elapsed: started.elapsed(),
+        stages: Vec::new(),
+        elapsed: Duration::ZERO,
+        repair,
+        links: survey.links,
+        base,
+        catalog,
     })
 }
 

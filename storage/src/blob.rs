@@ -1,4 +1,4 @@
-//! Blobs: every stored value ends in a checksum, so a decoder may trust what it is given.
+//! Blobs: every stored value ends in a checksum of it and its id, so a decoder may trust what it is given.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -13,6 +13,14 @@ impl Blob {
         Self(bytes)
     }
 
+    /// Mixes its id into the checksum, so that a sound blob under a spoiled key is noticed too.
+    pub(crate) fn bound_to(mut self, id: i64) -> Self {
+        if let Some(sum) = self.0.last_chunk_mut() {
+            *sum = (u32::from_le_bytes(*sum) ^ id as u32).to_le_bytes();
+        }
+        self
+    }
+
     pub(crate) fn of(value: &impl Serialize) -> Result<Self, StorageError> {
         Ok(Self::seal(postcard::to_extend(value, Vec::with_capacity(256))?))
     }
@@ -25,9 +33,11 @@ impl Blob {
     }
 }
 
-pub(crate) fn unseal(sealed: &[u8]) -> Result<&[u8], StorageError> {
+pub(crate) fn unseal(id: i64, sealed: &[u8]) -> Result<&[u8], StorageError> {
     match sealed.split_last_chunk() {
-        Some((bytes, sum)) if crc32fast::hash(bytes).to_le_bytes() == *sum => Ok(bytes),
+        Some((bytes, sum)) if (crc32fast::hash(bytes) ^ id as u32).to_le_bytes() == *sum => {
+            Ok(bytes)
+        }
         _ => Err(StorageError::Damaged("a block fails its checksum".into())),
     }
 }

@@ -79,6 +79,28 @@ impl Catalog {
         first..first + self.files[first..].partition_point(|file| is_inside(&file.path))
     }
 
+    /// The paths that the two catalogs do not hold as the same reading under the same stamp.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
+        let (mut ours, mut theirs) = (self.files.iter().peekable(), other.files.iter().peekable());
+        std::iter::from_fn(move || {
+            loop {
+                let file = match (ours.peek(), theirs.peek()) {
+                    (Some(a), Some(b))
+                        if Arc::ptr_eq(a, b) || (a.id, a.stamp) == (b.id, b.stamp) =>
+                    {
+                        _ = (ours.next(), theirs.next());
+                        continue;
+                    }
+                    (Some(a), Some(b)) if a.path == b.path => ours.next().and(theirs.next()),
+                    (Some(a), Some(b)) if natural_cmp(&a.path, &b.path).is_lt() => ours.next(),
+                    (_, Some(_)) => theirs.next(),
+                    (_, None) => ours.next(),
+                };
+                return file.map(|file| file.path.as_str());
+            }
+        })
+    }
+
     pub fn segments(&self) -> &[SegmentView] {
         &self.segments
     }

@@ -1,6 +1,7 @@
 //! What can go wrong with an index file.
 
 use rusqlite::ErrorCode;
+use rusqlite::ffi::SQLITE_IOERR_SHMSIZE;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StorageError {
@@ -16,18 +17,29 @@ pub enum StorageError {
     Busy,
     #[error("the index could not be read or written: {0}")]
     Io(String),
+    #[error("the call was cancelled")]
+    Cancelled,
+    #[error("the query ran out of time")]
+    TimedOut,
     /// Seen by workers only: the writer's own error is the one to report.
     #[error("the index writer has stopped")]
     WriterGone,
 }
 
 impl StorageError {
+    /// Whether the index can only be thrown away. Being busy, full or unreadable is not that.
+    pub fn needs_rebuild(&self) -> bool {
+        matches!(self, Self::Damaged(_) | Self::OtherVersion | Self::Foreign)
+    }
+
     pub fn code(&self) -> &'static str {
         match self {
             Self::Damaged(_) | Self::Foreign => "INDEX_VALIDATION_FAILED",
             Self::OtherVersion => "INDEX_SCHEMA_INCOMPATIBLE",
             Self::DiskFull => "DISK_FULL",
             Self::Busy => "INDEX_BUSY",
+            Self::Cancelled => "CANCELLED",
+            Self::TimedOut => "EXPLORE_TIME_LIMIT_EXCEEDED",
             Self::Io(_) | Self::WriterGone => "INDEX_IO_ERROR",
         }
     }
@@ -43,7 +55,8 @@ impl StorageError {
             Self::DiskFull => {
                 "Free some space, or keep indexes on another disk with INKDEX_INDEX_DIR."
             }
-            Self::Busy => "Try again in a moment.",
+            Self::Busy | Self::Cancelled => "Try again in a moment.",
+            Self::TimedOut => "Narrow it with `path`, or with rarer words.",
             Self::Io(_) | Self::WriterGone => {
                 "Check that the index folder is writable, or choose one with INKDEX_INDEX_DIR."
             }
@@ -55,6 +68,12 @@ impl From<rusqlite::Error> for StorageError {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::DiskFull) => Self::DiskFull,
+            _ if error.sqlite_extended_error_code() == Some(SQLITE_IOERR_SHMSIZE) => Self::DiskFull,
+            Some(ErrorCode::OperationInterrupted) => Self::Cancelled,
+            // Our statements are fixed, so one that fails like this has met a spoiled schema or key.
+            Some(ErrorCode::Unknown | ErrorCode::ConstraintViolation) => {
+                Self::Damaged(error.to_string())
+            }
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Busy,
             // With no code, a row is missing or has a value of the wrong type.
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) | None => {

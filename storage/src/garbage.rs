@@ -1,4 +1,4 @@
-//! Deletes the blobs that no file refers to any more.
+//! Deletes the blobs that no file refers to any more. Each function returns the bytes that it freed.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,13 +11,14 @@ use crate::outbox::Sent;
 use crate::segment::Segment;
 use crate::{Catalog, FileEntry, SegmentId, StorageError, schema};
 
-fn delete(db: &Connection, ids: Range<i64>) -> Result<(), StorageError> {
-    db.prepare_cached("DELETE FROM blobs WHERE id >= ? AND id < ?")?
-        .execute([ids.start, ids.end])?;
-    Ok(())
+fn delete(db: &Connection, ids: Range<i64>) -> Result<u64, StorageError> {
+    let mut delete =
+        db.prepare_cached("DELETE FROM blobs WHERE id >= ? AND id < ? RETURNING length(data)")?;
+    let sizes = delete.query_map([ids.start, ids.end], |row| row.get(0).map(i64::unsigned_abs))?;
+    Ok(sizes.sum::<Result<_, _>>()?)
 }
 
-fn blobs_of(id: SegmentId, segment: &Segment) -> impl Iterator<Item = Range<i64>> {
+pub(crate) fn blobs_of(id: SegmentId, segment: &Segment) -> impl Iterator<Item = Range<i64>> {
     segment.blocks.iter().map(|block| block.1.0).chain([id.0.0]).map(|id| id..id + 1)
 }
 
@@ -27,23 +28,24 @@ pub(crate) fn release(
     base: &Catalog,
     retired: &[Arc<FileEntry>],
     sent: &Sent,
-) -> Result<(), StorageError> {
-    let mut lost = HashMap::<SegmentId, u32>::default();
+) -> Result<u64, StorageError> {
+    let (mut lost, mut unused) = (HashMap::<SegmentId, u32>::default(), Vec::new());
     for file in retired {
         file.parts.iter().for_each(|part| *lost.entry(part.segment).or_default() += part.count);
         if !sent.carried_over.contains(&file.id) {
-            file.blobs().try_for_each(|ids| delete(db, ids))?;
+            unused.extend(file.blobs());
         }
     }
     let emptied = base
         .segments()
         .iter()
         .filter(|view| lost.get(&view.id) == Some(&view.live) && !sent.segments.contains(&view.id));
-    emptied.flat_map(|view| blobs_of(view.id, &view.segment)).try_for_each(|ids| delete(db, ids))
+    unused.extend(emptied.flat_map(|view| blobs_of(view.id, &view.segment)));
+    unused.into_iter().map(|ids| delete(db, ids)).sum()
 }
 
 /// Frees everything that no row refers to: what a crash or a failed file left behind too.
-pub(crate) fn sweep(db: &Connection) -> Result<(), StorageError> {
+pub(crate) fn sweep(db: &Connection) -> Result<u64, StorageError> {
     let (mut used, mut segments) = (Vec::new(), HashSet::default());
     for file in schema::read_files(db, 0..i64::MAX)? {
         used.extend(file.blobs());
@@ -53,12 +55,12 @@ pub(crate) fn sweep(db: &Connection) -> Result<(), StorageError> {
         used.extend(blobs_of(id, &schema::read_blob(db, id.0, decode)?));
     }
     used.sort_unstable_by_key(|ids| ids.start);
-    let mut from = 0;
+    let (mut from, mut freed) = (0, 0);
     for ids in used.into_iter().chain(std::iter::once(i64::MAX..i64::MAX)) {
         if from < ids.start {
-            delete(db, from..ids.start)?;
+            freed += delete(db, from..ids.start)?;
         }
         from = from.max(ids.end);
     }
-    Ok(())
+    Ok(freed)
 }

@@ -62,7 +62,7 @@ impl Outbox {
         let first = batch.next_id;
         for blob in blobs {
             let id = batch.admit(blob.0.len());
-            batch.blobs.push((id, blob));
+            batch.blobs.push((id, blob.bound_to(id)));
             self.send_if_due(batch)?;
         }
         Ok(BlobId(first)..BlobId(batch.next_id))
@@ -79,7 +79,7 @@ impl Outbox {
     pub(crate) fn put_segment(&self, id: SegmentId, blob: Blob) -> Result<(), StorageError> {
         let batch = &mut self.open.lock().0;
         batch.admit(blob.0.len());
-        batch.blobs.push((id.0.0, blob));
+        batch.blobs.push((id.0.0, blob.bound_to(id.0.0)));
         self.send_if_due(batch)
     }
 
@@ -91,7 +91,7 @@ impl Outbox {
         sent.segments.extend(file.parts.iter().map(|part| part.segment));
         sent.carried_over.extend((file.id.0.0 < self.first_id).then_some(file.id));
         let id = batch.admit(blob.0.len());
-        batch.files.push((id, blob));
+        batch.files.push((id, blob.bound_to(id)));
         self.send_if_due(batch)
     }
 

@@ -15,6 +15,8 @@ const MOST_IDLE: usize = 8;
 #[derive(Default)]
 pub(crate) struct Pool {
     idle: Mutex<Vec<Connection>>,
+    /// What a read last found wrong, and in which epoch.
+    damage: Mutex<Option<(i64, String)>>,
 }
 
 pub(crate) struct Lease {
@@ -37,6 +39,24 @@ impl Pool {
         };
         db.prepare_cached("BEGIN")?.execute([])?;
         Ok(Lease { db: Some(db), pool: self.clone() })
+    }
+}
+
+impl Lease {
+    /// Makes every later snapshot of this epoch fail, so that whoever comes next rebuilds it.
+    pub fn note_damage(&self, epoch: i64, error: &StorageError) {
+        if let StorageError::Damaged(fault) = error {
+            *self.pool.damage.lock() = Some((epoch, fault.clone()));
+        }
+    }
+
+    pub fn recall_damage(&self, epoch: i64) -> Result<(), StorageError> {
+        match &*self.pool.damage.lock() {
+            Some((damaged, fault)) if *damaged == epoch => {
+                Err(StorageError::Damaged(fault.clone()))
+            }
+            _ => Ok(()),
+        }
     }
 }
 

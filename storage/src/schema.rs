@@ -4,18 +4,21 @@ use std::path::Path;
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
+use serde::{Deserialize, Serialize};
 
 use crate::blob::{decode, unseal};
-use crate::{BlobId, FileEntry, RowId, StorageError};
+use crate::{Blob, BlobId, FileEntry, RowId, StorageError};
 
 /// Raise it whenever the same file would be stored differently: layout, splitting, folding, stemming.
 pub const FORMAT_VERSION: i32 = 1;
 /// "Inkd".
 const APPLICATION_ID: i32 = 0x496E_6B64;
+/// SQLite's header, up to the end of the application id.
+pub(crate) const HEADER_BYTES: usize = 72;
 const PAGE_BYTES: usize = 32 << 10;
 
 /// The one row that says which of the others count.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct State {
     /// The first id of this database file: it tells a rebuilt index from the one before.
     pub epoch: i64,
@@ -26,24 +29,24 @@ pub(crate) struct State {
     pub next_id: i64,
     /// An unfinished run may have left blobs that nothing refers to.
     pub untidy: bool,
+    /// About how many bytes were deleted since the file was packed.
+    pub freed: u64,
 }
 
 impl State {
     pub fn read(db: &Connection) -> Result<Self, StorageError> {
-        let mut query = db.prepare_cached(
-            "SELECT epoch, published, revision, file_count, next_id, untidy FROM state",
-        )?;
-        let (epoch, published, revision, file_count, next_id, untidy) =
-            query.query_row([], |row| row.try_into())?;
-        Ok(Self { epoch, published, revision, file_count, next_id, untidy })
+        let mut query = db.prepare_cached("SELECT data FROM state")?;
+        query.query_row([], |row| Ok(unseal(0, row.get_ref(0)?.as_blob()?).and_then(decode)))?
     }
 
     pub fn write(&self, db: &Connection) -> Result<(), StorageError> {
-        let values =
-            (self.epoch, self.published, self.revision, self.file_count, self.next_id, self.untidy);
-        db.execute("REPLACE INTO state VALUES (1, ?, ?, ?, ?, ?, ?)", values)?;
+        db.execute("REPLACE INTO state VALUES (0, ?)", [Blob::of(self)?.0])?;
         Ok(())
     }
+}
+
+pub(crate) fn is_our_header(header: &[u8; HEADER_BYTES]) -> bool {
+    header.ends_with(&APPLICATION_ID.to_be_bytes())
 }
 
 fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, StorageError> {
@@ -71,16 +74,22 @@ pub(crate) fn create(path: &Path) -> Result<Connection, StorageError> {
     let db = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
     db.execute_batch(&format!(
         "PRAGMA page_size = {PAGE_BYTES};
-         PRAGMA auto_vacuum = INCREMENTAL;
          PRAGMA synchronous = NORMAL;
          BEGIN;
          PRAGMA application_id = {APPLICATION_ID};
          PRAGMA user_version = {FORMAT_VERSION};
-         CREATE TABLE state (id INTEGER PRIMARY KEY, epoch, published, revision, file_count, next_id, untidy);
+         CREATE TABLE state (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
          CREATE TABLE files (id INTEGER PRIMARY KEY, entry BLOB NOT NULL);
          CREATE TABLE blobs (id INTEGER PRIMARY KEY, data BLOB NOT NULL);"
     ))?;
     Ok(db)
+}
+
+/// Closes a draft in the mode that a live index has.
+pub(crate) fn finish_draft(db: Connection) -> Result<(), StorageError> {
+    // Stepped to its end, since the change is committed only then and may yet fail.
+    db.pragma(None, "journal_mode", "WAL", |_| Ok(()))?;
+    Ok(db.close().map_err(|(_, error)| error)?)
 }
 
 /// Hands the checked bytes of a blob to `take`, without copying them.
@@ -90,7 +99,7 @@ pub(crate) fn read_blob<T>(
     take: impl FnOnce(&[u8]) -> Result<T, StorageError>,
 ) -> Result<T, StorageError> {
     let mut query = db.prepare_cached("SELECT data FROM blobs WHERE id = ?")?;
-    query.query_row([id.0], |row| Ok(unseal(row.get_ref(0)?.as_blob()?).and_then(take)))?
+    query.query_row([id.0], |row| Ok(unseal(id.0, row.get_ref(0)?.as_blob()?).and_then(take)))?
 }
 
 pub(crate) fn has_blob(db: &Connection, id: BlobId) -> Result<bool, StorageError> {
@@ -103,8 +112,8 @@ pub(crate) fn read_files(
 ) -> Result<Vec<FileEntry>, StorageError> {
     let mut query = db.prepare_cached("SELECT id, entry FROM files WHERE id >= ? AND id < ?")?;
     let entries = query.query_map([rows.start, rows.end], |row| {
-        let (id, entry) =
-            (RowId(row.get(0)?), unseal(row.get_ref(1)?.as_blob()?).and_then(decode::<FileEntry>));
+        let id = RowId(row.get(0)?);
+        let entry = unseal(id.0, row.get_ref(1)?.as_blob()?).and_then(decode::<FileEntry>);
         Ok(entry.map(|entry| FileEntry { row: id, ..entry }))
     })?;
     entries.map(|entry| entry?).collect()

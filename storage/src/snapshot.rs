@@ -1,5 +1,6 @@
 //! A snapshot: one whole revision, held by a read transaction for as long as it lives.
 
+use std::any::Any;
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
@@ -17,7 +18,11 @@ pub struct Snapshot {
     pub(crate) catalog: Arc<Catalog>,
     /// `None` before the first build.
     pub(crate) lease: Option<Mutex<Lease>>,
+    pub(crate) guard: Option<Guard>,
 }
+
+/// Asked before each read; its error ends the query.
+pub type Guard = Box<dyn Fn() -> Result<(), StorageError> + Send + Sync>;
 
 impl Deref for Snapshot {
     type Target = Catalog;
@@ -43,13 +48,18 @@ impl Deref for StoredText {
 }
 
 impl Snapshot {
+    /// Every long query keeps reading, so this bounds them all.
+    pub fn guarded_by(self, guard: Guard) -> Self {
+        Self { guard: Some(guard), ..self }
+    }
+
     /// The catalog alone, which can be kept without holding the revision open.
     pub fn catalog(&self) -> &Arc<Catalog> {
         &self.catalog
     }
 
     pub fn detail(&self, file: &FileEntry) -> Result<Arc<FileDetail>, StorageError> {
-        cache::get_or_load(self.key(file.id.0), || {
+        self.cached(file.id.0, || {
             self.read(file.id.0, |bytes| {
                 Ok((decode(bytes)?, size_of::<FileDetail>() + 3 * bytes.len()))
             })
@@ -66,7 +76,7 @@ impl Snapshot {
             .take_while(|&index| detail.blocks[index].0 < range.end)
             .map(|index| {
                 let (start, id) = detail.blocks[index];
-                let block = cache::get_or_load(self.key(id), || {
+                let block = self.cached(id, || {
                     // Unpacked outside the connection's lock, so that threads can do it side by side.
                     let text = decode_text(&self.read(id, |bytes| Ok(bytes.to_vec()))?)?;
                     let bytes = text.len();
@@ -91,9 +101,8 @@ impl Snapshot {
         let mut lists = Vec::new();
         for view in self.segments() {
             let Some(id) = view.segment.block_for(term.as_bytes()) else { continue };
-            let block = cache::get_or_load(self.key(id), || {
-                self.read(id, |bytes| Ok((bytes.to_vec(), bytes.len())))
-            })?;
+            let block =
+                self.cached(id, || self.read(id, |bytes| Ok((bytes.to_vec(), bytes.len()))))?;
             if let Some(start) = find_term(&block, term.as_bytes()) {
                 lists.push(SegmentPostings { passages: view.passages.clone(), block, start });
             }
@@ -101,8 +110,13 @@ impl Snapshot {
         Ok(Postings(lists))
     }
 
-    fn key(&self, id: BlobId) -> (i64, BlobId) {
-        (self.catalog.state.epoch, id)
+    fn cached<T: Any + Send + Sync>(
+        &self,
+        id: BlobId,
+        load: impl FnOnce() -> Result<(T, usize), StorageError>,
+    ) -> Result<Arc<T>, StorageError> {
+        self.guard.as_ref().map_or(Ok(()), |guard| guard())?;
+        cache::get_or_load((self.catalog.state.epoch, id), load)
     }
 
     pub(crate) fn read<T>(
@@ -112,6 +126,8 @@ impl Snapshot {
     ) -> Result<T, StorageError> {
         let lease =
             self.lease.as_ref().ok_or_else(|| StorageError::Damaged("it has no file".into()))?;
-        schema::read_blob(&lease.lock(), id, take)
+        let lease = lease.lock();
+        schema::read_blob(&lease, id, take)
+            .inspect_err(|error| lease.note_damage(self.state.epoch, error))
     }
 }

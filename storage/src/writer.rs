@@ -12,7 +12,6 @@ use cpu_time::ThreadTime;
 use crossbeam_channel::Receiver;
 use rusqlite::Connection;
 
-use crate::index::remove_database;
 use crate::outbox::{Batch, Sent};
 use crate::schema::{self, State};
 use crate::{Catalog, FileEntry, Index, Outbox, StorageError, WriteLock, garbage};
@@ -21,6 +20,8 @@ use crate::{Catalog, FileEntry, Index, Outbox, StorageError, WriteLock, garbage}
 const FLUSH_BYTES: usize = 4 << 20;
 /// How much an update of the live index may put in its log before it commits, unseen.
 const LOG_BYTES: usize = 32 << 20;
+/// About what a file's row takes.
+const ROW_BYTES: u64 = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Destination {
@@ -41,6 +42,7 @@ pub struct Publication {
 
 pub struct Writer<'a> {
     index: &'a Index,
+    lock: &'a WriteLock,
     destination: Destination,
     /// What this run adds to: empty for a draft.
     base: Arc<Catalog>,
@@ -53,13 +55,13 @@ impl<'a> Writer<'a> {
     /// `current` must have been read under the lock.
     pub fn begin(
         index: &'a Index,
-        _lock: &'a WriteLock,
+        lock: &'a WriteLock,
         current: &Arc<Catalog>,
         destination: Destination,
     ) -> Result<Self, StorageError> {
         let (db, state, base) = match destination {
             Destination::Live => {
-                remove_database(&index.draft_path())?;
+                index.drop_draft(lock)?;
                 let db = schema::open(index.path())?;
                 db.execute_batch(
                     "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 128;
@@ -76,7 +78,7 @@ impl<'a> Writer<'a> {
                 (db, state, Arc::default())
             }
         };
-        Ok(Self { index, destination, base, db, state, reused: 0 })
+        Ok(Self { index, lock, destination, base, db, state, reused: 0 })
     }
 
     /// Keeps the whole files that an unfinished run stored, if `still_true`, and drops its other rows.
@@ -184,17 +186,22 @@ impl<'a> Writer<'a> {
         for file in retired {
             db.prepare_cached("DELETE FROM files WHERE id = ?")?.execute([file.row.0])?;
         }
-        if sent.untidy {
+        let freed = if sent.untidy {
             garbage::sweep(&db)?
         } else {
             garbage::release(&db, &base, retired, sent)?
-        }
+        };
+        let revision = match publication.new_revision {
+            true => state.revision.max(self.index.last_revision(self.lock) as i64) + 1,
+            false => state.revision,
+        };
         // One id is spent so that the mark moves even when files were only deleted.
         let next_id = state.next_id + 1;
         State {
             published: next_id,
             next_id,
-            revision: state.revision + i64::from(publication.new_revision),
+            revision,
+            freed: state.freed + freed + retired.len() as u64 * ROW_BYTES,
             file_count: state.file_count + self.reused + sent.file_count - retired.len() as i64,
             untidy: false,
             ..state
@@ -202,10 +209,10 @@ impl<'a> Writer<'a> {
         .write(&db)?;
         db.execute_batch("COMMIT")?;
         if self.destination == Destination::Draft {
-            db.execute_batch("PRAGMA journal_mode = WAL")?;
-            db.close().map_err(|(_, error)| error)?;
-            self.index.install_draft()?;
+            schema::finish_draft(db)?;
+            self.index.install_draft(self.lock, || true)?;
         }
+        self.lock.record_revision(revision);
         Ok(())
     }
 }
@@ -213,14 +220,14 @@ impl<'a> Writer<'a> {
 /// A draft that was begun on the current revision and not finished. Anything else there is junk.
 fn resume_draft(index: &Index, current: State) -> Option<(Connection, State)> {
     let db = schema::open(&index.draft_path()).ok()?;
-    let state =
-        State::read(&db).ok().filter(|state| state.untidy && state.revision == current.revision)?;
+    let state = State::read(&db)
+        .ok()
+        .filter(|state| state.published == state.epoch && state.revision == current.revision)?;
     db.execute_batch("PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE").ok()?;
     Some((db, state))
 }
 
 fn start_draft(index: &Index, current: State) -> Result<(Connection, State), StorageError> {
-    remove_database(&index.draft_path())?;
     let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_micros() as i64);
     let epoch = now.max(current.next_id + 1);
     let state = State {
@@ -230,5 +237,5 @@ fn start_draft(index: &Index, current: State) -> Result<(Connection, State), Sto
         revision: current.revision,
         ..State::default()
     };
-    Ok((schema::create(&index.draft_path())?, state))
+    Ok((schema::create(&index.empty_draft()?)?, state))
 }

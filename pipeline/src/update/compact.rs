@@ -1,10 +1,13 @@
 //! Decides which segments to merge, so that edits leave neither many segments nor much dead weight.
 
 use std::cmp::Reverse;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use inkdex_storage::{
     Destination, Index, Publication, SegmentId, SegmentView, WriteLock, Writer, merge_segments,
 };
+use parking_lot::Mutex;
 
 use super::{Progress, UpdateError};
 
@@ -18,25 +21,56 @@ const QUICK_PASSAGES: u32 = 1 << 10;
 const TOO_MANY_SMALL_SEGMENTS: usize = 24;
 const SMALL_SEGMENT: u32 = 1 << 12;
 
+const GIVE_WAY_WITHIN: Duration = Duration::from_millis(5);
+
+type KeepGoing<'a> = dyn Fn() -> Result<(), UpdateError> + Sync + 'a;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Effort {
     Quick,
     Thorough,
 }
 
-/// Does every merge that is worth doing. Answers and the revision stay the same.
+/// Does every merge that is worth doing, and gives back free space. Answers and the revision stay
+/// the same.
 pub fn compact(index: &Index, progress: &Progress) -> Result<(), UpdateError> {
-    if choose(index.snapshot()?.segments(), Effort::Thorough).is_empty() {
+    if !is_due(index)? {
         return Ok(());
     }
-    merge_due(index, &progress.lock(index)?, Effort::Thorough, progress)
+    tidy(index, &progress.lock(index)?, &|| progress.check())
+}
+
+/// As [`compact`], but it is cancelled as soon as anyone else wants to write.
+pub fn compact_when_idle(index: &Index, progress: &Progress) -> Result<(), UpdateError> {
+    if !is_due(index)? {
+        return Ok(());
+    }
+    let lock = index.try_lock()?.ok_or(UpdateError::Cancelled)?;
+    let looked = Mutex::new(Instant::now());
+    tidy(index, &lock, &|| {
+        let mut looked = looked.lock();
+        if looked.elapsed() > GIVE_WAY_WITHIN {
+            *looked = Instant::now();
+            progress.cancelled.fetch_or(index.is_lock_wanted()?, Relaxed);
+        }
+        progress.check()
+    })
+}
+
+fn is_due(index: &Index) -> Result<bool, UpdateError> {
+    Ok(!choose(index.snapshot()?.segments(), Effort::Thorough).is_empty() || index.is_swollen()?)
+}
+
+fn tidy(index: &Index, lock: &WriteLock, keep_going: &KeepGoing) -> Result<(), UpdateError> {
+    merge_due(index, lock, Effort::Thorough, keep_going)?;
+    Ok(index.reclaim(lock, || keep_going().is_ok())?)
 }
 
 pub(super) fn merge_due(
     index: &Index,
     lock: &WriteLock,
     effort: Effort,
-    progress: &Progress,
+    keep_going: &KeepGoing,
 ) -> Result<(), UpdateError> {
     loop {
         let snapshot = index.snapshot()?;
@@ -47,7 +81,7 @@ pub(super) fn merge_due(
         let mut writer = Writer::begin(index, lock, snapshot.catalog(), Destination::Live)?;
         writer.reuse(|_| false)?;
         writer.run(move |outbox| -> Result<_, UpdateError> {
-            let retired = merge_segments(&snapshot, &victims, outbox, || progress.check())?;
+            let retired = merge_segments(&snapshot, &victims, outbox, keep_going)?;
             Ok(Publication { retired, new_revision: false })
         })?;
     }

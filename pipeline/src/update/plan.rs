@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use inkdex_storage::{Catalog, FileEntry, Notice, Stamp};
 
 use super::UpdateError;
-use crate::{Found, Sources, discover, read};
+use crate::{Found, Listing, Sources, discover, read};
 
 /// What is on disk, as of one walk.
 pub(super) struct Survey<'a> {
@@ -18,6 +18,7 @@ pub(super) struct Survey<'a> {
     pub files: Vec<Found>,
     pub problems: Vec<Notice>,
     pub ignored: u64,
+    pub links: Vec<String>,
     pub settings: u64,
     under: Option<&'a [String]>,
     began_ns: i64,
@@ -45,8 +46,8 @@ impl<'a> Survey<'a> {
         let dir = Dir::open_ambient_dir(&sources.root, cap_std::ambient_authority())
             .map_err(UpdateError::Root)?;
         let settings = foldhash::quality::FixedState::default().hash_one(&sources.settings);
-        let (files, problems, ignored) = (listing.files, listing.problems, listing.ignored);
-        Ok(Self { sources, dir, files, problems, ignored, settings, under, began_ns })
+        let Listing { files, problems, ignored, links } = listing;
+        Ok(Self { sources, dir, files, problems, ignored, links, settings, under, began_ns })
     }
 
     /// Whether any later change to the file must change its stamp. Clocks tick coarsely: two saves
@@ -68,6 +69,14 @@ impl<'a> Survey<'a> {
     /// Whether `entry` stands for `found` without a look inside the file.
     pub fn vouches_for(&self, entry: &FileEntry, found: &Found) -> bool {
         entry.settled && entry.stamp == found.stamp && self.reads_alike(entry, found)
+    }
+
+    pub fn is_vouched_for(&self, catalog: &Catalog) -> bool {
+        let mut known = self.known_files(catalog);
+        let vouched = |found: &Found| {
+            known.remove(&*found.path).is_some_and(|entry| self.vouches_for(entry, found))
+        };
+        self.files.iter().all(vouched) && known.is_empty()
     }
 
     /// With `rebuild`, every file counts as changed.
@@ -100,7 +109,7 @@ impl<'a> Survey<'a> {
         met.chain(asked).map(|index| keyed(&catalog.files()[index])).collect()
     }
 
-    fn reads_alike(&self, entry: &FileEntry, found: &Found) -> bool {
+    pub fn reads_alike(&self, entry: &FileEntry, found: &Found) -> bool {
         entry.role == found.role && entry.settings == self.settings
     }
 

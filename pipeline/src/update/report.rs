@@ -1,10 +1,11 @@
 //! What an update tells its caller, while it runs and when it ends.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use foldhash::HashMap;
-use inkdex_storage::{FileDetail, Index, Notice, StorageError, WriteLock};
+use inkdex_storage::{Catalog, FileDetail, Index, Notice, StorageError, WriteLock};
 
 use super::StageTime;
 
@@ -58,7 +59,7 @@ impl Changes {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct UpdateReport {
     pub revision: u64,
     /// The sources that are in the index, changed or not.
@@ -71,6 +72,13 @@ pub struct UpdateReport {
     pub problems: Vec<Notice>,
     pub stages: Vec<StageTime>,
     pub elapsed: Duration,
+    /// Why the index had to be built again. It is the first of `problems` too.
+    pub repair: Option<Notice>,
+    /// As in [`crate::Listing`], for the part of the work that was walked.
+    pub links: Vec<String>,
+    /// The version of the catalog that the walk was compared with, and the catalog that came of it.
+    pub base: (i64, i64),
+    pub catalog: Arc<Catalog>,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -4,4 +4,5 @@
 mod history;
 mod oracles;
 mod prose;
+mod upkeep;
 mod work;

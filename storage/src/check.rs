@@ -1,0 +1,50 @@
+//! A check of the whole index, for when the checksums that each read tests are not enough.
+
+use crate::blob::unseal;
+use crate::schema::State;
+use crate::{Snapshot, StorageError, garbage};
+
+impl Snapshot {
+    /// Reads every page. Fails with [`StorageError::Damaged`] at the first fault.
+    pub fn check(&self) -> Result<(), StorageError> {
+        let damaged = |fault: &str| Err(StorageError::Damaged(fault.into()));
+        let Some(lease) = &self.lease else { return Ok(()) };
+        let db = lease.lock();
+        let verdict: String = db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+        if verdict != "ok" {
+            return damaged(&verdict);
+        }
+
+        let segments =
+            self.segments().iter().flat_map(|view| garbage::blobs_of(view.id, &view.segment));
+        let mut used: Vec<_> =
+            self.files().iter().flat_map(|file| file.blobs()).chain(segments).collect();
+        used.sort_unstable_by_key(|ids| ids.start);
+        let mut used = used.into_iter().flatten().peekable();
+        let is_untidy = State::read(&db)?.untidy;
+        let mut query = db.prepare("SELECT id, data FROM blobs ORDER BY id")?;
+        let mut rows = query.query([])?;
+        while let Some(row) = rows.next()? {
+            let id = row.get(0)?;
+            unseal(id, row.get_ref(1)?.as_blob().map_err(rusqlite::Error::from)?)?;
+            if used.next_if_eq(&id).is_none() && !is_untidy {
+                return damaged("its blocks are not those that its files refer to");
+            }
+        }
+        if used.peek().is_some() {
+            return damaged("a block is missing");
+        }
+
+        let mut owned = vec![false; self.lengths().len()];
+        for (index, file) in self.files().iter().enumerate() {
+            let passages = self.numbers(index, 0..usize::MAX).flatten();
+            let mut claim = |number: &u32| {
+                owned.get_mut(*number as usize).is_some_and(|taken| !std::mem::replace(taken, true))
+            };
+            if passages.filter(&mut claim).count() != file.passage_count() as usize {
+                return damaged("two files claim one passage");
+            }
+        }
+        Ok(())
+    }
+}
