@@ -1,0 +1,43 @@
+//! Measures the real `inkdex` program beside stock FTS5 and stock Tantivy.
+//!
+//! Each subcommand is a module with an `Options` and a `run`. `Lab` builds the programs and owns
+//! the scratch folder, `client` speaks MCP over stdio, and `report` prints tables and targets.
+
+mod churn;
+mod client;
+mod compare;
+mod corpus;
+mod lab;
+mod process;
+mod queries;
+mod report;
+mod scale;
+mod subject;
+
+use anyhow::Result;
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(about)]
+enum Call {
+    /// Inkdex beside FTS5 and Tantivy: indexing, use of cores, reindexing and queries.
+    Compare(compare::Options),
+    /// A corpus beside one ten times its size.
+    Scale(scale::Options),
+    /// An index after thousands of edits beside a fresh one.
+    Churn(churn::Options),
+    /// Writes a seeded corpus of any size.
+    Corpus(corpus::Options),
+    #[command(hide = true)]
+    Launch(process::Launch),
+}
+
+fn main() -> Result<()> {
+    match Call::parse() {
+        Call::Compare(options) => compare::run(&options),
+        Call::Scale(options) => scale::run(&options),
+        Call::Churn(options) => churn::run(&options),
+        Call::Corpus(options) => corpus::run(&options),
+        Call::Launch(launch) => launch.run(),
+    }
+}

@@ -1,0 +1,98 @@
+//! A corpus that Inkdex has indexed, opened in this process.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use fastrand::Rng;
+use inkdex_baselines::{Language, Queries, TOP, Timings, passages};
+use inkdex_query::Engine;
+use inkdex_storage::{Index, Place, Snapshot};
+use serde_json::Value;
+
+use crate::client::Client;
+use crate::corpus::language_of;
+use crate::lab::{self, Lab};
+use crate::process::Run;
+use crate::queries::{self, QueryOptions};
+
+pub struct Subject {
+    pub corpus: PathBuf,
+    pub indexes: PathBuf,
+    pub build: Run,
+    /// What `inkdex index --json` printed.
+    pub report: Value,
+    pub source_bytes: u64,
+    pub index_bytes: u64,
+    pub language: Language,
+}
+
+impl Subject {
+    /// Indexes `corpus` once, into the scratch folder `name`. This also warms the page cache.
+    pub fn index(lab: &Lab, corpus: &Path, name: &str) -> Result<Self> {
+        let indexes = lab.empty_folder(name)?;
+        let build = lab.index(corpus, &indexes, &[])?;
+        let report: Value = serde_json::from_str(&build.stdout)?;
+        let source_bytes = report["bytes"].as_u64().context("a report without `bytes`")?;
+        ensure!(source_bytes > 0, "{} holds no text", corpus.display());
+        let index_bytes = lab::folder_bytes(&indexes)?;
+        let (snapshot, mut rng) = (open(&indexes)?, Rng::with_seed(0));
+        let sample: Result<String> = (0..200).map(|_| any_passage(&snapshot, &mut rng)).collect();
+        let (corpus, language) = (std::path::absolute(corpus)?, language_of(&sample?));
+        Ok(Self { corpus, indexes, build, report, source_bytes, index_bytes, language })
+    }
+
+    pub fn queries(&self, options: QueryOptions) -> Result<Queries> {
+        let snapshot = open(&self.indexes)?;
+        queries::sample(options, self.language, |rng| any_passage(&snapshot, rng))
+    }
+
+    /// Writes the passages file for the baselines, and returns how many it holds.
+    pub fn export(&self, path: &Path) -> Result<usize> {
+        let mut output = BufWriter::new(File::create(path)?);
+        let (snapshot, mut count) = (open(&self.indexes)?, 0);
+        for file in snapshot.files() {
+            let detail = snapshot.detail(file)?;
+            for passage in 0..detail.passages.len() {
+                passages::append(
+                    &mut output,
+                    &snapshot.text(&detail, detail.passage_range(passage))?,
+                )?;
+                count += 1;
+            }
+        }
+        output.flush()?;
+        Ok(count)
+    }
+
+    /// The bare top ten, from the analysis of the query to the ranked ids.
+    pub fn time_retrieval(&self, queries: &Queries) -> Result<Timings> {
+        let (snapshot, engine) = (open(&self.indexes)?, Engine::new("work:benchmark".into()));
+        queries.time(|query| Ok(engine.retrieve(&snapshot, query, TOP)?.len()))
+    }
+
+    /// A server on the corpus, and the corpus's `workRef`.
+    pub fn serve(&self, lab: &Lab) -> Result<(Client, Value)> {
+        let mut client = Client::start(lab.inkdex(&self.indexes).arg("serve").arg(&self.corpus))?;
+        let work = client.resolve(&self.corpus)?;
+        Ok((client, work))
+    }
+}
+
+fn open(indexes: &Path) -> Result<Snapshot> {
+    let database = lab::files(indexes)?.into_iter().find(|file| file.ends_with("inkdex.sqlite"));
+    Ok(Index::open(&database.context("no index was made")?)?.snapshot()?)
+}
+
+/// Each passage is as likely as any other.
+fn any_passage(snapshot: &Snapshot, rng: &mut Rng) -> Result<String> {
+    loop {
+        let number = rng.u32(..snapshot.lengths().len() as u32);
+        if snapshot.live().contains(number) {
+            let Place { file, passage } = snapshot.place(number);
+            let detail = snapshot.detail(&snapshot.files()[file])?;
+            return Ok(snapshot.text(&detail, detail.passage_range(passage))?.to_string());
+        }
+    }
+}
