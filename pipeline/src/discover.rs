@@ -149,6 +149,10 @@ impl Walk<'_> {
         if self.under.as_ref().is_some_and(|paths| !paths.contains(&name)) {
             return Ok(Listing::default());
         }
+        if Format::of(name).is_none() {
+            let problem = formats::unsupported(name).map(|notice| notice.at(name));
+            return Ok(problem.map(Listing::problem).unwrap_or_default());
+        }
         let mut place = Place { path: name.to_owned(), real_path: None, whole: true };
         let mut metadata = match fs::symlink_metadata(self.root.join(name)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Listing::default()),

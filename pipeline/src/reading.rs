@@ -116,6 +116,12 @@ pub fn read_small(dir: &Dir, path: &str) -> Result<String, Notice> {
     Ok(decode(&read_all(&file, size)?, None).text.into_owned())
 }
 
+/// The title in an EPUB's metadata, without reading its text.
+pub fn epub_title(dir: &Dir, path: &str) -> Option<String> {
+    let (file, size) = open(dir, path.as_ref()).ok()?;
+    epub::title(file, size)
+}
+
 pub(crate) fn unreadable(error: io::Error) -> Notice {
     let remedy = "check its permissions, and download it if it is a cloud placeholder";
     Notice::new("FILE_UNREADABLE", format!("cannot be read ({error}); {remedy}"))

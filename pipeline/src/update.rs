@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 use inkdex_storage::{
-    Catalog, Destination, FileEntry, Index, Publication, Snapshot, StorageError, WriteLock, Writer,
+    Catalog, Destination, FileEntry, Index, Notice, Publication, Snapshot, StorageError, WriteLock, Writer,
 };
 use parking_lot::Mutex;
 
@@ -41,18 +41,17 @@ pub struct UpdateOptions<'a> {
     pub progress: &'a Progress,
 }
 
-/// What an update would do. A file counts as one document, as it has not been read.
-pub fn pending(index: &Index, sources: &Sources) -> Result<Changes, UpdateError> {
+/// What an update would do, and the problems known so far. A file that has not been read counts
+/// as one document.
+pub fn pending(index: &Index, sources: &Sources) -> Result<(Changes, Vec<Notice>), UpdateError> {
     let (survey, catalog) = (Survey::take(sources, None)?, index.snapshot()?.catalog().clone());
     let plan = survey.plan(&catalog, false);
     let updated = plan.changed.iter().filter(|(_, known)| known.is_some()).count() as u64;
     let deleted = plan.deleted.iter().map(|file| u64::from(file.document_count().max(1))).sum();
-    Ok(Changes {
-        added: plan.changed.len() as u64 - updated,
-        updated,
-        deleted,
-        skipped: count_skipped(&catalog),
-    })
+    let added = plan.changed.len() as u64 - updated;
+    let changes = Changes { added, updated, deleted, skipped: count_skipped(&catalog) };
+    let known = catalog.files().iter().flat_map(|file| file.notices());
+    Ok((changes, survey.problems.iter().cloned().chain(known).collect()))
 }
 
 /// Whether the stamps alone show that `catalog` stands for the files `under`. Reads none of them.

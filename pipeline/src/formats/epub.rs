@@ -16,6 +16,10 @@ use super::{Draft, plain};
 use crate::ChapterPattern;
 use crate::chapters::Mark;
 
+pub(crate) fn title(file: File, size: u64) -> Option<String> {
+    Package::read(&mut Archive::open(file, size, "EPUB_INVALID_ZIP").ok()?).ok()?.title
+}
+
 pub(crate) fn read(
     file: File,
     size: u64,
