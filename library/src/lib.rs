@@ -1,1 +1,34 @@
 //! Inkdex's front door: roots, open works and freshness.
+//!
+//! Every front end holds a [`Library`]. It turns a path into a [`Location`] inside its [`Roots`]
+//! and opens the [`Work`] there. A work brings its index up to date before it answers, for as
+//! long as its [`Caller`] will wait.
+
+mod background;
+mod config;
+mod error;
+mod home;
+mod indexing;
+mod inkos;
+mod known;
+mod library;
+mod location;
+mod refresh;
+mod resolve;
+mod roots;
+mod work;
+
+pub use background::{BuildProgress, Caller};
+pub use config::Config;
+pub use error::LibraryError;
+pub use home::{Homes, create_private_folder};
+pub use indexing::{IndexMode, IndexReport, IndexStats, Indexed, Update};
+pub use inkdex_pipeline as pipeline;
+pub use inkdex_query as query;
+pub use inkdex_storage::Notice;
+pub use library::Library;
+pub use location::{Adapter, Location, WorkRef};
+pub use refresh::{Current, Freshness};
+pub use resolve::{Candidate, Resolution, ResolveStatus};
+pub use roots::Roots;
+pub use work::{Answer, Explored, Work};

@@ -1,0 +1,101 @@
+//! Why a call failed, with a stable code and a remedy.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use inkdex_pipeline::UpdateError;
+use inkdex_query::QueryError;
+use inkdex_storage::StorageError;
+
+use crate::BuildProgress;
+
+#[derive(Debug, thiserror::Error)]
+pub enum LibraryError {
+    #[error("the server was started with no folder that it may read")]
+    NoRoots,
+    #[error("{} is outside the folders that may be read", .0.display())]
+    OutsideRoots(PathBuf),
+    #[error("{}: {source}", path.display())]
+    Io { path: PathBuf, source: io::Error },
+    #[error("{} holds nothing that can be indexed", .0.display())]
+    NoSources(PathBuf),
+    #[error("the project has several books: {}", .0.join(", "))]
+    SeveralBooks(Vec<String>),
+    #[error("no work under the roots has the ref {0:?}")]
+    UnknownWork(String),
+    #[error("inkdex.toml is not valid: {0}")]
+    Config(String),
+    #[error("the index is being built: {0}")]
+    Building(BuildProgress),
+    #[error("the call was cancelled")]
+    Cancelled,
+    #[error("indexing stopped on an internal fault")]
+    BuildPanicked,
+    /// Shared, since every caller that waited on one build gets its error.
+    #[error(transparent)]
+    Update(#[from] Arc<UpdateError>),
+    #[error(transparent)]
+    Storage(#[from] StorageError),
+    #[error(transparent)]
+    Query(#[from] QueryError),
+}
+
+impl LibraryError {
+    /// For `map_err`: names the path that an I/O error is about.
+    pub fn at(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
+        |source| Self::Io { path: path.into(), source }
+    }
+
+    /// Clients branch on the code, so it never changes.
+    pub fn code(&self) -> &'static str {
+        self.advice().0
+    }
+
+    pub fn remedy(&self) -> &'static str {
+        self.advice().1
+    }
+
+    fn advice(&self) -> (&'static str, &'static str) {
+        match self {
+            Self::NoRoots => (
+                "AUTHORIZED_ROOTS_REQUIRED",
+                "Start it as `inkdex serve FOLDER`, or set WRITING_MCP_ROOTS.",
+            ),
+            Self::OutsideRoots(_) => (
+                "PATH_NOT_ALLOWED",
+                "Use a path inside a root, or add its folder to `inkdex serve`.",
+            ),
+            Self::Io { source, .. } => match source.kind() {
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
+                    ("ENOENT", "Check the spelling of the path, and that its drive is mounted.")
+                }
+                io::ErrorKind::PermissionDenied => ("EACCES", "Check the path's permissions."),
+                _ => ("IO_ERROR", "Check the path and its disk, then try again."),
+            },
+            Self::NoSources(_) => (
+                "UNSUPPORTED_SOURCE",
+                "Give a Markdown, TXT, EPUB or DOCX file, or a folder that holds some.",
+            ),
+            Self::SeveralBooks(_) => ("AMBIGUOUS_WORK", "Give the folder of one of them."),
+            Self::UnknownWork(_) => {
+                ("WORK_REF_NOT_FOUND", "Call writing_resolve and use the workRef that it returns.")
+            }
+            Self::Config(_) => ("CONFIG_INVALID", "Correct the file, or remove it."),
+            Self::Building(_) => ("INDEX_BUILDING", "The build goes on. Repeat the call shortly."),
+            Self::Cancelled => ("CANCELLED", "Repeat the call if it is still wanted."),
+            Self::BuildPanicked => {
+                ("INTERNAL_ERROR", "The last revision is intact. Please report this fault.")
+            }
+            Self::Update(error) => (error.code(), error.remedy()),
+            Self::Storage(error) => (error.code(), error.remedy()),
+            Self::Query(error) => (error.code(), error.remedy()),
+        }
+    }
+}
+
+impl From<UpdateError> for LibraryError {
+    fn from(error: UpdateError) -> Self {
+        Self::Update(Arc::new(error))
+    }
+}

@@ -1,0 +1,197 @@
+//! Updates that a caller asks for, and the state of an index.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use inkdex_pipeline::{
+    Changes, Comparison, Progress, UpdateOptions, UpdateReport, compare, update,
+};
+use inkdex_query::ContextSources;
+use inkdex_storage::{FORMAT_VERSION, Notice, Snapshot};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::background::Started;
+use crate::roots::real_path;
+use crate::{Caller, Config, Freshness, LibraryError, Work, WorkRef};
+
+/// A folder of ten thousand broken files must not make a reply of ten thousand notices.
+const MOST_NOTICES: usize = 50;
+
+#[derive(Clone, Debug, Default)]
+pub struct Update {
+    pub rebuild: bool,
+    /// How many workers to use, if not one for each core.
+    pub jobs: Option<usize>,
+    /// Look only at these files and folders of the work.
+    pub under: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum IndexMode {
+    Status,
+    Incremental,
+    Rebuild,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct IndexReport {
+    pub work_ref: WorkRef,
+    pub revision: u64,
+    pub schema_version: i32,
+    pub freshness: Freshness,
+    pub stats: IndexStats,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context_sources: Option<ContextSources>,
+    pub diagnostics: Vec<Notice>,
+    pub elapsed_ms: f64,
+}
+
+/// What an update changed, or would change, and then the totals of the index.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct IndexStats {
+    pub added: u64,
+    pub updated: u64,
+    pub deleted: u64,
+    pub skipped: u64,
+    pub documents: u64,
+    pub spans: u64,
+    pub entities: u64,
+    pub edges: u64,
+}
+
+pub struct Indexed {
+    pub report: IndexReport,
+    pub update: Arc<UpdateReport>,
+    pub snapshot: Snapshot,
+}
+
+impl Work {
+    pub fn index(
+        self: &Arc<Self>,
+        mode: IndexMode,
+        caller: &dyn Caller,
+    ) -> Result<IndexReport, LibraryError> {
+        let rebuild = match mode {
+            IndexMode::Status => return self.status(),
+            IndexMode::Incremental => false,
+            IndexMode::Rebuild => true,
+        };
+        Ok(self.update(&Update { rebuild, ..Update::default() }, caller)?.report)
+    }
+
+    /// Runs an update, after any that is running. A caller who cancels stops its own update.
+    pub fn update(
+        self: &Arc<Self>,
+        wanted: &Update,
+        caller: &dyn Caller,
+    ) -> Result<Indexed, LibraryError> {
+        let started = Instant::now();
+        let config = self.config()?;
+        let update = loop {
+            match self.start_update(&config, wanted.clone())? {
+                Started::Earlier(build) => {
+                    // However that build ends, ours has yet to run.
+                    let outcome = build.wait(caller, caller.deadline());
+                    if let Err(error @ (LibraryError::Building(_) | LibraryError::Cancelled)) =
+                        outcome
+                    {
+                        return Err(error);
+                    }
+                }
+                Started::Now(build) => {
+                    let outcome = build.wait(caller, caller.deadline());
+                    if matches!(outcome, Err(LibraryError::Cancelled)) {
+                        build.cancel();
+                    }
+                    break outcome?.ok_or(LibraryError::Cancelled)?;
+                }
+            }
+        };
+        let snapshot = self.index.snapshot()?;
+        let mut report = self.report(&snapshot, &update.changes, started)?;
+        report.context_sources = None;
+        report.diagnostics = bounded(&update.problems);
+        Ok(Indexed { report, update, snapshot })
+    }
+
+    /// Changes nothing, and waits for nothing.
+    pub fn status(&self) -> Result<IndexReport, LibraryError> {
+        let started = Instant::now();
+        let snapshot = self.index.snapshot()?;
+        let Comparison { changes, mut problems, .. } =
+            compare(&snapshot, &self.location().sources(&*self.config()?))?;
+        let mut report = self.report(&snapshot, &changes, started)?;
+        problems.extend(snapshot.files().iter().flat_map(|file| file.notices()));
+        report.diagnostics = bounded(&problems);
+        if report.revision == 0 || changes.added + changes.updated + changes.deleted > 0 {
+            report.freshness =
+                if report.revision == 0 { Freshness::Missing } else { Freshness::Stale };
+            let message = "Changes are waiting. The next query indexes them.";
+            report.diagnostics.push(Notice::new("INDEX_SOURCE_CHANGED", message));
+        }
+        if let Some(build) = self.builder.running() {
+            let building = LibraryError::Building(build.progress());
+            report.diagnostics.push(Notice::new(building.code(), building.to_string()));
+        }
+        Ok(report)
+    }
+
+    pub(crate) fn start_update(
+        self: &Arc<Self>,
+        config: &Config,
+        wanted: Update,
+    ) -> Result<Started, LibraryError> {
+        // The folder was confined when the work was opened; it may have become a link since.
+        let root = &self.location().root;
+        if real_path(root)? != *root {
+            return Err(LibraryError::OutsideRoots(root.clone()));
+        }
+        let (work, sources) = (Arc::clone(self), self.location().sources(config));
+        self.builder.start(move |progress: &Progress| {
+            let Update { rebuild, jobs, under } = wanted;
+            let options = UpdateOptions { rebuild, jobs, under: under.as_deref(), progress };
+            update(&work.index, &sources, &options)
+        })
+    }
+
+    fn report(
+        &self,
+        snapshot: &Snapshot,
+        changes: &Changes,
+        started: Instant,
+    ) -> Result<IndexReport, LibraryError> {
+        let totals = self.engine.stats(snapshot)?;
+        Ok(IndexReport {
+            work_ref: self.location().work_ref.clone(),
+            revision: snapshot.revision(),
+            schema_version: FORMAT_VERSION,
+            freshness: Freshness::Fresh,
+            stats: IndexStats {
+                added: changes.added,
+                updated: changes.updated,
+                deleted: changes.deleted,
+                skipped: changes.skipped,
+                documents: totals.documents,
+                spans: totals.spans,
+                entities: totals.entities,
+                edges: totals.edges,
+            },
+            context_sources: Some(totals.context_sources),
+            diagnostics: Vec::new(),
+            elapsed_ms: started.elapsed().as_micros() as f64 / 1e3,
+        })
+    }
+}
+
+/// The first notices, and one that counts the rest.
+pub(crate) fn bounded(notices: &[Notice]) -> Vec<Notice> {
+    let (shown, rest) = notices.split_at(notices.len().min(MOST_NOTICES));
+    let more = (!rest.is_empty()).then(|| {
+        let message = format!("{} more notices; `inkdex index` lists them all.", rest.len());
+        Notice::new("RESPONSE_TRUNCATED", message)
+    });
+    shown.iter().cloned().chain(more).collect()
+}

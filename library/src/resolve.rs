@@ -1,0 +1,153 @@
+//! From a path, or from the roots alone, to the works that are there.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use inkdex_pipeline::{Format, Listing, discover, epub_title};
+use inkdex_storage::Notice;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::config::{LoadedConfig, open_folder};
+use crate::indexing::bounded;
+use crate::{Adapter, Library, LibraryError, Location, WorkRef, inkos};
+
+const MOST_CANDIDATES: usize = 100;
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Resolution {
+    pub status: ResolveStatus,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub work_ref: Option<WorkRef>,
+    pub candidates: Vec<Candidate>,
+    pub diagnostics: Vec<Notice>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ResolveStatus {
+    Resolved,
+    Ambiguous,
+    Unsupported,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Candidate {
+    pub work_ref: WorkRef,
+    pub title: String,
+    pub root_path: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_path: Option<String>,
+    pub adapter: Adapter,
+    pub capabilities: Vec<&'static str>,
+}
+
+impl Library {
+    /// The works at `source`; with none, each root and what lies directly in it.
+    pub fn resolve(
+        &self,
+        source: Option<&str>,
+        hint: Option<Adapter>,
+    ) -> Result<Resolution, LibraryError> {
+        let paths = match source {
+            Some(source) => self.roots().confine(Path::new(source))?,
+            None if self.roots().folders().is_empty() => return Err(LibraryError::NoRoots),
+            None => self.roots().folders().to_vec(),
+        };
+        let (mut works, mut problems) = (Vec::new(), Vec::new());
+        for path in &paths {
+            let found = Location::all_at(path, hint);
+            let is_inkos = found.iter().any(|work| work.adapter == Adapter::Inkos);
+            if is_inkos {
+                works.extend(found);
+                continue;
+            }
+            let whole = Location::generic(path);
+            let config = LoadedConfig::default().reload(&whole.root)?;
+            let listing =
+                discover(&whole.sources(&config), None).map_err(LibraryError::at(path))?;
+            if listing.files.is_empty() {
+                problems.extend(listing.problems);
+                continue;
+            }
+            works.extend(found);
+            if source.is_none() {
+                works.extend(works_directly_in(path, &listing, hint));
+            }
+        }
+        let mut seen = HashSet::new();
+        works
+            .retain(|work| self.roots().contains(&work.root) && seen.insert(work.work_ref.clone()));
+
+        let mut diagnostics = bounded(&problems);
+        if works.len() > MOST_CANDIDATES {
+            works.truncate(MOST_CANDIDATES);
+            let message =
+                "Only the first 100 works are listed. Give sourcePath to reach any other.";
+            diagnostics.push(Notice::new("RESPONSE_TRUNCATED", message));
+        }
+        works.iter().for_each(|work| self.known().remember(work));
+        let (status, work_ref) = match works.as_slice() {
+            [work] => (ResolveStatus::Resolved, Some(work.work_ref.clone())),
+            [] => {
+                diagnostics.push(unsupported(source.unwrap_or("."), hint));
+                (ResolveStatus::Unsupported, None)
+            }
+            _ => (ResolveStatus::Ambiguous, None),
+        };
+        let candidates = works.iter().map(Candidate::from).collect();
+        Ok(Resolution { status, work_ref, candidates, diagnostics })
+    }
+}
+
+/// Folders come before files, and one more than can be shown is enough.
+fn works_directly_in(root: &Path, listing: &Listing, hint: Option<Adapter>) -> Vec<Location> {
+    let paths = || listing.files.iter().map(|file| file.path.as_str());
+    let folders = paths().filter_map(|path| Some(path.split_once('/')?.0));
+    let mut seen = HashSet::new();
+    folders
+        .chain(paths().filter(|path| !path.contains('/')))
+        .filter(|name| seen.insert(*name))
+        .filter_map(|name| dunce::canonicalize(root.join(name)).ok())
+        .flat_map(|real| Location::all_at(&real, hint))
+        .take(MOST_CANDIDATES + 1)
+        .collect()
+}
+
+fn unsupported(source: &str, hint: Option<Adapter>) -> Notice {
+    let error = LibraryError::NoSources(source.into());
+    let message = match hint {
+        Some(Adapter::Inkos) => format!("{source} holds no InkOS book. Leave out adapterHint."),
+        _ => format!("{error}. {}", error.remedy()),
+    };
+    Notice::new(error.code(), message).at(source)
+}
+
+impl From<&Location> for Candidate {
+    fn from(location: &Location) -> Self {
+        let path = location.path();
+        let name = if location.only.is_some() { path.file_stem() } else { path.file_name() };
+        let epub = location.only.as_deref().filter(|name| Format::of(name) == Some(Format::Epub));
+        let (title, capabilities) = match (location.adapter, epub) {
+            (Adapter::Inkos, _) => (
+                inkos::title(&location.root),
+                vec!["chapters", "characters", "outline", "state", "foreshadow"],
+            ),
+            (Adapter::Generic, Some(name)) => (
+                open_folder(&location.root).ok().and_then(|folder| epub_title(&folder, name)),
+                vec!["documents", "full_text", "epub"],
+            ),
+            (Adapter::Generic, None) => (None, vec!["documents", "full_text"]),
+        };
+        Self {
+            work_ref: location.work_ref.clone(),
+            title: title.unwrap_or_else(|| name.unwrap_or_default().to_string_lossy().into_owned()),
+            root_path: location.root.display().to_string(),
+            source_path: (location.adapter == Adapter::Generic).then(|| path.display().to_string()),
+            adapter: location.adapter,
+            capabilities,
+        }
+    }
+}
