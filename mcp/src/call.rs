@@ -1,0 +1,82 @@
+//! One call of a tool: who makes it, and how long they will wait.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use inkdex_library::{BuildProgress, Caller, Library};
+
+use crate::shutdown::Running;
+
+/// What a client may reach.
+#[derive(Clone)]
+pub struct Access {
+    pub library: Library,
+    /// Leaves out the tools that change a user's files.
+    pub read_only: bool,
+    /// The client is on another machine, and learns nothing of where files are on this one.
+    pub remote: bool,
+    /// How long a call waits for indexing before it gets `INDEX_BUILDING`.
+    pub patience: Duration,
+}
+
+impl Access {
+    /// Well inside the minute after which clients give up on a call.
+    pub const PATIENCE: Duration = Duration::from_secs(20);
+
+    pub fn new(library: Library) -> Self {
+        Self { library, read_only: false, remote: false, patience: Self::PATIENCE }
+    }
+
+    /// For a remote client, rewrites the server's own folders in a message as `.`.
+    pub(crate) fn conceal(&self, message: &mut String) {
+        if !self.remote {
+            return;
+        }
+        let homes = self.library.homes();
+        let roots = self.library.roots().folders().iter();
+        let folders = roots.chain(&homes.indexes).chain(&homes.cache);
+        let mut folders: Vec<&Path> = folders.map(AsRef::as_ref).collect();
+        folders.sort_by_key(|folder| std::cmp::Reverse(folder.as_os_str().len()));
+        for folder in folders.into_iter().filter(|folder| folder.parent().is_some()) {
+            *message = message.replace(&*folder.to_string_lossy(), ".");
+        }
+    }
+}
+
+pub(crate) struct Call {
+    pub access: Arc<Access>,
+    pub started: Instant,
+    /// The transport's side of the call, which hears of progress and may cancel.
+    client: Box<dyn Caller + Send>,
+    _running: Running,
+}
+
+impl Call {
+    pub fn new(access: Arc<Access>, client: impl Caller + Send + 'static) -> Self {
+        Self {
+            access,
+            started: Instant::now(),
+            client: Box::new(client),
+            _running: Running::start(),
+        }
+    }
+
+    pub fn library(&self) -> &Library {
+        &self.access.library
+    }
+}
+
+impl Caller for Call {
+    fn deadline(&self) -> Option<Instant> {
+        self.started.checked_add(self.access.patience)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.client.is_cancelled()
+    }
+
+    fn report(&self, progress: BuildProgress) {
+        self.client.report(progress);
+    }
+}

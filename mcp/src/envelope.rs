@@ -1,0 +1,78 @@
+//! The envelope of the writing tools: `{result: {ok, data | error, diagnostic}}`.
+
+use rmcp::model::JsonObject;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::call::Call;
+use crate::diagnostics::{self, Diagnostic};
+use crate::failure::Failure;
+use crate::outline::outline;
+
+#[derive(Serialize, JsonSchema)]
+struct Envelope<T> {
+    result: Outcome<T>,
+}
+
+/// One object for both outcomes, since clients reject a union.
+#[derive(Serialize, JsonSchema)]
+struct Outcome<T> {
+    ok: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<T>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Traced>,
+    diagnostic: Diagnostic,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Traced {
+    #[serde(flatten)]
+    failure: Failure,
+    trace_id: String,
+}
+
+pub(crate) fn schema<T: JsonSchema>() -> JsonObject {
+    crate::schema::output::<Envelope<T>>()
+}
+
+/// Runs and records a call. Returns whether it succeeded, its text and its structured form.
+pub(crate) fn wrap(
+    tool: &'static str,
+    call: &Call,
+    mut arguments: JsonObject,
+    run: impl FnOnce(&mut JsonObject) -> Result<Value, Failure>,
+) -> (bool, String, Value) {
+    let mut outcome =
+        diagnostics::check_capture(tool, call, &arguments).and_then(|()| run(&mut arguments));
+    let notices =
+        outcome.as_mut().ok().and_then(|data| data.get_mut("diagnostics")?.as_array_mut());
+    for notice in notices.into_iter().flatten() {
+        if let Some(Value::String(message)) = notice.get_mut("message") {
+            call.access.conceal(message);
+        }
+    }
+    let diagnostic = diagnostics::record(tool, call, &arguments, &outcome);
+    let trace_id = diagnostic.trace_id.clone();
+    let ok = outcome.is_ok();
+    let mut text = format!("# {tool}: {}, {trace_id}\n", if ok { "success" } else { "failure" });
+    let (data, error) = match outcome {
+        Ok(data) => {
+            text += &outline(&data);
+            (Some(data), None)
+        }
+        Err(failure) => {
+            text += &outline(&json!(failure));
+            (None, Some(Traced { failure, trace_id }))
+        }
+    };
+    let mut envelope =
+        json!(Envelope::<()> { result: Outcome { ok, data: None, error, diagnostic } });
+    // Moved in afterwards: serialising it again would copy every excerpt.
+    if let Some(data) = data {
+        envelope["result"]["data"] = data;
+    }
+    (ok, text, envelope)
+}

@@ -1,0 +1,34 @@
+//! A failed call, as the client is told of it.
+
+use std::borrow::Cow;
+
+use inkdex_library::LibraryError;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub(crate) struct Failure {
+    pub code: &'static str,
+    pub message: String,
+    pub recovery: Cow<'static, str>,
+}
+
+impl Failure {
+    pub fn new(
+        code: &'static str,
+        message: impl Into<String>,
+        recovery: impl Into<Cow<'static, str>>,
+    ) -> Self {
+        Self { code, message: message.into(), recovery: recovery.into() }
+    }
+
+    pub fn internal(cause: impl ToString) -> Self {
+        Self::new("INTERNAL_ERROR", cause.to_string(), "Please report this fault.")
+    }
+}
+
+impl From<LibraryError> for Failure {
+    fn from(error: LibraryError) -> Self {
+        Self::new(error.code(), error.to_string(), error.remedy())
+    }
+}

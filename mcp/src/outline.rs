@@ -1,0 +1,116 @@
+//! The text form of a reply: an outline of its structured form, and so just as complete.
+//!
+//! Short values share a line as `key=value`. Prose stands verbatim between fences that it cannot
+//! close, so a manuscript cannot pass for part of the reply.
+
+use std::fmt::Write;
+
+use rmcp::model::JsonObject;
+use serde_json::Value;
+
+/// What identifies a thing is written first, in this order.
+const LEADING: [&str; 8] =
+    ["ref", "code", "title", "path", "relativePath", "startLine", "endLine", "line"];
+/// Always fenced, and written last.
+const PROSE: [&str; 2] = ["excerpt", "content"];
+
+pub(crate) fn outline(value: &Value) -> String {
+    let mut text = String::with_capacity(1024);
+    match value {
+        Value::Object(fields) => write_object(&mut text, fields, 0),
+        other => write_inline(&mut text, other),
+    }
+    text.drain(..text.len() - text.trim_start().len());
+    text
+}
+
+/// Continues the current line with the short fields; the others follow on lines of their own.
+fn write_object(text: &mut String, fields: &JsonObject, depth: usize) {
+    let mut ordered: Vec<_> = fields.iter().collect();
+    ordered.sort_by_cached_key(|(key, value)| {
+        let lead = LEADING.iter().position(|leading| leading == key).unwrap_or(LEADING.len());
+        (
+            !is_inline(key, value),
+            !value.is_array(),
+            value.is_string() && !is_inline(key, value),
+            lead,
+        )
+    });
+    for (key, value) in ordered {
+        if is_inline(key, value) {
+            text.extend([" ", key, "="]);
+            write_inline(text, value);
+            continue;
+        }
+        new_line(text, depth);
+        text.extend([key, ":"]);
+        match value {
+            Value::String(prose) => write_fenced(text, prose),
+            Value::Object(fields) => write_object(text, fields, depth + 1),
+            _ => {
+                for item in value.as_array().into_iter().flatten() {
+                    new_line(text, depth);
+                    text.push('-');
+                    match item {
+                        Value::Object(fields) => write_object(text, fields, depth + 1),
+                        other => write_inline(text, other),
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn is_inline(key: &str, value: &Value) -> bool {
+    match value {
+        Value::String(text) => !PROSE.contains(&key) && !text.contains('\n'),
+        Value::Array(items) => !items.iter().any(Value::is_object),
+        Value::Object(_) => false,
+        _ => true,
+    }
+}
+
+fn write_inline(text: &mut String, value: &Value) {
+    let is_plain = |byte: u8| byte > b' ' && byte != b'"' && byte != b'=';
+    // Writing to a string cannot fail.
+    _ = match value {
+        Value::String(word) if !word.is_empty() && word.bytes().all(is_plain) => {
+            text.write_str(word)
+        }
+        Value::Number(number) => write!(text, "{number}"),
+        other => write!(text, "{other}"),
+    };
+}
+
+fn write_fenced(text: &mut String, prose: &str) {
+    let longest_run = if prose.contains('`') {
+        prose.split(|character| character != '`').map(str::len).max().unwrap_or(0)
+    } else {
+        0
+    };
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    text.extend(["\n", &fence, "\n", prose, "\n", &fence]);
+}
+
+fn new_line(text: &mut String, depth: usize) {
+    text.push('\n');
+    text.extend(std::iter::repeat_n("  ", depth));
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::outline;
+
+    #[test]
+    fn names_come_first_and_prose_cannot_close_its_fence() {
+        let evidence = json!({"bytes": 9, "excerpt": "a\n```\nb", "relativePath": "Q&A #3.md"});
+        let item =
+            json!({"evidence": evidence, "kind": "chapter", "ref": "span:1", "title": "x=y"});
+        let text = outline(&json!({"ambiguous": [], "results": [item], "truncated": false}));
+        let expected = "ambiguous=[] truncated=false\nresults:\n- ref=span:1 title=\"x=y\" kind=chapter\n  \
+            evidence: relativePath=\"Q&A #3.md\" bytes=9\n    excerpt:\n````\na\n```\nb\n````";
+        assert_eq!(text, expected);
+    }
+}

@@ -1,0 +1,165 @@
+//! The writing tools. Each converts its arguments and leaves the work to the library.
+
+use std::path::Path;
+
+use inkdex_library::query::{ExploreRequest, Operation, Tokenizer};
+use inkdex_library::{Adapter, Answer, Explored, IndexMode, IndexReport, Notice, Resolution};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::call::Call;
+use crate::diagnostics;
+use crate::failure::Failure;
+use crate::tool::Tool;
+
+/// The most that the `data` of an exploration may weigh, as compact JSON.
+const MOST_BYTES: usize = 190_000;
+
+pub(crate) fn tools() -> Vec<Tool> {
+    vec![
+        Tool::enveloped(
+            "writing_resolve",
+            "Finds the work at a path and returns its workRef, which the other tools take and \
+             which stays good after a restart. A work is a file, an InkOS book, or a folder with \
+             everything in it. Without sourcePath it lists the works under the server's roots, \
+             each whole root first.",
+            resolve,
+        ),
+        Tool::enveloped(
+            "writing_index",
+            "Shows the state of a work's index, with the files that were skipped and why, or \
+             updates it. Optional: the other tools update the index by themselves. Sources are \
+             never changed.",
+            index,
+        ),
+        Tool::enveloped(
+            "writing_explore",
+            "Answers from a work, with verbatim evidence (file, lines, SHA-256) for every result. \
+             Operations: `search` ranks passages for words or a plain question; \"a phrase\" must \
+             match and -word excludes. `quote` finds every place where the text occurs, in \
+             reading order, across line wraps, case and Chinese script. `document` pages through \
+             the text of documents whose path or title contains the query, or of targetChapter. \
+             `stats` counts what is indexed.",
+            explore,
+        ),
+        diagnostics::tool(),
+    ]
+}
+
+/// The argument by which any call joins a capture. The envelope acts on it.
+#[derive(Deserialize, JsonSchema)]
+struct Captured {
+    /// Adds the call to a capture that writing_diagnose started.
+    #[serde(rename = "diagnosticRunRef")]
+    _run_ref: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct ResolveArguments {
+    /// A file or folder inside a root; a relative path starts from a root.
+    #[schemars(length(max = 4096))]
+    source_path: Option<String>,
+    /// Read the path only as InkOS, or only as plain files.
+    adapter_hint: Option<Adapter>,
+    #[serde(flatten)]
+    _captured: Captured,
+}
+
+fn resolve(call: &Call, arguments: ResolveArguments) -> Result<Resolution, Failure> {
+    let source = arguments.source_path.as_deref().filter(|path| !path.is_empty());
+    let mut resolution = call.library().resolve(source, arguments.adapter_hint)?;
+    if call.access.remote {
+        for candidate in &mut resolution.candidates {
+            for path in std::iter::once(&mut candidate.root_path).chain(&mut candidate.source_path)
+            {
+                *path = call.library().roots().relative(Path::new(path));
+            }
+        }
+    }
+    Ok(resolution)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct IndexArguments {
+    /// From writing_resolve.
+    work_ref: String,
+    /// `status` changes nothing, `incremental` reads the changed files, `rebuild` reads them all.
+    mode: IndexMode,
+    #[serde(flatten)]
+    _captured: Captured,
+}
+
+fn index(call: &Call, arguments: IndexArguments) -> Result<IndexReport, Failure> {
+    Ok(call.library().work(&arguments.work_ref)?.index(arguments.mode, call)?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct ExploreArguments {
+    /// From writing_resolve.
+    work_ref: String,
+    /// What to ask; the tool's description says what each does.
+    operation: Operation,
+    /// The words, question, quotation or name.
+    #[serde(default)]
+    #[schemars(length(max = 2048))]
+    query: String,
+    /// The most results to return. Default 20.
+    #[schemars(range(min = 1, max = 100))]
+    limit: Option<usize>,
+    /// Only this file or folder of the work. It also picks the book, where there are several.
+    #[schemars(length(max = 4096))]
+    path: Option<String>,
+    /// A chapter's position in reading order: from 1, and 0 for a prologue.
+    #[schemars(range(max = 1_000_000))]
+    target_chapter: Option<u32>,
+    /// Answer as if the book ended after the chapter at this position.
+    #[schemars(range(max = 1_000_000))]
+    until_chapter: Option<u32>,
+    /// The most tokens that the results may take. Default 6000.
+    #[schemars(range(min = 1, max = 1_000_000))]
+    budget_tokens: Option<usize>,
+    /// How tokens are counted: the default estimates, the others count exactly.
+    #[serde(default)]
+    tokenizer: Tokenizer,
+    /// The nextCursor of the previous reply, with the other arguments unchanged.
+    #[schemars(length(max = 1024))]
+    cursor: Option<String>,
+    #[serde(flatten)]
+    _captured: Captured,
+}
+
+fn explore(call: &Call, arguments: ExploreArguments) -> Result<Answer<Explored>, Failure> {
+    let work = call.library().work(&arguments.work_ref)?;
+    let usual = ExploreRequest::new(arguments.operation, arguments.query);
+    let is_usual_size = arguments.limit.is_none_or(|limit| limit <= usual.limit)
+        && arguments.budget_tokens.is_none_or(|budget| budget <= usual.budget_tokens);
+    let mut request = ExploreRequest {
+        limit: arguments.limit.unwrap_or(usual.limit),
+        path: arguments.path.filter(|path| !path.is_empty()),
+        target_chapter: arguments.target_chapter,
+        until_chapter: arguments.until_chapter,
+        budget_tokens: arguments.budget_tokens.unwrap_or(usual.budget_tokens),
+        tokenizer: arguments.tokenizer,
+        cursor: arguments.cursor.filter(|cursor| !cursor.is_empty()),
+        ..usual
+    };
+    let mut answer = work.explore(&request, call)?;
+    if is_usual_size {
+        return Ok(answer);
+    }
+    // Asking again for fewer, where cutting would lose the rest, keeps the cursor true.
+    loop {
+        let bytes = serde_json::to_vec(&answer).map_err(Failure::internal)?.len();
+        let returned = answer.found.exploration.results.len().min(request.limit);
+        if bytes <= MOST_BYTES || returned <= 1 {
+            return Ok(answer);
+        }
+        request.limit = (returned * MOST_BYTES / bytes).max(1);
+        answer = work.explore(&request, call)?;
+        let message = "The reply was cut to 200,000 bytes. Pass nextCursor for the rest.";
+        answer.found.exploration.diagnostics.push(Notice::new("RESPONSE_TRUNCATED", message));
+    }
+}
