@@ -1,1 +1,59 @@
-fn main() {}
+//! The `inkdex` command. Exit status: 0 done, 1 failed, 2 wrong call.
+
+mod explore;
+mod failure;
+mod index;
+mod output;
+mod progress;
+mod serve;
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{Parser, Subcommand};
+use inkdex_library::query::Operation;
+use inkdex_library::{Homes, Library, LibraryError, Location, Roots, Work};
+
+use crate::failure::Failure;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Index a file or folder, reading only what has changed
+    #[command(after_help = "Example:\n  inkdex index ~/novels")]
+    Index(index::Arguments),
+    /// Rank passages for words or a question; "a phrase" must match and -word excludes
+    #[command(after_help = "Example:\n  inkdex search ~/novels 'who stole the tide ledger'")]
+    Search(explore::Arguments),
+    /// Find every place where a text occurs, in reading order
+    #[command(after_help = "Example:\n  inkdex quote ~/novels 'the sea keeps its own accounts'")]
+    Quote(explore::Arguments),
+    /// Serve the tools over MCP
+    #[command(after_help = "Example:\n  inkdex serve ~/novels")]
+    Serve(serve::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Index(arguments) => index::run(&arguments),
+        Command::Search(arguments) => explore::run(Operation::Search, arguments),
+        Command::Quote(arguments) => explore::run(Operation::Quote, arguments),
+        Command::Serve(arguments) => serve::run(arguments),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+/// The work at a path from the command line.
+fn open_work(path: &Path) -> Result<Arc<Work>, LibraryError> {
+    Library::new(Roots::default(), Homes::from_environment()).open(Location::of(path)?)
+}

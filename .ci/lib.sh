@@ -1,0 +1,63 @@
+# What the steps share. Each `need_` function installs or builds a thing unless it is there.
+
+# Tools and data stay outside the repository, and are kept from one run to the next.
+CI_CACHE=${INKDEX_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/inkdex-ci}
+mkdir -p "$CI_CACHE"
+
+# Removed when the step ends, as its background jobs are stopped.
+SCRATCH=$(mktemp -d)
+trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$SCRATCH"' EXIT
+export INKDEX_CACHE_DIR=$SCRATCH/cache INKDEX_CONFIG_DIR=$SCRATCH/config
+
+# Sets INKDEX to the release binary. A caller that has set it keeps its own.
+need_binary() {
+    if [[ -z ${INKDEX:-} ]]; then
+        cargo build --release --locked
+        INKDEX=$(realpath "${CARGO_TARGET_DIR:-target}/release/inkdex")
+    fi
+    export INKDEX
+}
+
+# Sets INKDEX_DATA to a folder of unpacked corpora. Ends the step if there are no archives.
+need_data() {
+    [[ -z ${INKDEX_DATA:-} ]] || return 0
+    local archives=${INKDEX_ARCHIVES:-../shared/data} archive
+    if ! compgen -G "$archives/*.tar.xz" >/dev/null; then
+        echo "Skipped: no corpora in $archives (set INKDEX_ARCHIVES or INKDEX_DATA)."
+        exit 0
+    fi
+    INKDEX_DATA=$CI_CACHE/data-$(cat "$archives"/*.tar.xz | cksum | cut -d' ' -f1)
+    if [[ ! -d $INKDEX_DATA ]]; then
+        mkdir -p "$INKDEX_DATA.partial"
+        for archive in "$archives"/*.tar.xz; do
+            tar -xJf "$archive" -C "$INKDEX_DATA.partial"
+        done
+        mv "$INKDEX_DATA.partial" "$INKDEX_DATA"
+    fi
+    export INKDEX_DATA
+}
+
+# Puts Node 22 or later, and the programs of .ci/package.json, on the PATH.
+need_node() {
+    PATH=$CI_CACHE/node/bin:$CI_CACHE/npm/node_modules/.bin:$PATH
+    export NODE_PATH=$CI_CACHE/npm/node_modules
+    if ! node -e 'process.exit(+(parseInt(process.versions.node) < 22))' 2>/dev/null; then
+        command -v micromamba >/dev/null || { echo "Install Node 22 or later." >&2; exit 1; }
+        micromamba create --yes --quiet --prefix "$CI_CACHE/node" --channel conda-forge 'nodejs=24'
+        hash -r
+    fi
+    if ! cmp -s .ci/package.json "$CI_CACHE/npm/installed.json"; then
+        mkdir -p "$CI_CACHE/npm"
+        cp .ci/package.json "$CI_CACHE/npm/"
+        npm install --prefix "$CI_CACHE/npm" --no-audit --no-fund --ignore-scripts --loglevel error
+        cp .ci/package.json "$CI_CACHE/npm/installed.json"
+    fi
+}
+
+# Fails unless a JavaScript expression holds for the JSON on standard input, which it sees as `it`.
+expect_json() {
+    node -e '
+        const it = JSON.parse(require("fs").readFileSync(0, "utf8"));
+        if (!eval(process.argv[1])) throw new Error(`not so: ${process.argv[1]}\n${JSON.stringify(it)}`);
+    ' "$1"
+}

@@ -1,0 +1,13 @@
+//! End-to-end tests: the real binary, real files and a real index. One binary saves link time.
+
+// A failed `unwrap` in a helper is a failed test, as it is in a test itself.
+#![allow(clippy::unwrap_used)]
+
+mod bad_input;
+mod command_line;
+mod common;
+mod diagnose;
+mod long_builds;
+mod protocol;
+mod resolve;
+mod schemas;
