@@ -3,9 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use inkdex_pipeline::{
-    Changes, Comparison, Progress, UpdateOptions, UpdateReport, compare, update,
-};
+use inkdex_pipeline::{Changes, Progress, UpdateOptions, UpdateReport, pending, update};
 use inkdex_query::ContextSources;
 use inkdex_storage::{FORMAT_VERSION, Notice, Snapshot};
 use schemars::JsonSchema;
@@ -120,11 +118,8 @@ impl Work {
     /// Changes nothing, and waits for nothing.
     pub fn status(&self) -> Result<IndexReport, LibraryError> {
         let started = Instant::now();
-        let snapshot = self.index.snapshot()?;
-        let Comparison { changes, mut problems, .. } =
-            compare(&snapshot, &self.location().sources(&*self.config()?))?;
-        let mut report = self.report(&snapshot, &changes, started)?;
-        problems.extend(snapshot.files().iter().flat_map(|file| file.notices()));
+        let (changes, problems) = pending(&self.index, &self.location().sources(&*self.config()?))?;
+        let mut report = self.report(&self.index.snapshot()?, &changes, started)?;
         report.diagnostics = bounded(&problems);
         if report.revision == 0 || changes.added + changes.updated + changes.deleted > 0 {
             report.freshness =

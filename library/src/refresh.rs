@@ -6,7 +6,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use inkdex_pipeline::compare;
+use inkdex_pipeline::is_current;
 use inkdex_storage::{Notice, Snapshot};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -86,6 +86,6 @@ impl Work {
 
     /// Walks the work.
     fn is_current(&self, snapshot: &Snapshot, config: &Config) -> Result<bool, LibraryError> {
-        Ok(compare(snapshot, &self.location().sources(config))?.is_current)
+        Ok(is_current(snapshot, &self.location().sources(config), None)?)
     }
 }

@@ -14,7 +14,8 @@ use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 use inkdex_storage::{
-    Catalog, Destination, FileEntry, Index, Notice, Publication, Snapshot, StorageError, WriteLock, Writer,
+    Catalog, Destination, FileEntry, Index, Notice, Publication, Snapshot, StorageError, WriteLock,
+    Writer,
 };
 use parking_lot::Mutex;
 
