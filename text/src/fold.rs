@@ -112,14 +112,12 @@ fn fold_noting_shifts(text: &str, folded: &mut String, mut shifted: impl FnMut(u
             _ => (usize::MAX, 4),
         };
         match FOLDS.as_chunks::<4>().0.get(code) {
-            Some(entry) if usize::from(entry[3]) == width => {
-                out[written..written + 4].copy_from_slice(entry);
-                (read, written) = (read + width, written + width);
-            }
-            Some(entry) if usize::from(entry[3]) < width => {
+            Some(entry) if usize::from(entry[3]) <= width => {
                 out[written..written + 4].copy_from_slice(entry);
                 (read, written) = (read + width, written + usize::from(entry[3]));
-                shifted(written, read);
+                if usize::from(entry[3]) < width {
+                    shifted(written, read);
+                }
             }
             entry => {
                 out.resize(

@@ -37,9 +37,9 @@ pub(super) struct Words {
     long: HashMap<Box<str>, u32>,
     terms: HashMap<Box<str>, u32>,
     counts: Vec<Counts>,
-    /// The terms of the open passage, in the first `seen_count` places.
-    seen: Vec<u32>,
-    seen_count: usize,
+    /// The open passage: its short words, then the numbers of its terms.
+    keys: Vec<u128>,
+    numbers: Vec<u32>,
     /// Passage after passage.
     postings: Vec<u32>,
     passage_ends: Vec<u32>,
@@ -64,28 +64,42 @@ impl Words {
 
     #[inline(always)]
     pub fn add_word(&mut self, text: &str, range: Range<usize>) {
-        let term = match (text.as_bytes()[range.start..].first_chunk(), KEY_MASKS.get(range.len()))
-        {
-            (Some(bytes), Some(mask)) => self.find_short(u128::from_le_bytes(*bytes) & mask),
-            _ => None,
-        };
-        let term = term.unwrap_or_else(|| self.look_up_slowly(&text[range]));
-        self.count(term);
+        match (text.as_bytes()[range.start..].first_chunk(), KEY_MASKS.get(range.len())) {
+            (Some(bytes), Some(mask)) => self.keys.push(u128::from_le_bytes(*bytes) & mask),
+            _ => self.add_long_word(&text[range]),
+        }
     }
 
     pub fn add_term(&mut self, term: &str) {
         let term = self.number(term);
-        self.count(term);
+        self.numbers.push(term);
     }
 
+    /// Each step is a loop of its own with no branch to mispredict, so the processor overlaps the
+    /// cache misses of many words.
     pub fn end_passage(&mut self) {
-        self.postings.extend(self.seen[..self.seen_count].iter().map(|&term| {
-            let counts = &mut self.counts[term as usize];
+        let (mut keys, mut numbers) =
+            (std::mem::take(&mut self.keys), std::mem::take(&mut self.numbers));
+        numbers.extend(
+            keys.iter().map(|&key| self.find_short(key).unwrap_or_else(|| self.learn_short(key))),
+        );
+        let (counts, mut distinct) = (&mut self.counts[..], 0);
+        for index in 0..numbers.len() {
+            let term = numbers[index];
+            let counts = &mut counts[term as usize];
+            numbers[distinct] = term;
+            distinct += usize::from(counts.in_passage == 0);
+            counts.in_passage += 1;
+        }
+        self.postings.extend(numbers[..distinct].iter().map(|&term| {
+            let counts = &mut counts[term as usize];
             counts.passages += 1;
             term << FREQUENCY_BITS | std::mem::take(&mut counts.in_passage).min(MOST_FREQUENT)
         }));
-        self.seen_count = 0;
         self.passage_ends.push(self.postings.len() as u32);
+        keys.clear();
+        numbers.clear();
+        (self.keys, self.numbers) = (keys, numbers);
     }
 
     #[inline(always)]
@@ -96,31 +110,25 @@ impl Words {
         Some((entry >> (8 * SHORT_WORD)) as u32)
     }
 
-    /// Whether a word is new to its passage is a coin toss, so this does not branch on it.
-    #[inline(always)]
-    fn count(&mut self, term: u32) {
-        let counts = &mut self.counts[term as usize];
-        self.seen[self.seen_count] = term;
-        self.seen_count += usize::from(counts.in_passage == 0);
-        counts.in_passage += 1;
+    #[cold]
+    fn learn_short(&mut self, key: u128) -> u32 {
+        let bytes = key.to_le_bytes();
+        let term = self
+            .number(&word_term(str::from_utf8(&bytes).unwrap_or_default().trim_end_matches('\0')));
+        let hash = |entry: &u128| self.hasher.hash_one(entry & KEY_MASKS[SHORT_WORD]);
+        self.short.insert_unique(hash(&key), key | u128::from(term) << (8 * SHORT_WORD), hash);
+        term
     }
 
+    /// Also takes a passage's last words, which are too near its end for a wide load.
     #[inline(never)]
-    fn look_up_slowly(&mut self, word: &str) -> u32 {
-        if word.len() > SHORT_WORD {
-            return self.long.get(word).copied().unwrap_or_else(|| {
-                let term = self.number(&word_term(word));
-                self.long.insert(word.into(), term);
-                term
-            });
-        }
-        let key = word.bytes().rev().fold(0, |key, byte| key << 8 | u128::from(byte));
-        self.find_short(key).unwrap_or_else(|| {
+    fn add_long_word(&mut self, word: &str) {
+        let term = self.long.get(word).copied().unwrap_or_else(|| {
             let term = self.number(&word_term(word));
-            let hash = |entry: &u128| self.hasher.hash_one(entry & KEY_MASKS[SHORT_WORD]);
-            self.short.insert_unique(hash(&key), key | u128::from(term) << (8 * SHORT_WORD), hash);
+            self.long.insert(word.into(), term);
             term
-        })
+        });
+        self.numbers.push(term);
     }
 
     fn number(&mut self, term: &str) -> u32 {
@@ -128,7 +136,7 @@ impl Words {
             let number = self.counts.len() as u32;
             self.terms.insert(term.into(), number);
             self.counts.push(Counts::default());
-            self.seen.resize(self.counts.len() + 1, 0);
+
             number
         })
     }
