@@ -51,7 +51,7 @@ pub(crate) fn divide(found: &Found, draft: &mut Draft) -> (String, Vec<(u64, Doc
     if !is_wiki_page && found.role.kind.is_none() {
         let is_one_chapter = stated.is_some() || name.is_some();
         let expecting = Expecting::of(draft, is_one_chapter || kind.is_some() && !is_long);
-        let cuts = cuts::find(draft, expecting);
+        let cuts = book::join_repeats(cuts::find(draft, expecting), &mut draft.notices);
         let chapters = cuts::chapters(&cuts);
         if chapters > 1
             || chapters == 1 && !is_one_chapter && (opening.is_none() && !is_epub || cuts.len() > 1)

@@ -83,6 +83,10 @@ pub fn roman(text: &str) -> Option<(u64, &str)> {
     if letters.is_empty() || !letters.bytes().all(|b| b"ivxlcdm".contains(&(b | 0x20))) {
         return None;
     }
+    // The commonest word of English prose.
+    if letters == "I" {
+        return Some((1, rest));
+    }
     let mut value = 0;
     for (place, forms) in PLACES {
         // Of the forms that open the word, the highest is also the longest.

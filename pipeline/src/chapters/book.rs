@@ -1,7 +1,7 @@
 //! Turns the headings of a book in one file into its documents.
 
 use foldhash::HashMap;
-use inkdex_storage::{ChapterLabel, Document, DocumentKind};
+use inkdex_storage::{ChapterLabel, Document, DocumentKind, Notice};
 
 use super::Mark;
 use super::heading::{Heading, Style};
@@ -10,8 +10,11 @@ use crate::reading::Body;
 
 /// The size of the parts that a long text without headings is cut into.
 const PART_BYTES: u64 = 32 << 10;
+/// What a web site puts between two printings of a heading is shorter than this.
+const MAX_BANNER_BYTES: u64 = 400;
 
 /// A place where a document starts.
+#[derive(Clone)]
 pub(crate) struct Cut {
     pub start: u64,
     /// Where the text under the heading starts.
@@ -33,6 +36,10 @@ impl Opens {
 }
 
 impl Cut {
+    pub(super) fn number(&self) -> Option<u32> {
+        if let Opens::Chapter { number, .. } = self.opens { number } else { None }
+    }
+
     pub(super) fn is_chapter(&self) -> bool {
         matches!(self.opens, Opens::Chapter { .. } | Opens::Prologue)
     }
@@ -91,6 +98,31 @@ pub(super) fn numbered_cuts(numbering: &Numbering, marks: &[&Mark]) -> Vec<Cut> 
     cuts.sort_by_key(|cut| cut.start);
     cuts.dedup_by_key(|cut| cut.start);
     cuts
+}
+
+/// Joins a chapter to the one before if it has the very same heading, as when a chapter was pasted
+/// in twice, so that later positions still equal their numbers.
+pub(super) fn join_repeats(cuts: Vec<Cut>, notices: &mut Vec<Notice>) -> Vec<Cut> {
+    let mut kept: Vec<Cut> = Vec::with_capacity(cuts.len());
+    let mut repeated = Vec::new();
+    let mut cuts = cuts.into_iter().peekable();
+    while let Some(cut) = cuts.next() {
+        let is_repeat = cut.number().zip(kept.last()).is_some_and(|(number, last)| {
+            let is_misprint = cuts.peek().and_then(Cut::number) == Some(number + 2);
+            let is_new_volume = number == 1 && cut.start - last.start > MAX_BANNER_BYTES;
+            last.opens == cut.opens && last.title == cut.title && !is_misprint && !is_new_volume
+        });
+        if is_repeat { repeated.push(cut.title) } else { kept.push(cut) }
+    }
+    notices.extend(repeated.first().map(|title| {
+        let message = format!(
+            "{} heading(s) stand twice with text between, first {title:?}; both texts count as one \
+             chapter, so if they are two drafts, remove one",
+            repeated.len()
+        );
+        Notice::new("CHAPTER_REPEATED", message)
+    }));
+    kept
 }
 
 /// `first_text` is where the first line with text on it starts.

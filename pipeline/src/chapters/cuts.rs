@@ -40,7 +40,12 @@ impl Expecting {
 
 pub(super) fn find(draft: &Draft, expecting: Expecting) -> Vec<Cut> {
     let length = draft.notes_start.unwrap_or(draft.body.len());
-    let extent = Extent { length, title: draft.title.as_deref(), files: &draft.entries };
+    let extent = Extent {
+        length,
+        title: draft.title.as_deref(),
+        files: &draft.entries,
+        is_markdown: draft.note.is_some(),
+    };
     let all: Vec<&Mark> = draft.marks.iter().take_while(|mark| mark.start < length).collect();
     let in_text = from_text(&all, extent, expecting);
     let listed = from_contents(&draft.contents, extent);
@@ -53,7 +58,7 @@ pub(super) fn find(draft: &Draft, expecting: Expecting) -> Vec<Cut> {
     let mut cuts = in_text.filter(overrules).map_or(listed, |found| found.cuts);
     if chapters(&cuts) < 2
         && draft.entries.len() > 1
-        && cuts.iter().all(|cut| cut.opens == Opens::UNNUMBERED)
+        && cuts.iter().all(|cut| cut.number().is_none())
     {
         cuts = from_files(draft, length);
     }
@@ -155,7 +160,9 @@ fn set_like_titles(all: &[&Mark], length: u64) -> Option<Found> {
         .zip([0].into_iter().chain(starts()))
         .map(|(end, start)| end - start);
     let is_spread = length >= MIN_BOOK_BYTES && sizes.max() <= Some(length / 3);
-    is_spread.then_some(Found { cuts, style: None })
+    // The signatures of letters are set like titles too, but they repeat.
+    let distinct: foldhash::HashSet<&str> = cuts.iter().map(|cut| cut.title.as_str()).collect();
+    (is_spread && distinct.len() * 10 >= cuts.len() * 8).then_some(Found { cuts, style: None })
 }
 
 /// Each file of an EPUB as a chapter, named by its first line.

@@ -74,7 +74,12 @@ fn is_ornament(c: char) -> bool {
         '#' | '*' | '_' | '=' | '-' | '~' | '[' | ']' | '(' | ')' | '<' | '>' => true,
         _ if c.is_ascii() => c.is_whitespace(),
         '\u{4e00}'..='\u{9fff}' => false,
-        _ => c.is_whitespace() || "\u{feff}\u{200b}—–─【】〔〕（）［］●◆◇■□★☆◎※§•·".contains(c),
+        '\u{feff}' | '\u{200b}' | '—' | '–' | '─' | '【' | '】' | '〔' | '〕' | '（' | '）'
+        | '［' | '］' => true,
+        '●' | '◆' | '◇' | '■' | '□' | '★' | '☆' | '◎' | '※' | '§' | '•' | '·' => {
+            true
+        }
+        _ => c.is_whitespace(),
     }
 }
 
@@ -210,8 +215,11 @@ fn han(line: &str) -> Option<Heading> {
             let heading = numbered(Style::Volume, number, han_title(title, Confidence::Fair))?;
             return Some(with_chapter(heading, line));
         }
-        _ if line.len() > 120 => return None,
-        _ => {}
+        // The first characters of the names above.
+        '楔' | '引' | '序' | 'プ' | '番' | '尾' | '终' | '終' | '大' | '外' | '间' | 'エ'
+        | '自' | '前' | '目' | '后' | '後' | '附' | '完' | '跋'
+            if line.len() <= 120 => {}
+        _ => return None,
     }
     NAMES.iter().find_map(|(heading, names)| {
         let rest = names.iter().find_map(|name| line.strip_prefix(name))?;
@@ -235,13 +243,22 @@ fn with_chapter(heading: Heading, line: &str) -> Heading {
 }
 
 fn han_number(text: &str) -> Option<(u64, &str)> {
-    // Scanned books have a dash for 一.
-    if let Some(rest) = text.strip_prefix(['—', '－', 'ー']) {
-        let mended: String = std::iter::once('一').chain(rest.chars().take(8)).collect();
-        let (number, after) = numerals::chinese(&mended)?;
-        return Some((number, &text[mended.len() - after.len()..]));
-    }
     numerals::arabic(text).or_else(|| numerals::chinese(text))
+}
+
+/// A number before `章` or `回` as a scanner misread it: a dash for `一`, letters for digits.
+fn misread_number(text: &str) -> Option<(u64, &str)> {
+    let (end, _) = text.char_indices().take(8).find(|(_, c)| matches!(c, '章' | '回'))?;
+    let mend = |c| match c {
+        '—' | '－' | 'ー' | '-' => '一',
+        'l' | 'I' => '1',
+        'O' | 'o' => '0',
+        c => c,
+    };
+    let mended: String = text[..end].trim_end().chars().map(mend).collect();
+    han_number(&mended)
+        .filter(|(_, rest)| rest.is_empty())
+        .map(|(number, _)| (number, &text[end..]))
 }
 
 /// `第`, a number and a counting word.
@@ -251,7 +268,11 @@ fn han_counted(line: &str) -> Option<Heading> {
         "回合", "回来", "回來", "回去", "回头", "回頭", "回到", "回是", "章程", "节课", "節課",
         "节车", "部分", "部队", "集团", "集中",
     ];
-    let (number, rest) = han_number(line.strip_prefix('第')?.trim_start())?;
+    let written = line.strip_prefix('第')?.trim_start();
+    let (number, rest) = numerals::roman(written)
+        .filter(|(_, rest)| rest.starts_with('章'))
+        .or_else(|| misread_number(written))
+        .or_else(|| han_number(written))?;
     let rest = rest.trim_start();
     let unit = rest.chars().next();
     let title = unit.map_or(rest, |unit| &rest[unit.len_utf8()..]);
@@ -301,7 +322,7 @@ fn bare_number(line: &str) -> Option<Heading> {
         '0'..='9' | '０'..='９' => (Digits::Arabic, numerals::arabic(line)?),
         'A'..='Z' | 'Ⅰ'..='Ⅻ' => match numerals::roman(line) {
             Some(found) if !word(line).0.contains(char::is_lowercase) => (Digits::Roman, found),
-            _ if line.len() > 80 => return None,
+            _ if line.len() > 60 => return None,
             _ => (Digits::Words, numerals::english(line)?),
         },
         _ => (Digits::Words, numerals::chinese(line)?),
@@ -323,11 +344,14 @@ fn bare_number(line: &str) -> Option<Heading> {
 
 /// A heading after the book's name or a label: `正文 第一回`, `西京杂记卷二`, `言語第二`.
 fn after_prefix(line: &str) -> Option<Heading> {
-    if line.len() > 150 || line.is_ascii() || line.ends_with(['。', '”', '！', '？', '」']) {
+    let has_han = || !line.as_bytes()[..line.len().min(16)].is_ascii();
+    if line.len() > 150 || !has_han() || line.ends_with(['。', '”', '！', '？', '」']) {
         return None;
     }
-    let mut prefix =
-        line.char_indices().take(16).take_while(|(_, c)| !"，。：“「！？、".contains(*c));
+    let mut prefix = line
+        .char_indices()
+        .take(16)
+        .take_while(|(_, c)| !matches!(c, '，' | '。' | '：' | '“' | '「' | '！' | '？' | '、'));
     let (at, _) =
         prefix.find(|&(at, c)| at > 0 && matches!(c, '第' | '卷') && han(&line[at..]).is_some())?;
     let Heading::Numbered(found) = han(&line[at..])? else { return None };

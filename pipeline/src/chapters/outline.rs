@@ -14,13 +14,11 @@ pub(super) struct Extent<'a> {
     pub title: Option<&'a str>,
     /// Where each file of an EPUB starts.
     pub files: &'a [(u64, String)],
+    /// Markdown uses headings for signs and captions too.
+    pub is_markdown: bool,
 }
 
 impl Extent<'_> {
-    fn file_at(&self, offset: u64) -> usize {
-        self.files.partition_point(|(start, _)| *start <= offset)
-    }
-
     fn starts_file(&self, offset: u64) -> bool {
         self.files.is_empty()
             || self.files.binary_search_by_key(&offset, |(start, _)| *start).is_ok()
@@ -48,12 +46,15 @@ pub(super) fn prune<'a>(marks: &[&'a Mark], extent: Extent) -> Vec<Entry<'a>> {
             Some(Style::Custom | Style::Chapter) => false,
             Some(Style::Volume) => true,
             _ => {
-                let has_own_page = extent.file_at(first.start) > extent.file_at(mark.start)
-                    || children
+                // Scenes share their chapter's file, but the chapters of a part have their own.
+                let direct: Vec<_> =
+                    children.iter().filter(|child| child.level <= first.level).collect();
+                let in_own_files = !extent.files.is_empty()
+                    && direct
                         .iter()
-                        .filter(|child| child.level == first.level)
-                        .all(|child| !extent.files.is_empty() && extent.starts_file(child.start));
-                has_own_page && first.start - mark.start < MAX_PART_PAGE_BYTES
+                        .skip(usize::from(direct.len() > 1))
+                        .all(|child| extent.starts_file(child.start));
+                in_own_files && first.start - mark.start < MAX_PART_PAGE_BYTES
                     || children
                         .iter()
                         .any(|child| matches!(style(child), Some(Style::Custom | Style::Chapter)))
@@ -86,7 +87,9 @@ pub(super) fn cuts(entries: &[Entry], extent: Extent) -> Vec<Cut> {
             (Heading::Matter, _) => Opens::Matter,
             _ if is_group || is_title_page => Opens::Matter,
             (Heading::Prologue, _) => Opens::Prologue,
-            (_, Some(found)) if found.style <= Style::Section => {
+            (_, Some(found))
+                if found.style <= Style::Section || found.number == 1 && entries.len() == 1 =>
+            {
                 Opens::Chapter { number: Some(found.number), volume: found.volume }
             }
             _ => Opens::UNNUMBERED,
@@ -106,23 +109,27 @@ pub(super) fn complete(mut numbered: Vec<Cut>, entries: &[Entry], extent: Extent
                 .level,
         )
     };
-    let chapters: Vec<(u64, u64)> = numbered
-        .iter()
-        .filter(|cut| cut.is_chapter())
-        .map(|cut| (cut.start, cut.next_text))
-        .collect();
+    let chapters: Vec<Cut> = numbered.iter().filter(|cut| cut.is_chapter()).cloned().collect();
     for mut cut in cuts(entries, extent) {
-        let earlier = chapters[..chapters.partition_point(|(start, _)| *start < cut.start)].last();
-        let is_peer = match earlier {
-            // A heading right under a chapter's is its subtitle.
-            Some(&(start, next_text)) => {
-                cut.start > next_text && level_at(cut.start) <= level_at(start)
+        let (before, after) =
+            chapters.split_at(chapters.partition_point(|other| other.start < cut.start));
+        let is_peer = match before.last() {
+            Some(earlier) => {
+                let is_inside_run = earlier
+                    .number()
+                    .zip(after.first().and_then(Cut::number))
+                    .is_some_and(|(a, b)| b == a + 1);
+                // A heading right under a chapter's is its subtitle.
+                cut.start > earlier.next_text
+                    && level_at(cut.start) <= level_at(earlier.start)
+                    && !(extent.is_markdown && is_inside_run)
             }
-            None => !extent.files.is_empty(),
+            None if matches!(cut.opens, Opens::Volume(_)) => false,
+            None => {
+                cut.opens = Opens::Matter;
+                !extent.files.is_empty()
+            }
         };
-        if earlier.is_none() {
-            cut.opens = Opens::Matter;
-        }
         if is_peer && (extent.starts_file(cut.start) || cut.opens == Opens::Matter) {
             numbered.push(cut);
         }

@@ -66,11 +66,29 @@ pub(super) fn find<'a>(marks: &[&'a Mark], length: u64, bare_numbers: bool) -> N
             |other: &[Step]| other.partition_point(|step| step.mark.start < run[0].mark.start);
         run.len() <= 2 && candidates.iter().any(|(_, other)| earlier(other) >= 5)
     };
-    let Some(&(style, _)) = candidates.iter().find(|(_, run)| !is_quoted(run)) else {
-        return Numbering::default();
-    };
+    let mut ranked = candidates.iter().filter(|(_, run)| !is_quoted(run));
+    let Some(&(best, run)) = ranked.next() else { return Numbering::default() };
+    let inner = ranked.find(|(_, inner)| best > Style::Section && groups(run, inner));
+    let (style, volumes) = inner.map_or((best, Style::Volume), |(inner, _)| (*inner, best));
     let chapters = fill_gaps(runs.remove(&style).unwrap_or_default(), &steps);
-    Numbering { chapters, volumes: runs.remove(&Style::Volume).unwrap_or_default() }
+    Numbering { chapters, volumes: runs.remove(&volumes).unwrap_or_default() }
+}
+
+/// Whether the bare numbers of `outer` are parts: each stands right above one of `inner`, whose
+/// numbers run on through them. Sections would start again in each chapter.
+fn groups(outer: &[Step], inner: &[Step]) -> bool {
+    let opens_inner = |step: &Step| {
+        inner.binary_search_by_key(&step.mark.next_text, |other| other.mark.start).is_ok()
+    };
+    inner.len() > outer.len() && in_order(inner) + 1 == inner.len() && outer.iter().all(opens_inner)
+}
+
+fn in_order(run: &[Step]) -> usize {
+    run.windows(2).filter(|pair| pair[1].follows(&pair[0])).count()
+}
+
+fn gaps(run: &[Step]) -> Vec<u64> {
+    run.windows(2).map(|pair| pair[0].gap(&pair[1])).collect()
 }
 
 fn clean(steps: Vec<Step>, length: u64) -> Vec<Step> {
@@ -80,7 +98,6 @@ fn clean(steps: Vec<Step>, length: u64) -> Vec<Step> {
 
 fn can_be_chapters(style: Style, run: &[Step], length: u64, bare_numbers: bool) -> bool {
     let (Some(first), Some(last)) = (run.first(), run.last()) else { return false };
-    let in_order = run.windows(2).filter(|pair| pair[1].follows(&pair[0])).count();
     match style {
         Style::Custom | Style::Chapter => true,
         Style::Section
@@ -92,20 +109,21 @@ fn can_be_chapters(style: Style, run: &[Step], length: u64, bare_numbers: bool) 
         Style::Section | Style::Counted | Style::Number(_) | Style::NumberAndTitle(_) => {
             // The stanzas of a poem and the items of a list are numbered too, but they sit
             // together, while chapters spread over the book.
-            let longest = run.windows(2).map(|pair| pair[0].gap(&pair[1])).max().unwrap_or(0);
-            let rest = length - last.mark.start;
-            let mut gaps: Vec<u64> = run.windows(2).map(|pair| pair[0].gap(&pair[1])).collect();
+            let mut gaps = gaps(run);
+            gaps.sort_unstable();
+            let (Some(&median), Some(&longest)) = (gaps.get(gaps.len() / 2), gaps.last()) else {
+                return false;
+            };
+            // A format's own headings need less proof than lines of text.
+            let margin =
+                if first.mark.level.is_some() { length * 2 / 3 } else { (length / 3).max(200) };
             (bare_numbers || style == Style::Section)
-                && in_order * 2 >= run.len()
-                && first.mark.start <= (length / 3).max(200)
-                && rest <= (length / 3).max(longest * 4)
-                && median(&mut gaps) * 20 >= length / run.len() as u64
+                && in_order(run) * 2 >= run.len()
+                && first.mark.start <= margin
+                && length - last.mark.start <= margin.max(longest * 4)
+                && (median * 20 >= length / run.len() as u64 || first.mark.level.is_some())
         }
     }
-}
-
-fn median(values: &mut [u64]) -> u64 {
-    if values.is_empty() { 0 } else { *values.select_nth_unstable(values.len() / 2).1 }
 }
 
 /// Drops headings that are printed twice, and the entries of contents pages.
@@ -114,32 +132,36 @@ fn without_contents(mut steps: Vec<Step>, length: u64) -> Vec<Step> {
         let same = twin.number() == first.number() && twin.heading.volume == first.heading.volume;
         same && first.gap(twin) == 0 && (twin.number() > 0 || twin.mark.title == first.mark.title)
     });
-    // Where chapters are long, an entry may have a second line or a synopsis.
-    let mut gaps: Vec<u64> = steps.windows(2).map(|pair| pair[0].gap(&pair[1])).collect();
-    gaps.extend(steps.last().map(|last| length.saturating_sub(last.mark.next_text)));
-    let typical =
-        gaps.iter().map(|&gap| gap as f64 * gap as f64).sum::<f64>() / length.max(1) as f64;
-    let small = MAX_ENTRY_BYTES.min(typical as u64 / 10);
+    // Where chapters are long, an entry may have a second line or a synopsis. Weighing each gap
+    // by its size gives the length of the chapter that a typical byte lies in.
+    let tail = steps.last().map(|last| length.saturating_sub(last.mark.next_text));
+    let weighed: f64 = gaps(&steps).into_iter().chain(tail).map(|gap| (gap as f64).powi(2)).sum();
+    let small = MAX_ENTRY_BYTES.min((weighed / length.max(1) as f64) as u64 / 10);
+    let is_listed = |pair: &[Step]| match pair[0].gap(&pair[1]) {
+        0 => pair[1].number() >= pair[0].number(),
+        gap => gap <= small && pair[1].number() > pair[0].number(),
+    };
     let mut kept = Vec::with_capacity(steps.len());
     let mut rest = steps.as_slice();
-    while !rest.is_empty() {
-        let is_listed =
-            |pair: &&[Step]| pair[0].gap(&pair[1]) <= small && pair[1].number() >= pair[0].number();
-        let (list, after) = rest.split_at(1 + rest.windows(2).take_while(is_listed).count());
-        let last = list[list.len() - 1];
-        let is_empty = |pair: &[Step]| pair[0].gap(&pair[1]) == 0;
-        let empty = list.windows(2).filter(|pair| is_empty(pair)).count();
-        let starts_again =
-            after.first().is_some_and(|next| next.number() <= list[0].number().max(1));
-        let leads_in = after.first().is_some_and(|next| last.gap(next) <= small);
-        let is_contents = match list.len() {
-            1 => starts_again && after.first().is_some_and(|next| last.gap(next) == 0),
-            2 => starts_again && (empty == 1 || leads_in && small == MAX_ENTRY_BYTES),
-            _ => {
-                starts_again
-                    || after.is_empty()
-                        && empty + 1 == list.len()
-                        && last.mark.next_text + small >= length
+    while let Some(first) = rest.first() {
+        let (list, after) =
+            rest.split_at(1 + rest.windows(2).take_while(|pair| is_listed(pair)).count());
+        let last = &list[list.len() - 1];
+        let is_bare = gaps(list).iter().all(|gap| *gap == 0);
+        let is_contents = match (list.len(), after.first()) {
+            (1, next) => next.is_some_and(|next| last.gap(next) == 0),
+            (2, Some(next)) => {
+                next.number() == first.number() && (is_bare || small == MAX_ENTRY_BYTES)
+            }
+            (2, None) => is_bare && first.number() <= 1 && !kept.is_empty(),
+            // The book starts where the list did, or a little before if the list is damaged.
+            (_, Some(next)) => {
+                next.number() <= first.number() + 1
+                    && (kept.is_empty() || is_bare || next.number() == first.number())
+            }
+            // The chapters themselves are headed in another way, or the list closes the book.
+            (count, None) => {
+                first.number() <= 1 && (is_bare || count >= 5 && small == MAX_ENTRY_BYTES)
             }
         };
         if !is_contents {
@@ -152,30 +174,38 @@ fn without_contents(mut steps: Vec<Step>, length: u64) -> Vec<Step> {
 
 /// Keeps the sure headings, and the others where their numbers fit.
 fn in_sequence(steps: Vec<Step>) -> Vec<Step> {
-    let alone = steps.iter().filter(|step| step.mark.blank_before).count();
-    // In a book that sets its headings apart, a line that is not set apart needs its number to fit.
-    let set_apart = alone * 3 >= steps.len() * 2;
+    // In a book that sets its headings apart, a line that is not set apart is not sure.
+    let is_usual = |has: fn(&Mark) -> bool| {
+        steps.iter().filter(|step| has(step.mark)).count() * 3 >= steps.len() * 2
+    };
+    let (before, after) = (is_usual(|mark| mark.blank_before), is_usual(|mark| mark.blank_after));
     let is_sure = |step: &Step| {
-        step.heading.confidence == Confidence::High && (step.mark.blank_before || !set_apart)
+        step.heading.confidence == Confidence::High
+            && (step.mark.blank_before || !before)
+            && (step.mark.blank_after || !after)
     };
     let mut kept: Vec<Step> = Vec::with_capacity(steps.len());
     for (at, step) in steps.iter().enumerate() {
         let ahead = &steps[at + 1..steps.len().min(at + 4)];
-        let continues = kept.last().map_or(step.number() <= 1, |last| step.follows(last));
-        let goes_on =
-            kept.last().is_none_or(|last| step.number() > last.number() || step.number() <= 1);
-        let opens_run = goes_on
-            && ahead.iter().any(|next| next.follows(step))
-            && ahead.first().is_some_and(|next| next.number() != step.number())
-            && kept.last().is_none_or(|last| {
-                step.number() <= last.number() + 3
-                    && (step.number() <= 1 || !ahead.iter().any(|next| next.follows(last)))
+        let (number, last) = (step.number(), kept.last().map_or(0, Step::number));
+        let next_is = |number| ahead.first().is_some_and(|next| next.number() == number);
+        let comes_soon = |number| ahead.iter().any(|next| next.number() == number);
+        let is_misprinted = next_is(last + 2) && step.heading.confidence == Confidence::High;
+        let opens_run = comes_soon(number + 1)
+            && (number <= 1
+                || kept.is_empty()
+                || (last + 2..=last + 3).contains(&number) && !comes_soon(last + 1));
+        let has_better = next_is(number)
+            && (is_sure(&ahead[0]) || ahead[0].mark.stands_alone() && !step.mark.stands_alone());
+        // A law's "Chapter 375", quoted in an appendix.
+        let is_far_off = kept.len() >= 5 && number > last * 2 + 20 && !comes_soon(number + 1);
+        let starts_again = number == 1
+            && step.heading.style == Style::Chapter
+            && kept.last().is_some_and(|last| {
+                last.heading.confidence == step.heading.confidence && step.mark.stands_alone()
             });
-        let has_better = ahead.first().is_some_and(|next| {
-            next.number() == step.number()
-                && (is_sure(next) || next.mark.stands_alone() && !step.mark.stands_alone())
-        });
-        if is_sure(step) || (continues || opens_run) && !has_better {
+        let fits = number == last + 1 || starts_again || is_misprinted || opens_run;
+        if is_sure(step) && !is_far_off || fits && !has_better {
             kept.push(*step);
         }
     }
@@ -214,7 +244,8 @@ fn fill_gaps<'a>(run: Vec<Step<'a>>, all: &[Step<'a>]) -> Vec<Step<'a>> {
     for (at, step) in run.iter().enumerate() {
         filled.push(*step);
         let next = run.get(at + 1);
-        let between = &all[position(step)..next.map_or(all.len(), |next| position(next) - 1)];
+        let end = next.map_or(all.len(), |next| position(next) - 1);
+        let between = all.get(position(step)..end).unwrap_or_default();
         let mut last = *step;
         for (index, other) in between.iter().enumerate() {
             let is_missing = match next {

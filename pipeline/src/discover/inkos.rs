@@ -101,10 +101,8 @@ impl Book {
             _ if inside.starts_with("chapters/") => Chapter,
             _ if inside.starts_with("story/outline/") => Outline,
             _ if inside.starts_with("story/summaries_archive/") => State,
-            _ if inside.starts_with("story/roles/") => match self.twin_card(walk, path) {
-                Some(verdict) => return Some(verdict),
-                None => Character,
-            },
+            _ if self.equals_twin(walk, path) == Some(true) => return Some(Verdict::Ignored),
+            _ if inside.starts_with("story/roles/") => Character,
             _ if inside.starts_with("story/") => Document,
             _ => return None,
         };
@@ -122,52 +120,60 @@ impl Book {
         })
     }
 
-    /// A card in an English folder gives way to an equal one in the Chinese folder.
-    fn twin_card(&self, walk: &Walk, path: &str) -> Option<Verdict> {
+    /// Whether a card in an English folder equals its twin in the Chinese one, if it has a twin.
+    fn equals_twin(&self, walk: &Walk, path: &str) -> Option<bool> {
         let (folder, name) = self.inside(path).strip_prefix("story/roles/")?.split_once('/')?;
         let (_, chinese) = ROLE_FOLDERS.iter().find(|(english, _)| *english == folder)?;
         let twin = child(&self.folder, &format!("story/roles/{chinese}/{name}"));
         let text = |path| read_small(&walk.dir, path).ok();
-        (text(&twin)? == text(path)?).then_some(Verdict::Ignored)
+        Some(text(&twin)? == text(path)?)
     }
 
-    /// Names the chapters that have no file though later files, or `index.json`, count them.
-    pub(super) fn missing_chapters(
-        &self,
-        walk: &Walk,
-        folder: &str,
-        entries: &[Entry],
-    ) -> Option<Notice> {
-        #[derive(Deserialize)]
-        struct Listed {
-            number: u64,
+    /// What is amiss in one folder of the book.
+    pub(super) fn problems(&self, walk: &Walk, folder: &str, entries: &[Entry]) -> Vec<Notice> {
+        match self.inside(folder) {
+            "chapters" => missing_chapters(walk, folder, entries).into_iter().collect(),
+            "story/roles/major" | "story/roles/minor" => {
+                let message = "the Chinese folder has a different card of this name; both are indexed, so merge them";
+                let cards = entries.iter().map(|entry| child(folder, &entry.name));
+                let conflicts = cards.filter(|card| self.equals_twin(walk, card) == Some(false));
+                conflicts
+                    .map(|card| Notice::new("INKOS_ROLE_ALIAS_CONFLICT", message).at(card))
+                    .collect()
+            }
+            _ => Vec::new(),
         }
-        if self.inside(folder) != "chapters" {
-            return None;
-        }
-        let files = entries.iter().filter(|entry| Format::of(&entry.name).is_some());
-        let mut numbers: BTreeSet<u64> =
-            files.filter_map(|file| Some(numerals::arabic(&file.name)?.0)).collect();
-        let listed: Vec<Listed> = json(walk, &child(folder, "index.json")).unwrap_or_default();
-        let last =
-            listed.iter().map(|chapter| chapter.number).chain(numbers.last().copied()).max()?;
-        numbers.extend([0, last.saturating_add(1)]);
-        let gaps: Vec<String> = (numbers.iter().zip(numbers.iter().skip(1)))
-            .filter_map(|(before, after)| match after - before {
-                1 => None,
-                2 => Some((before + 1).to_string()),
-                _ => Some(format!("{}-{}", before + 1, after - 1)),
-            })
-            .collect();
-        (!gaps.is_empty()).then(|| {
-            let message = format!(
-                "the book counts {last} chapters but has no file for {}; the files that exist are \
-                 indexed, so restore the others if they were lost",
-                gaps.join(", ")
-            );
-            Notice::new("INKOS_CHAPTER_GAP", message).at(folder)
-        })
     }
+}
+
+/// Names the chapters that have no file though later files, or `index.json`, count them.
+fn missing_chapters(walk: &Walk, folder: &str, entries: &[Entry]) -> Option<Notice> {
+    #[derive(Deserialize)]
+    struct Listed {
+        number: u64,
+    }
+
+    let files = entries.iter().filter(|entry| Format::of(&entry.name).is_some());
+    let mut numbers: BTreeSet<u64> =
+        files.filter_map(|file| Some(numerals::arabic(&file.name)?.0)).collect();
+    let listed: Vec<Listed> = json(walk, &child(folder, "index.json")).unwrap_or_default();
+    let last = listed.iter().map(|chapter| chapter.number).chain(numbers.last().copied()).max()?;
+    numbers.extend([0, last.saturating_add(1)]);
+    let gaps: Vec<String> = (numbers.iter().zip(numbers.iter().skip(1)))
+        .filter_map(|(before, after)| match after - before {
+            1 => None,
+            2 => Some((before + 1).to_string()),
+            _ => Some(format!("{}-{}", before + 1, after - 1)),
+        })
+        .collect();
+    (!gaps.is_empty()).then(|| {
+        let message = format!(
+            "the book counts {last} chapters but has no file for {}; the files that exist are \
+                 indexed, so restore the others if they were lost",
+            gaps.join(", ")
+        );
+        Notice::new("INKOS_CHAPTER_GAP", message).at(folder)
+    })
 }
 
 /// In 1.x some legacy files only point to, and repeat, their successors.

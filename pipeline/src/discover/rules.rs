@@ -71,9 +71,8 @@ impl Rules {
             }
         }
         match &rules.inkos {
-            Some(book) => {
-                problems.extend(entries.and_then(|all| book.missing_chapters(walk, folder, all)))
-            }
+            Some(book) => problems
+                .extend(entries.into_iter().flat_map(|all| book.problems(walk, folder, all))),
             None => rules.inkos = Book::at(walk, folder, has).map(Arc::new),
         }
         rules

@@ -11,7 +11,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::Draft;
 use super::archive::{Archive, MAX_NESTING, resolve, too_deep};
-use super::markup::{Markup, walk};
+use super::markup::{Markup, unescape, walk};
 use crate::ChapterPattern;
 use crate::chapters::Mark;
 
@@ -171,10 +171,7 @@ impl Paragraphs {
                 Event::Text(words) if self.in_text => self.write(&words),
                 Event::CData(words) if self.in_text => self.write(&words),
                 Event::GeneralRef(name) if self.in_text => {
-                    let written = format!("&{};", &*name);
-                    self.write(
-                        &quick_xml::escape::unescape(&written).unwrap_or(written.as_str().into()),
-                    );
+                    self.write(&unescape(&format!("&{};", &*name)))
                 }
                 Event::Eof if self.depth > 0 => return Err(invalid("its XML is cut short")),
                 Event::Eof => return Ok(()),

@@ -94,7 +94,11 @@ impl Markdown {
         // A paragraph's only line so far, which an underline would make a heading.
         let mut lone_line: Option<Range<usize>> = None;
         let mut in_paragraph = false;
+        let (mut comment_end, mut comments_close) = (0, true);
         for line in lines(text, self.body_start) {
+            if line.start < comment_end {
+                continue;
+            }
             let end = text.len().min(line.end + 1);
             let whole = &text[line.clone()];
             if let Some((start, opening)) = fence {
@@ -112,7 +116,10 @@ impl Markdown {
             if content.is_empty() {
                 continue;
             }
-            if let Some(opening) = opening_fence(content) {
+            if comments_close && content.starts_with("<!--") {
+                let close = text[line.start..].find("-->");
+                (comment_end, comments_close) = (line.start + close.unwrap_or(0), close.is_some());
+            } else if let Some(opening) = opening_fence(content) {
                 fence = Some((line.start, opening));
             } else if let Some((level, title)) = atx_heading(whole) {
                 self.headings.push(Heading {

@@ -1,9 +1,12 @@
-//! Tags and text from XHTML or XML, however ill-formed. An HTML tokenizer forgives `&nbsp;` and a
-//! bare `&`, and since no tree is built, `<title/>` and `<script/>` cannot swallow the body.
+//! Tags and text from XHTML or XML, however ill-formed. No tree is built, so `<title/>` and
+//! `<script/>` cannot swallow the body, and HTML's entities, a bare `&` or `<`, unquoted
+//! attributes and unclosed elements are all forgiven.
 
-use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
-use html5gum::{Span, State, Tokenizer};
+use std::borrow::Cow;
+
 use inkdex_storage::Notice;
+use inkdex_text::numerals::strip_prefix_ignoring_case;
+use quick_xml::events::{BytesStart, Event};
 
 use super::archive::{MAX_NESTING, too_deep};
 
@@ -17,11 +20,22 @@ pub(super) enum Markup<'a> {
 #[derive(Default)]
 pub(super) struct Element {
     pub name: String,
-    /// Each attribute as NUL, name, `=`, value. The tokenizer lets no NUL through.
+    /// Each attribute as NUL, name, `=`, value.
     attributes: String,
 }
 
 impl Element {
+    fn set(&mut self, tag: &BytesStart) {
+        set_lowercase(&mut self.name, tag.local_name().as_ref());
+        self.attributes.clear();
+        for attribute in tag.html_attributes().with_checks(false).flatten() {
+            let start = self.attributes.len();
+            self.attributes.extend(["\0", attribute.key.local_name().as_ref(), "="]);
+            self.attributes[start..].make_ascii_lowercase();
+            self.attributes.push_str(&unescape(&attribute.value));
+        }
+    }
+
     pub(super) fn get(&self, name: &str) -> Option<&str> {
         self.attributes.split('\0').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
     }
@@ -37,12 +51,24 @@ impl Element {
     }
 }
 
-fn utf8(bytes: &[u8]) -> &str {
-    simdutf8::basic::from_utf8(bytes).unwrap_or_default()
+fn set_lowercase(name: &mut String, written: &str) {
+    written.clone_into(name);
+    name.make_ascii_lowercase();
 }
 
-fn local(name: &[u8]) -> &str {
-    utf8(name.rsplit(|&byte| byte == b':').next().unwrap_or(name))
+/// Decodes the references that HTML knows, and leaves any other `&` as it is.
+pub(super) fn unescape(text: &str) -> Cow<'_, str> {
+    quick_xml::escape::unescape(text).unwrap_or_else(|_| {
+        let escaped = text.replace('<', "&lt;");
+        let strings =
+            html5gum::Tokenizer::new(&escaped).flatten().filter_map(|token| match token {
+                html5gum::Token::String(string) => {
+                    Some(String::from_utf8_lossy(&string).into_owned())
+                }
+                _ => None,
+            });
+        strings.collect()
+    })
 }
 
 /// Elements that real books leave open by the thousand do not count as nesting.
@@ -66,58 +92,77 @@ fn nests(name: &str) -> bool {
     )
 }
 
-enum Pause {
-    RawText,
-    TooDeep,
-}
+/// Each fault may cost a search to the end of the source, so their number is bounded.
+const MAX_FAULTS: usize = 100;
 
-pub(super) fn walk(source: &str, mut visit: impl FnMut(Markup)) -> Result<(), Notice> {
-    let (mut element, mut depth) = (Element::default(), 0usize);
-    let emitter = CallbackEmitter::new(|event: CallbackEvent<'_>, _: Span<()>| {
-        match event {
-            CallbackEvent::OpenStartTag { name } => {
-                local(name).clone_into(&mut element.name);
-                element.attributes.clear();
+pub(super) fn walk(mut source: &str, mut visit: impl FnMut(Markup)) -> Result<(), Notice> {
+    let (mut element, mut depth, mut faults) = (Element::default(), 0usize, 0);
+    // The reader starts afresh after whatever is not XML.
+    'restart: loop {
+        source = source.trim_start_matches('\u{feff}');
+        let mut reader = quick_xml::Reader::from_str(source);
+        let config = reader.config_mut();
+        (config.allow_dangling_amp, config.allow_unmatched_ends, config.check_end_names) =
+            (true, true, false);
+        loop {
+            let rest = source.get(reader.buffer_position() as usize..).unwrap_or_default();
+            if let [b'<', next, ..] = rest.as_bytes()
+                && !(next.is_ascii_alphabetic() || b"/!?".contains(next))
+            {
+                visit(Markup::Text("<"));
+                source = &rest[1..];
+                continue 'restart;
             }
-            CallbackEvent::AttributeName { name } => {
-                element.attributes.extend(["\0", local(name), "="])
-            }
-            CallbackEvent::AttributeValue { value } => element.attributes.push_str(utf8(value)),
-            CallbackEvent::CloseStartTag { self_closing } => {
-                visit(Markup::Open(&element));
-                if self_closing {
+            match reader.read_event() {
+                Ok(Event::Start(tag)) => {
+                    element.set(&tag);
+                    visit(Markup::Open(&element));
+                    depth += usize::from(nests(&element.name));
+                    if depth > MAX_NESTING {
+                        return Err(too_deep());
+                    }
+                    if matches!(element.name.as_str(), "script" | "style")
+                        && tag.name().prefix().is_none()
+                    {
+                        source = from_end_tag(rest, &element.name);
+                        continue 'restart;
+                    }
+                }
+                Ok(Event::Empty(tag)) => {
+                    element.set(&tag);
+                    visit(Markup::Open(&element));
                     visit(Markup::Close(&element.name));
-                    return None;
                 }
-                depth += usize::from(nests(&element.name));
-                if depth > MAX_NESTING {
-                    return Some(Pause::TooDeep);
+                Ok(Event::End(tag)) => {
+                    set_lowercase(&mut element.name, tag.local_name().as_ref());
+                    depth = depth.saturating_sub(usize::from(nests(&element.name)));
+                    visit(Markup::Close(&element.name));
                 }
-                return matches!(element.name.as_str(), "script" | "style")
-                    .then_some(Pause::RawText);
+                Ok(Event::Text(text)) => visit(Markup::Text(&text)),
+                Ok(Event::CData(text)) => visit(Markup::Text(&text)),
+                Ok(Event::GeneralRef(name)) => {
+                    visit(Markup::Text(&unescape(&format!("&{};", &*name))))
+                }
+                Ok(Event::Eof) => return Ok(()),
+                Ok(_) => {}
+                Err(error) if faults == MAX_FAULTS => {
+                    let message = format!("its markup is too damaged ({error}); convert it again");
+                    return Err(Notice::new("MARKUP_INVALID", message));
+                }
+                Err(_) => {
+                    faults += 1;
+                    source = rest.split_once('>').map_or("", |(_, after)| after);
+                    continue 'restart;
+                }
             }
-            CallbackEvent::EndTag { name } => {
-                depth = depth.saturating_sub(usize::from(nests(local(name))));
-                visit(Markup::Close(local(name)));
-            }
-            CallbackEvent::String { value } => visit(Markup::Text(utf8(value))),
-            // To HTML, CDATA is a comment.
-            CallbackEvent::Comment { value } => {
-                let data = value.strip_prefix(b"[CDATA[")?;
-                visit(Markup::Text(utf8(data.strip_suffix(b"]]").unwrap_or(data))));
-            }
-            _ => {}
-        }
-        None
-    });
-    let mut tokenizer = Tokenizer::new_with_emitter(source, emitter);
-    while let Some(Ok(pause)) = tokenizer.next() {
-        match pause {
-            Pause::RawText => tokenizer.set_state(State::RawText),
-            Pause::TooDeep => return Err(too_deep()),
         }
     }
-    Ok(())
+}
+
+/// `source` from the end tag of a script or style on, since their content is not markup.
+fn from_end_tag<'a>(source: &'a str, name: &str) -> &'a str {
+    let mut end_tags = memchr::memmem::find_iter(source.as_bytes(), b"</").map(|at| &source[at..]);
+    end_tags.find(|tag| strip_prefix_ignoring_case(&tag[2..], name).is_some()).unwrap_or_default()
 }
 
 /// `text` on one line, with single spaces.

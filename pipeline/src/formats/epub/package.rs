@@ -102,6 +102,8 @@ impl Package {
                 package.spine.push(SpineItem { entry: item.entry.clone(), linear });
             }
         }
+        // The contents page is not prose.
+        package.spine.retain(|item| item.linear || !package.contents.contains(&item.entry));
         package.spine.sort_by_key(|item| !item.linear);
         package.refuse_drm(archive)?;
         Ok(package)

@@ -22,7 +22,8 @@ pub(super) fn scan(
     if memchr::memchr2(b'[', b'#', &bytes[range.start..]).is_none() {
         return;
     }
-    for prose in visible(text, range) {
+    let visible = visible(text, range.clone());
+    for prose in &visible {
         let first = links.len();
         wikilinks(text, prose.clone(), links);
         let wikilinks = first..links.len();
@@ -33,8 +34,13 @@ pub(super) fn scan(
                 tags.extend(tag(&text[..prose.end], hash));
             }
         }
-        markdown_links(text, prose, links);
     }
+    let mut found = Vec::new();
+    markdown_links(text, range, &mut found);
+    links.extend(found.into_iter().filter(|link| {
+        let next = visible.get(visible.partition_point(|prose| prose.end <= link.target.start));
+        next.is_some_and(|prose| prose.start <= link.target.start)
+    }));
 }
 
 /// The parts of `range` outside code spans, `%%` comments and HTML comments.
@@ -60,12 +66,8 @@ fn visible(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
             }
         }
         if let Some(end) = end {
-            // Code in a link's label, as in [`a`](b.md), does not break the link.
-            if !(bytes[..opening].ends_with(b"[") || bytes[end..].starts_with(b"]")) {
-                parts.push(start..opening);
-                start = end;
-            }
-            at = end;
+            parts.push(start..opening);
+            (start, at) = (end, end);
         }
     }
     parts.push(start..range.end);
