@@ -10,6 +10,8 @@ use crate::output::{ERROR, printable};
 pub enum Failure {
     Library(LibraryError),
     Io(io::Error),
+    /// The command has printed what is wrong.
+    Reported,
 }
 
 impl Failure {
@@ -20,6 +22,7 @@ impl Failure {
             Self::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;
             }
+            Self::Reported => return ExitCode::FAILURE,
             Self::Io(error) => error.to_string(),
             Self::Library(error) => format!("{error} [{}]\n{}", error.code(), error.remedy()),
         };

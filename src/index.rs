@@ -22,6 +22,9 @@ pub struct Arguments {
     /// Read every file again
     #[arg(long)]
     rebuild: bool,
+    /// Then merge the index and give back its free space, as a server does when idle
+    #[arg(long)]
+    compact: bool,
     /// How many workers to use [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -56,7 +59,7 @@ struct Book<'a> {
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let work = crate::open_work(&arguments.path)?;
     let jobs = arguments.jobs.map(usize::from);
-    let wanted = Update { rebuild: arguments.rebuild, jobs, under: None };
+    let wanted = Update { rebuild: arguments.rebuild, jobs, compact: arguments.compact };
     let Indexed { report, update, snapshot } = work.update(&wanted, &Bar::new())?;
     let books = work.engine().books(&snapshot);
     let books = books.all().iter().filter(|book| book.chapters > 0);

@@ -1,5 +1,6 @@
 //! The `inkdex` command. Exit status: 0 done, 1 failed, 2 wrong call.
 
+mod doctor;
 mod explore;
 mod failure;
 mod index;
@@ -41,6 +42,9 @@ enum Command {
     /// Serve the tools over MCP
     #[command(after_help = "Example:\n  inkdex serve ~/novels")]
     Serve(serve::Arguments),
+    /// Check a work's folder, index and evidence, and say what to do about any fault
+    #[command(after_help = "Example:\n  inkdex doctor ~/novels")]
+    Doctor(doctor::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -48,6 +52,7 @@ fn main() -> ExitCode {
         Command::Index(arguments) => index::run(&arguments),
         Command::Search(arguments) => explore::run(Operation::Search, arguments),
         Command::Quote(arguments) => explore::run(Operation::Quote, arguments),
+        Command::Doctor(arguments) => doctor::run(arguments),
         Command::Serve(arguments) => serve::run(arguments),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

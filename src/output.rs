@@ -12,7 +12,7 @@ pub const TITLE: Style = Style::new().bold();
 pub const DETAIL: Style = Style::new().dimmed();
 pub const MATCH: Style = AnsiColor::Red.on_default().bold();
 pub const ERROR: Style = MATCH;
-const NOTICE: Style = AnsiColor::Yellow.on_default();
+pub const NOTICE: Style = AnsiColor::Yellow.on_default();
 
 /// Prints what `write` makes, in one piece.
 pub fn print(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {

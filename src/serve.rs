@@ -24,7 +24,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let folders =
         if arguments.roots.is_empty() { roots_from_environment() } else { arguments.roots };
-    let library = Library::new(Roots::new(folders)?, Homes::from_environment());
+    let library = Library::served(Roots::new(folders)?, Homes::from_environment());
     let access = Access {
         read_only: arguments.read_only,
         patience: Duration::from_secs(arguments.wait),
@@ -34,7 +34,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 }
 
 /// Joined as in `PATH`; entries are trimmed and blank ones ignored.
-fn roots_from_environment() -> Vec<PathBuf> {
+pub fn roots_from_environment() -> Vec<PathBuf> {
     let joined = std::env::var_os("WRITING_MCP_ROOTS").unwrap_or_default();
     std::env::split_paths(&joined)
         .map(|path| path.to_str().map_or_else(|| path.clone(), |text| text.trim().into()))

@@ -23,12 +23,20 @@ pub trait Caller {
         None
     }
 
-    fn is_cancelled(&self) -> bool {
-        false
+    /// Tells whether the caller has given up. Any thread may ask.
+    fn cancellation(&self) -> Cancellation {
+        Box::new(|| false)
+    }
+
+    /// How long a query may run, not counting its wait for the index.
+    fn query_time_limit(&self) -> Option<Duration> {
+        None
     }
 
     fn report(&self, _progress: BuildProgress) {}
 }
+
+pub type Cancellation = Box<dyn Fn() -> bool + Send + Sync>;
 
 /// A caller who waits in silence for as long as it takes.
 impl Caller for () {}
@@ -57,6 +65,7 @@ enum Outcome {
 
 pub(crate) struct Build {
     pub started: Instant,
+    pub is_rebuild: bool,
     progress: Progress,
     outcome: Mutex<Option<Outcome>>,
     finished: Condvar,
@@ -92,7 +101,7 @@ impl Build {
             match outcome {
                 Some(Outcome::Done(report)) => return Ok(Some(report)),
                 Some(Outcome::Panicked) => return Err(LibraryError::BuildPanicked),
-                _ if caller.is_cancelled() => return Err(LibraryError::Cancelled),
+                _ if caller.cancellation()() => return Err(LibraryError::Cancelled),
                 Some(_) if self.progress.cancelled.load(Relaxed) => return Ok(None),
                 Some(Outcome::Failed(error)) => return Err(error.into()),
                 None if until < tick => return Err(LibraryError::Building(self.progress())),
@@ -128,17 +137,23 @@ impl Builder {
         }
     }
 
-    /// Starts `update`, unless a build is running.
-    pub fn start(
+    /// Starts the update that `prepare` returns, unless a build is running.
+    pub fn start<U>(
         &self,
-        update: impl FnOnce(&Progress) -> Result<UpdateReport, UpdateError> + Send + 'static,
-    ) -> Result<Started, LibraryError> {
+        is_rebuild: bool,
+        prepare: impl FnOnce() -> Result<U, LibraryError>,
+    ) -> Result<Started, LibraryError>
+    where
+        U: FnOnce(&Progress) -> Result<UpdateReport, UpdateError> + Send + 'static,
+    {
         let mut latest = self.0.lock();
         if let Some(running) = latest.clone().filter(|build| build.is_running()) {
             return Ok(Started::Earlier(running));
         }
+        let update = prepare()?;
         let build = Arc::new(Build {
             started: Instant::now(),
+            is_rebuild,
             progress: Progress::default(),
             outcome: Mutex::default(),
             finished: Condvar::new(),

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::{LibraryError, Location};
 
 const INDEX_FOLDER: &str = ".writing-index";
+pub(crate) const CACHE_TAG_FILE: &str = "CACHEDIR.TAG";
 const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n\
     # Inkdex made this folder and can make it again.\n";
 
@@ -58,7 +59,7 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 /// Makes a private folder that git and backups pass over, and fails unless it can be written to.
 fn claim(folder: &Path) -> io::Result<()> {
     create_private_folder(folder)?;
-    let tag = folder.join("CACHEDIR.TAG");
+    let tag = folder.join(CACHE_TAG_FILE);
     // A work may come from anyone, and a link in it would have us write somewhere else.
     if folder.is_symlink() || tag.is_symlink() {
         return Err(io::Error::other("it is a link"));

@@ -5,13 +5,12 @@ use std::time::Instant;
 
 use inkdex_pipeline::{Changes, Progress, UpdateOptions, UpdateReport, pending, update};
 use inkdex_query::ContextSources;
-use inkdex_storage::{FORMAT_VERSION, Notice, Snapshot};
+use inkdex_storage::{FORMAT_VERSION, Notice, Snapshot, StorageError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::background::Started;
-use crate::roots::real_path;
-use crate::{Caller, Config, Freshness, LibraryError, Work, WorkRef};
+use crate::{Caller, Freshness, LibraryError, Work, WorkRef};
 
 /// A folder of ten thousand broken files must not make a reply of ten thousand notices.
 const MOST_NOTICES: usize = 50;
@@ -21,8 +20,14 @@ pub struct Update {
     pub rebuild: bool,
     /// How many workers to use, if not one for each core.
     pub jobs: Option<usize>,
-    /// Look only at these files and folders of the work.
-    pub under: Option<Vec<String>>,
+    /// Then merge and give back free space, as a server does when idle.
+    pub compact: bool,
+}
+
+/// What an update looks at.
+pub(crate) enum Scope {
+    Backlog,
+    Whole(Update),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -87,9 +92,9 @@ impl Work {
         caller: &dyn Caller,
     ) -> Result<Indexed, LibraryError> {
         let started = Instant::now();
-        let config = self.config()?;
+        self.watch.barrier();
         let update = loop {
-            match self.start_update(&config, wanted.clone())? {
+            match self.start_update(Scope::Whole(wanted.clone()))? {
                 Started::Earlier(build) => {
                     // However that build ends, ours has yet to run.
                     let outcome = build.wait(caller, caller.deadline());
@@ -112,12 +117,21 @@ impl Work {
         let mut report = self.report(&snapshot, &update.changes, started)?;
         report.context_sources = None;
         report.diagnostics = bounded(&update.problems);
+        report.diagnostics.append(&mut self.untold.lock());
         Ok(Indexed { report, update, snapshot })
     }
 
     /// Changes nothing, and waits for nothing.
     pub fn status(&self) -> Result<IndexReport, LibraryError> {
         let started = Instant::now();
+        if let Some(fault) = self.index.snapshot().err().filter(StorageError::needs_rebuild) {
+            let mut report = self.report(&Snapshot::default(), &Changes::default(), started)?;
+            report.freshness = Freshness::Incompatible;
+            report
+                .diagnostics
+                .push(Notice::new(fault.code(), format!("{fault}; the next query rebuilds it")));
+            return Ok(report);
+        }
         let (changes, problems) = pending(&self.index, &self.location().sources(&*self.config()?))?;
         let mut report = self.report(&self.index.snapshot()?, &changes, started)?;
         report.diagnostics = bounded(&problems);
@@ -134,21 +148,31 @@ impl Work {
         Ok(report)
     }
 
-    pub(crate) fn start_update(
-        self: &Arc<Self>,
-        config: &Config,
-        wanted: Update,
-    ) -> Result<Started, LibraryError> {
-        // The folder was confined when the work was opened; it may have become a link since.
-        let root = &self.location().root;
-        if real_path(root)? != *root {
-            return Err(LibraryError::OutsideRoots(root.clone()));
-        }
-        let (work, sources) = (Arc::clone(self), self.location().sources(config));
-        self.builder.start(move |progress: &Progress| {
-            let Update { rebuild, jobs, under } = wanted;
-            let options = UpdateOptions { rebuild, jobs, under: under.as_deref(), progress };
-            update(&work.index, &sources, &options)
+    pub(crate) fn start_update(self: &Arc<Self>, scope: Scope) -> Result<Started, LibraryError> {
+        let is_asked_for = matches!(scope, Scope::Whole(_));
+        let Update { rebuild, jobs, compact } = match scope {
+            Scope::Backlog => Update::default(),
+            Scope::Whole(wanted) => wanted,
+        };
+        self.builder.start(rebuild, || {
+            let mut backlog = self.watch.backlog();
+            backlog.under.take_if(|_| is_asked_for);
+            self.root.confirm(rebuild)?;
+            self.restore_folder()?;
+            // Read after the backlog, so that they are no older than the changes that it holds.
+            let (work, sources) = (Arc::clone(self), self.location().sources(&*self.config()?));
+            Ok(move |progress: &Progress| {
+                let options =
+                    UpdateOptions { rebuild, jobs, under: backlog.under.as_deref(), progress };
+                let report = update(&work.index, &sources, &options)?;
+                work.untold.lock().extend(report.repair.clone().filter(|_| !is_asked_for));
+                work.settle(&backlog, &report);
+                if compact {
+                    inkdex_pipeline::compact(&work.index, progress)?;
+                }
+                work.upkeep.iter().for_each(|upkeep| upkeep.schedule(&work.index));
+                Ok(report)
+            })
         })
     }
 

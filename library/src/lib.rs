@@ -4,10 +4,13 @@
 //! and opens the [`Work`] there. A work brings its index up to date before it answers, for as
 //! long as its [`Caller`] will wait.
 
+mod anchor;
 mod background;
 mod config;
+mod doctor;
 mod error;
 mod home;
+mod identity;
 mod indexing;
 mod inkos;
 mod known;
@@ -16,10 +19,13 @@ mod location;
 mod refresh;
 mod resolve;
 mod roots;
+mod upkeep;
+mod watch;
 mod work;
 
-pub use background::{BuildProgress, Caller};
+pub use background::{BuildProgress, Caller, Cancellation};
 pub use config::Config;
+pub use doctor::{Examination, Finding, Level};
 pub use error::LibraryError;
 pub use home::{Homes, create_private_folder};
 pub use indexing::{IndexMode, IndexReport, IndexStats, Indexed, Update};

@@ -20,15 +20,26 @@ pub struct Library {
 
 struct Shelf {
     homes: Homes,
+    served: bool,
     known: KnownWorks,
     /// The most recently used is last.
     open: Mutex<Vec<Arc<Work>>>,
 }
 
 impl Library {
+    /// For a command that asks once and ends: each query looks at the files.
     pub fn new(roots: Roots, homes: Homes) -> Self {
+        Self::with_shelf(roots, homes, false)
+    }
+
+    /// For a server: works are watched, and kept compact in the background.
+    pub fn served(roots: Roots, homes: Homes) -> Self {
+        Self::with_shelf(roots, homes, true)
+    }
+
+    fn with_shelf(roots: Roots, homes: Homes, served: bool) -> Self {
         let known = KnownWorks::new(homes.cache.as_deref());
-        let shelf = Shelf { homes, known, open: Mutex::default() };
+        let shelf = Shelf { homes, served, known, open: Mutex::default() };
         Self { roots: Arc::new(roots), shelf: Arc::new(shelf) }
     }
 
@@ -91,8 +102,8 @@ impl Library {
             return Ok(work);
         }
         // Opening may wait on the disk, so it happens outside the lock.
-        let folder = self.shelf.homes.folder_for(&location)?;
-        let work = Arc::new(Work::open(location, folder, index_file)?);
+        let work =
+            Arc::new(Work::open(location, &self.shelf.homes, index_file, self.shelf.served)?);
         let mut open = self.shelf.open.lock();
         if let Some(opened_meanwhile) = touch(&mut open, &work.location().work_ref) {
             return Ok(opened_meanwhile);

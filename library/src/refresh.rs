@@ -6,13 +6,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use inkdex_pipeline::is_current;
-use inkdex_storage::{Notice, Snapshot};
+use inkdex_pipeline::{UpdateReport, is_current};
+use inkdex_storage::{Catalog, Guard, Notice, Snapshot, StorageError};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::background::Started;
-use crate::indexing::Update;
+use crate::indexing::Scope;
+use crate::watch::{Backlog, MOST_PATHS, Mark};
 use crate::{Caller, Config, LibraryError, Work};
 
 /// An update that has run this long no longer holds up callers whom the last revision can answer.
@@ -25,6 +26,8 @@ pub enum Freshness {
     Stale,
     /// The work has never been indexed.
     Missing,
+    /// The index is damaged or of another version, and the next update replaces it.
+    Incompatible,
 }
 
 /// What one call reads: a revision and the settings that go with it.
@@ -37,21 +40,37 @@ pub struct Current {
 }
 
 impl Work {
+    /// Runs `query` on the current revision. If it meets damage, it runs again on a rebuilt index.
+    pub fn read<T, E: From<LibraryError>>(
+        self: &Arc<Self>,
+        caller: &dyn Caller,
+        mut query: impl FnMut(Current) -> Result<T, E>,
+    ) -> Result<T, E> {
+        match query(self.current(caller)?) {
+            Err(_) if self.latest()?.revision() == 0 => query(self.current(caller)?),
+            outcome => outcome,
+        }
+    }
+
     pub fn current(self: &Arc<Self>, caller: &dyn Caller) -> Result<Current, LibraryError> {
         let config = self.config()?;
-        let (snapshot, freshness, notices) = match self.refresh(&config, caller) {
+        let (snapshot, freshness, mut notices) = match self.refresh(&config, caller) {
             Ok(snapshot) => (snapshot, Freshness::Fresh, Vec::new()),
-            Err(LibraryError::Building(progress)) if self.revision()? > 0 => {
+            Err(LibraryError::Building(progress)) => {
+                let snapshot = self.latest()?;
+                if snapshot.revision() == 0 {
+                    return Err(LibraryError::Building(progress));
+                }
                 let message = format!(
                     "The files have changed and the index is catching up ({progress}). \
                      This answer is from the last revision; ask again shortly."
                 );
-                let notice = Notice::new("INDEX_SOURCE_CHANGED", message);
-                (self.index.snapshot()?, Freshness::Stale, vec![notice])
+                (snapshot, Freshness::Stale, vec![Notice::new("INDEX_SOURCE_CHANGED", message)])
             }
             Err(error) => return Err(error),
         };
-        Ok(Current { snapshot, config, freshness, notices })
+        notices.append(&mut self.untold.lock());
+        Ok(Current { snapshot: snapshot.guarded_by(guard(caller)), config, freshness, notices })
     }
 
     fn refresh(
@@ -59,33 +78,86 @@ impl Work {
         config: &Config,
         caller: &dyn Caller,
     ) -> Result<Snapshot, LibraryError> {
-        let asked = Instant::now();
         loop {
-            let snapshot = self.index.snapshot()?;
-            let is_built = snapshot.revision() > 0;
-            let running = self.builder.running();
-            if running.is_none() && is_built && self.is_current(&snapshot, config)? {
-                return Ok(snapshot);
-            }
-            // An update may have to wait for the readers of the revision that it replaces.
-            drop(snapshot);
-            let build = match running {
-                Some(running) => running,
-                None => match self.start_update(config, Update::default())? {
-                    Started::Now(build) | Started::Earlier(build) => build,
-                },
+            let due = match self.look(config)? {
+                Look::Current(snapshot) => return Ok(snapshot),
+                Look::Behind(due) => due,
             };
-            let long = build.started + LONG_UPDATE;
-            let deadline =
-                caller.deadline().map(|last| if is_built { last.min(long) } else { last });
-            if build.wait(caller, deadline)?.is_some() && build.started >= asked {
-                return Ok(self.index.snapshot()?);
+            while !self.watch.is_settled(due) {
+                let (Started::Now(build) | Started::Earlier(build)) =
+                    self.start_update(Scope::Backlog)?;
+                let long = (self.revision()? > 0).then(|| build.started + LONG_UPDATE);
+                build.wait(
+                    caller,
+                    caller.deadline().map(|last| long.map_or(last, |long| long.min(last))),
+                )?;
+            }
+            // The index may have been deleted since.
+            let snapshot = self.latest()?;
+            if snapshot.revision() > 0 {
+                return Ok(snapshot);
             }
         }
     }
 
-    /// Walks the work.
-    fn is_current(&self, snapshot: &Snapshot, config: &Config) -> Result<bool, LibraryError> {
-        Ok(is_current(snapshot, &self.location().sources(config), None)?)
+    /// With a watcher and no change, this reads no folder.
+    fn look(&self, config: &Config) -> Result<Look, LibraryError> {
+        let due = self.watch.barrier();
+        // Changes cannot settle during a rebuild, which is no reason to hold up a query.
+        if !self.watch.is_settled(due)
+            && !self.builder.running().is_some_and(|build| build.is_rebuild)
+        {
+            return Ok(Look::Behind(due));
+        }
+        // Read before the snapshot, so that whatever has left the backlog is in it.
+        let backlog = self.watch.backlog();
+        let snapshot = self.latest()?;
+        if snapshot.revision() == 0 {
+            return Ok(Look::Behind(self.watch.suspect(None)));
+        }
+        let under = backlog.under.and_then(|paths| self.with_unverified(paths, &snapshot));
+        if under.as_ref().is_some_and(Vec::is_empty)
+            || is_current(&snapshot, &self.location().sources(config), under.as_deref())?
+        {
+            *self.verified.lock() = Arc::clone(snapshot.catalog());
+            return Ok(Look::Current(snapshot));
+        }
+        Ok(Look::Behind(self.watch.suspect(under)))
     }
+
+    /// Adds the files that another process has published, since it may have read them before a
+    /// change that left no trace here. `None` if they are too many to take one by one.
+    fn with_unverified(&self, mut paths: Vec<String>, catalog: &Catalog) -> Option<Vec<String>> {
+        let verified = Arc::clone(&self.verified.lock());
+        if verified.version() != catalog.version() {
+            paths.extend(verified.differences(catalog).take(MOST_PATHS).map(String::from));
+        }
+        (paths.len() < MOST_PATHS).then_some(paths)
+    }
+
+    /// Takes note of an update that looked at `backlog`.
+    pub(crate) fn settle(&self, backlog: &Backlog, report: &UpdateReport) {
+        let mut verified = self.verified.lock();
+        if backlog.under.is_none() || verified.version() == report.base {
+            *verified = Arc::clone(&report.catalog);
+        }
+        self.watch.settle(backlog.mark, report.links.clone());
+    }
+}
+
+enum Look {
+    Current(Snapshot),
+    /// An update must settle this mark first.
+    Behind(Mark),
+}
+
+/// Ends a query that is cancelled, or that outlasts its caller's limit.
+fn guard(caller: &dyn Caller) -> Guard {
+    let (is_cancelled, limit) = (caller.cancellation(), caller.query_time_limit());
+    let end = limit.map(|limit| Instant::now() + limit);
+    Box::new(move || match end {
+        _ if is_cancelled() => Err(StorageError::Cancelled),
+        Some(end) if Instant::now() >= end => Err(StorageError::TimedOut),
+        _ => Ok(()),
+    })
 }

@@ -4,14 +4,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use inkdex_query::{Engine, Exploration, ExploreRequest, Operation};
-use inkdex_storage::{Index, Notice, Snapshot};
+use inkdex_storage::{Catalog, Index, Notice, Snapshot};
 use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::anchor::Anchor;
 use crate::background::Builder;
 use crate::config::LoadedConfig;
-use crate::{Caller, Config, Current, Freshness, LibraryError, Location, WorkRef};
+use crate::home::CACHE_TAG_FILE;
+use crate::upkeep::Upkeep;
+use crate::watch::Watch;
+use crate::{Caller, Config, Current, Freshness, Homes, LibraryError, Location, WorkRef};
 
 pub struct Work {
     location: Location,
@@ -19,9 +23,17 @@ pub struct Work {
     config: Mutex<LoadedConfig>,
     /// A version of the catalog, and how many of its files could not be read.
     skipped: Mutex<((i64, i64), usize)>,
-    pub(crate) index: Index,
+    homes: Homes,
+    pub(crate) index: Arc<Index>,
     pub(crate) engine: Engine,
     pub(crate) builder: Builder,
+    pub(crate) root: Anchor,
+    pub(crate) watch: Watch,
+    /// The last catalog that this process has held against the files itself.
+    pub(crate) verified: Mutex<Arc<Catalog>>,
+    /// What befell the index, for the next reply to say.
+    pub(crate) untold: Mutex<Vec<Notice>>,
+    pub(crate) upkeep: Option<Upkeep>,
 }
 
 /// What a query found, and in which revision of which work.
@@ -43,21 +55,60 @@ pub struct Explored {
 }
 
 impl Work {
+    /// A work that is `served` stays open for long, so it is watched and kept compact.
     pub(crate) fn open(
         location: Location,
-        folder: PathBuf,
+        homes: &Homes,
         index_file: Option<PathBuf>,
+        served: bool,
     ) -> Result<Self, LibraryError> {
-        let index_file = index_file.unwrap_or_else(|| folder.join("inkdex.sqlite"));
+        let folder = homes.folder_for(&location)?;
+        let index = match &index_file {
+            Some(chosen) => Index::open_as_guest(chosen)?,
+            None => Index::open(&folder.join("inkdex.sqlite"))?,
+        };
+        let displaced = index_file
+            .filter(|chosen| chosen.file_name() != index.path().file_name())
+            .map(|chosen| {
+                let (chosen, used) = (chosen.display(), index.path().display());
+                let message = format!(
+                    "{chosen} is not an Inkdex index and was left alone; the index is {used}"
+                );
+                Notice::new("INDEX_DISPLACED", message)
+            });
         Ok(Self {
-            index: Index::open(&index_file)?,
+            index: Arc::new(index),
             engine: Engine::new(location.work_ref.to_string()),
             config: Mutex::default(),
             skipped: Mutex::default(),
             builder: Builder::default(),
+            root: Anchor::new(&location.root, &folder),
+            // For one file, a look at its stamp costs no more than a barrier.
+            watch: Watch::new(&location.root, &folder, served && location.only.is_none()),
+            verified: Mutex::default(),
+            untold: Mutex::new(Vec::from_iter(displaced)),
+            upkeep: served.then(Upkeep::default),
+            homes: homes.clone(),
             location,
             folder,
         })
+    }
+
+    /// Makes the private folder again if it was deleted.
+    pub(crate) fn restore_folder(&self) -> Result<(), LibraryError> {
+        if self.folder.join(CACHE_TAG_FILE).exists() {
+            Ok(())
+        } else {
+            self.homes.folder_for(&self.location).map(drop)
+        }
+    }
+
+    /// The latest revision, current or not. An index that must be rebuilt is as good as none.
+    pub(crate) fn latest(&self) -> Result<Snapshot, LibraryError> {
+        match self.index.snapshot() {
+            Err(fault) if fault.needs_rebuild() => Ok(Snapshot::default()),
+            snapshot => Ok(snapshot?),
+        }
     }
 
     pub fn location(&self) -> &Location {
@@ -75,12 +126,12 @@ impl Work {
 
     /// The latest revision, current or not; 0 before the first build.
     pub fn revision(&self) -> Result<u64, LibraryError> {
-        Ok(self.index.snapshot()?.revision())
+        Ok(self.latest()?.revision())
     }
 
     /// Whether the latest revision has no file at all.
     pub fn is_empty(&self) -> Result<bool, LibraryError> {
-        Ok(self.index.snapshot()?.files().is_empty())
+        Ok(self.latest()?.files().is_empty())
     }
 
     pub fn config(&self) -> Result<Arc<Config>, LibraryError> {
@@ -92,11 +143,12 @@ impl Work {
         request: &ExploreRequest,
         caller: &dyn Caller,
     ) -> Result<Answer<Explored>, LibraryError> {
-        let mut current = self.current(caller)?;
-        let mut exploration = self.engine.explore(&current.snapshot, request)?;
-        exploration.diagnostics.append(&mut current.notices);
-        exploration.diagnostics.extend(self.left_out(&current.snapshot));
-        Ok(self.answer(&current, Explored { operation: request.operation, exploration }))
+        self.read(caller, |mut current| {
+            let mut exploration = self.engine.explore(&current.snapshot, request)?;
+            exploration.diagnostics.append(&mut current.notices);
+            exploration.diagnostics.extend(self.left_out(&current.snapshot));
+            Ok(self.answer(&current, Explored { operation: request.operation, exploration }))
+        })
     }
 
     /// Says so if an answer cannot have drawn on all that the caller may think it has.

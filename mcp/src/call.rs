@@ -4,9 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use inkdex_library::{BuildProgress, Caller, Library};
+use inkdex_library::{BuildProgress, Caller, Cancellation, Library};
 
 use crate::shutdown::Running;
+
+/// With [`Access::PATIENCE`], still less than a minute.
+const QUERY_TIME_LIMIT: Duration = Duration::from_secs(30);
 
 /// What a client may reach.
 #[derive(Clone)]
@@ -72,8 +75,12 @@ impl Caller for Call {
         self.started.checked_add(self.access.patience)
     }
 
-    fn is_cancelled(&self) -> bool {
-        self.client.is_cancelled()
+    fn cancellation(&self) -> Cancellation {
+        self.client.cancellation()
+    }
+
+    fn query_time_limit(&self) -> Option<Duration> {
+        Some(QUERY_TIME_LIMIT)
     }
 
     fn report(&self, progress: BuildProgress) {

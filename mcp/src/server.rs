@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
-use inkdex_library::{BuildProgress, Caller};
+use inkdex_library::{BuildProgress, Caller, Cancellation};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse,
     Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams,
@@ -15,6 +15,9 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use crate::call::{Access, Call};
 use crate::tool::{Effect, Tool};
 use crate::{prompts, writing};
+
+/// Bounds the calls that run at once, each of which holds a thread and a database connection.
+static TURNS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(64);
 
 #[derive(Clone)]
 pub struct Server {
@@ -62,6 +65,7 @@ impl ServerHandler for Server {
         let (tools, position) = (Arc::clone(&self.tools), self.position(&request.name)?);
         let call = Call::new(Arc::clone(&self.access), Client { context, reported: Cell::new(0) });
         let run = move || tools[position].call(&call, request.arguments.unwrap_or_default());
+        let _turn = TURNS.acquire().await;
         let reply = tokio::task::spawn_blocking(run).await;
         reply.map(Into::into).map_err(|_| ErrorData::internal_error("the tool panicked", None))
     }
@@ -91,8 +95,9 @@ struct Client {
 }
 
 impl Caller for Client {
-    fn is_cancelled(&self) -> bool {
-        self.context.ct.is_cancelled()
+    fn cancellation(&self) -> Cancellation {
+        let token = self.context.ct.clone();
+        Box::new(move || token.is_cancelled())
     }
 
     fn report(&self, progress: BuildProgress) {

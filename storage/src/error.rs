@@ -1,7 +1,6 @@
 //! What can go wrong with an index file.
 
 use rusqlite::ErrorCode;
-use rusqlite::ffi::SQLITE_IOERR_SHMSIZE;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StorageError {
@@ -68,7 +67,12 @@ impl From<rusqlite::Error> for StorageError {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::DiskFull) => Self::DiskFull,
-            _ if error.sqlite_extended_error_code() == Some(SQLITE_IOERR_SHMSIZE) => Self::DiskFull,
+            // SQLite names a full disk only where a plain write meets it, and a quota never.
+            Some(ErrorCode::SystemIoFailure | ErrorCode::CannotOpen)
+                if matches!(std::io::Error::last_os_error().into(), Self::DiskFull) =>
+            {
+                Self::DiskFull
+            }
             Some(ErrorCode::OperationInterrupted) => Self::Cancelled,
             // Our statements are fixed, so one that fails like this has met a spoiled schema or key.
             Some(ErrorCode::Unknown | ErrorCode::ConstraintViolation) => {

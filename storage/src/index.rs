@@ -74,7 +74,7 @@ impl Index {
             }
         }
         if identity.is_none() {
-            return Ok(Snapshot { catalog: Arc::default(), lease: None, guard: None });
+            return Ok(Snapshot::default());
         }
         let lease = reader.pool.lease(&self.path)?;
         let state = State::read(&lease)?;

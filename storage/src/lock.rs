@@ -4,8 +4,8 @@
 //! - `.wanted` is held, shared, by those who wait to write, so that upkeep can give way to them.
 //! - `.users` is held, shared, by every process that may have the database open.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{ErrorKind, Read, Seek, Write};
+use std::fs::{File, TryLockError};
+use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -89,11 +89,5 @@ fn open_lock(path: &Path) -> Result<File, StorageError> {
     if path.is_symlink() {
         return Err(StorageError::Io(format!("{} is a link", path.display())));
     }
-    let open = || File::options().read(true).write(true).create(true).truncate(false).open(path);
-    match (open(), path.parent()) {
-        (Err(error), Some(folder)) if error.kind() == ErrorKind::NotFound => {
-            Ok(fs::create_dir_all(folder).and_then(|()| open())?)
-        }
-        (opened, _) => Ok(opened?),
-    }
+    Ok(File::options().read(true).write(true).create(true).truncate(false).open(path)?)
 }

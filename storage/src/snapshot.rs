@@ -14,6 +14,7 @@ use crate::segment::find_term;
 use crate::{BlobId, Catalog, FileDetail, FileEntry, Postings, StorageError, cache, schema};
 
 /// Threads may share it. Drop it soon: the log of a busy index cannot be emptied past it.
+#[derive(Default)]
 pub struct Snapshot {
     pub(crate) catalog: Arc<Catalog>,
     /// `None` before the first build.

@@ -6,7 +6,6 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use inkdex_library::create_private_folder;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -21,7 +20,9 @@ pub(super) fn append(folder: &Path, event: &Event) -> io::Result<()> {
     let newer = folder.join(NEWER);
     let size = match append_line(&newer, event) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            create_private_folder(folder).and_then(|()| append_line(&newer, event))
+            // Not the folders above it: the work's own may have vanished, and must stay so.
+            _ = fs::create_dir(folder);
+            append_line(&newer, event)
         }
         other => other,
     }?;
