@@ -9,5 +9,6 @@ mod common;
 mod diagnose;
 mod long_builds;
 mod protocol;
+mod reliability;
 mod resolve;
 mod schemas;
