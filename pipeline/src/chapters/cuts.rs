@@ -80,7 +80,9 @@ struct Found {
 
 fn from_contents(contents: &[Mark], extent: Extent) -> Vec<Cut> {
     let entries = outline::prune(&contents.iter().collect::<Vec<_>>(), extent);
-    let marks: Vec<&Mark> = entries.iter().map(|entry| entry.mark).collect();
+    // An epilogue that holds chapters is not one itself.
+    let marks = entries.iter().filter(|entry| !entry.is_group || entry.mark.numbered().is_some());
+    let marks: Vec<&Mark> = marks.map(|entry| entry.mark).collect();
     match numbered(&marks, extent, Expecting::Book)
         .filter(|found| found.style != Some(Style::Volume))
     {

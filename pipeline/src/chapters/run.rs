@@ -180,7 +180,9 @@ fn in_sequence(steps: Vec<Step>) -> Vec<Step> {
     };
     let (before, after) = (is_usual(|mark| mark.blank_before), is_usual(|mark| mark.blank_after));
     let is_sure = |step: &Step| {
-        step.heading.confidence == Confidence::High
+        let is_real_heading =
+            step.mark.level.is_some() && matches!(step.heading.style, Style::Number(_));
+        (step.heading.confidence == Confidence::High || is_real_heading)
             && (step.mark.blank_before || !before)
             && (step.mark.blank_after || !after)
     };
@@ -190,7 +192,9 @@ fn in_sequence(steps: Vec<Step>) -> Vec<Step> {
         let (number, last) = (step.number(), kept.last().map_or(0, Step::number));
         let next_is = |number| ahead.first().is_some_and(|next| next.number() == number);
         let comes_soon = |number| ahead.iter().any(|next| next.number() == number);
-        let is_misprinted = next_is(last + 2) && step.heading.confidence == Confidence::High;
+        let is_misprinted = next_is(last + 2)
+            && last > 0
+            && (step.heading.confidence == Confidence::High || step.mark.stands_alone());
         let opens_run = comes_soon(number + 1)
             && (number <= 1
                 || kept.is_empty()
