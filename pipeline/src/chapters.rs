@@ -19,7 +19,7 @@ use inkdex_storage::{ChapterLabel, Document, DocumentKind, Notice};
 use self::cuts::Expecting;
 use self::kind::ChapterName;
 pub(crate) use self::kind::{number_of, volume_of_folder};
-pub(crate) use self::mark::{Edges, Mark, lines, scan, title};
+pub(crate) use self::mark::{Edges, MAX_HEADINGS, Mark, lines, scan, title};
 use crate::Found;
 use crate::formats::Draft;
 

@@ -69,17 +69,17 @@ fn draft(dir: &Dir, found: &Found, settings: &Settings) -> Result<Draft, Notice>
     };
     if size > limit {
         let mut draft = large::survey(file, encoding, pattern)?;
-        if format == Some(Format::Markdown) {
-            let message =
-                "over 32 MiB, so it is read as plain text; split it to index its links and tags";
-            draft.notices.push(Notice::new("MARKDOWN_TOO_LARGE", message));
-        }
+        draft.notices.extend((format == Some(Format::Markdown)).then(markdown::too_large));
         return Ok(draft);
     }
     let bytes = read_all(&file, size)?;
     let hash = blake3::hash(&bytes).into();
     let (text, mut notices) = plain::text(&bytes, encoding)?;
     let mut draft = match format {
+        Some(Format::Markdown) if markdown::is_overloaded(&text) => {
+            notices.push(markdown::too_large());
+            plain::read(text, pattern)
+        }
         Some(Format::Markdown) => markdown::read(text, pattern),
         Some(_) => plain::read(text, pattern),
         None => plain::read_json(text),

@@ -2,6 +2,7 @@
 
 mod audit;
 mod compact;
+mod drafts;
 mod extract;
 mod plan;
 mod repair;
@@ -134,6 +135,7 @@ fn attempt(
             .problems
             .into_iter()
             .chain(catalog.files().iter().flat_map(|file| file.notices()))
+            .chain(drafts::rival_drafts(&catalog))
             .collect(),
         stages: Vec::new(),
         elapsed: Duration::ZERO,

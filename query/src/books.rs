@@ -1,7 +1,7 @@
 //! Joins a revision's files into books, and gives each chapter its position.
 
 use foldhash::HashMap;
-use inkdex_storage::{Catalog, DocumentKind, FileEntry};
+use inkdex_storage::{Catalog, DocumentKind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Book {
@@ -33,7 +33,7 @@ impl Books {
     pub(crate) fn join(catalog: &Catalog) -> Self {
         let (mut joined, mut by_path) = (Self::default(), HashMap::default());
         for (index, file) in catalog.files().iter().enumerate() {
-            let path = book_path(file);
+            let path = file.book();
             let number = *by_path.entry(path).or_insert_with(|| {
                 let title = if path == file.path {
                     &file.title
@@ -50,6 +50,10 @@ impl Books {
                 joined.books.len() - 1
             });
             let book = &mut joined.books[number];
+            if file.role.kind.is_some() && file.path.ends_with("book.json") {
+                // An InkOS book keeps its title there.
+                book.title.clone_from(&file.title);
+            }
             if book.chapters == 0
                 && file.first_chapter.as_ref().is_some_and(|chapter| chapter.prologue)
             {
@@ -76,15 +80,5 @@ impl Books {
     pub fn first_position_in(&self, file: usize) -> u32 {
         let (book, before) = self.of_file[file];
         self.books[book].first_position + before
-    }
-}
-
-fn book_path(file: &FileEntry) -> &str {
-    let is_epub =
-        file.path.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("epub"));
-    match &file.role.book {
-        Some(book) => book,
-        None if is_epub || file.count_of(DocumentKind::Chapter) > 1 => &file.path,
-        None => file.path.rsplit_once('/').map_or("", |(folder, _)| folder),
     }
 }

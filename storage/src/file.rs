@@ -55,6 +55,19 @@ impl FileEntry {
         self.documents[kind as usize]
     }
 
+    /// The path of its book: the one it was put in, itself, or else its folder.
+    pub fn book(&self) -> &str {
+        let is_epub = self
+            .path
+            .rsplit_once('.')
+            .is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("epub"));
+        match &self.role.book {
+            Some(book) => book,
+            None if is_epub || self.count_of(DocumentKind::Chapter) > 1 => &self.path,
+            None => self.path.rsplit_once('/').map_or("", |(folder, _)| folder),
+        }
+    }
+
     pub fn notices(&self) -> impl Iterator<Item = Notice> {
         self.problems.iter().map(|(code, message)| Notice {
             code: code.clone().into(),

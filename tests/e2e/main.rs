@@ -7,6 +7,7 @@ mod bad_input;
 mod command_line;
 mod common;
 mod diagnose;
+mod formats;
 mod long_builds;
 mod protocol;
 mod reliability;

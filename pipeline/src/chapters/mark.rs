@@ -10,6 +10,8 @@ use crate::settings::composed;
 
 const MAX_HEADING_BYTES: usize = 512;
 const MAX_TITLE_CHARS: usize = 200;
+/// A file with more headings is data, not a book, and is read as if it had none.
+pub(crate) const MAX_HEADINGS: usize = 500_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Mark {
@@ -76,6 +78,9 @@ pub(crate) fn scan(text: &str, pattern: Option<&ChapterPattern>) -> Vec<Mark> {
             .or_else(|| (blank_before && heading::is_title(line)).then_some(Heading::Title));
         if let Some(heading) = heading {
             marks.push(Mark { blank_before, ..Mark::new(text, range, line, heading) });
+            if marks.len() > MAX_HEADINGS {
+                return Vec::new();
+            }
         }
     }
     marks
@@ -169,6 +174,13 @@ impl Mark {
             Heading::Numbered(numbered) => Some(numbered),
             _ => None,
         }
+    }
+
+    /// Whether a word such as "Chapter" or "Prologue" marks it, and not just a number or its look.
+    pub(crate) fn is_named(&self) -> bool {
+        self.numbered().map_or(self.heading != Heading::Title, |found| {
+            found.style <= Style::Section || found.style == Style::Volume
+        })
     }
 
     pub(crate) fn stands_alone(&self) -> bool {

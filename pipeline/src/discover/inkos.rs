@@ -60,6 +60,9 @@ impl Book {
         let (parent, name) = folder.rsplit_once('/').unwrap_or(("", folder));
         let is_book = has("book.json") && (has("story") || has("chapters"))
             || name == "source" && is_novel(walk, parent)
+            || folder.is_empty()
+                && walk.root.ends_with("source")
+                && walk.root.with_file_name("work.json").is_file()
             || has("story") && walk.dir.exists(child(folder, "story/outline/story_frame.md"));
         is_book.then(|| Self { folder: folder.to_owned() })
     }

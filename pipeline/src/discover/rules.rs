@@ -66,7 +66,7 @@ impl Rules {
             let (parent, name) = folder.rsplit_once('/').unwrap_or(("", folder));
             if walk.settings.joins(folder) {
                 rules.joined = Some(folder.to_owned());
-            } else if volume_of_folder(name).is_some() {
+            } else if volume_of_folder(name).is_some() || is_numbered_part(parent, name) {
                 rules.joined = Some(parent.to_owned());
             }
         }
@@ -107,4 +107,11 @@ impl Rules {
             matches.rfind(|found| !found.is_none()).is_some_and(|found| found.is_ignore())
         })
     }
+}
+
+/// As in `chapters/02-the-north`.
+fn is_numbered_part(parent: &str, name: &str) -> bool {
+    let above = parent.rsplit('/').next().unwrap_or(parent);
+    name.starts_with(|c: char| c.is_ascii_digit())
+        && ["chapters", "章节", "正文"].iter().any(|known| above.eq_ignore_ascii_case(known))
 }

@@ -13,7 +13,7 @@ use super::Draft;
 use super::archive::{Archive, MAX_NESTING, resolve, too_deep};
 use super::markup::{Markup, unescape, walk};
 use crate::ChapterPattern;
-use crate::chapters::Mark;
+use crate::chapters::{MAX_HEADINGS, Mark};
 
 const INVALID: &str = "DOCX_INVALID";
 
@@ -249,7 +249,8 @@ impl Paragraphs {
         }
         let line = self.line_start..self.text.len();
         // An empty heading is a stray, unless Word prints a number in it.
-        if purpose != Purpose::Text && (numbered || !self.text[line.clone()].trim().is_empty()) {
+        let is_shown = numbered || !self.text[line.clone()].trim().is_empty();
+        if purpose != Purpose::Text && is_shown && self.special.len() < MAX_HEADINGS {
             self.special.push((purpose, line));
         }
         self.text.push('\n');

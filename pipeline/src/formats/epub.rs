@@ -14,7 +14,7 @@ use self::page::Page;
 use super::archive::Archive;
 use super::{Draft, plain};
 use crate::ChapterPattern;
-use crate::chapters::Mark;
+use crate::chapters::{MAX_HEADINGS, Mark};
 
 pub(crate) fn title(file: File, size: u64) -> Option<String> {
     Package::read(&mut Archive::open(file, size, "EPUB_INVALID_ZIP").ok()?).ok()?.title
@@ -47,7 +47,7 @@ pub(crate) fn read(
             outside_order =
                 outside_order.or(Some(page.range.start).filter(|&start| !item.linear && start > 0));
         }
-        for (level, lines) in &page.headings {
+        for (level, lines) in page.headings.iter().take(MAX_HEADINGS - headings.len()) {
             let line = lines.start..lines.end - 1;
             headings.push(Mark::heading(&text, line.clone(), &text[line], *level, pattern));
         }

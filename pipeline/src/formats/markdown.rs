@@ -13,7 +13,7 @@ use inkdex_storage::{Link, LinkKind, Note, Notice};
 pub use self::front::{FrontMatter, FrontMatterError, Properties, Value};
 use super::Draft;
 use crate::ChapterPattern;
-use crate::chapters::{Mark, lines, scan};
+use crate::chapters::{MAX_HEADINGS, Mark, lines, scan};
 use crate::reading::Body;
 
 /// A parsed note. Every range is in bytes of the text given to [`Markdown::parse`].
@@ -238,6 +238,17 @@ fn atx_heading(line: &str) -> Option<(u8, &str)> {
 fn underline_level(line: &str) -> Option<u8> {
     let made_of = |mark| line.len() >= 2 && line.bytes().all(|byte| byte == mark);
     made_of(b'=').then_some(1).or_else(|| made_of(b'-').then_some(2))
+}
+
+/// Whether parsing could take far more memory than the text does.
+pub(crate) fn is_overloaded(text: &str) -> bool {
+    let mut marks = memchr::memchr3_iter(b'#', b'[', b'=', text.as_bytes());
+    text.len() > 2 * MAX_HEADINGS && marks.nth(2 * MAX_HEADINGS).is_some()
+}
+
+pub(crate) fn too_large() -> Notice {
+    let message = "it has over 32 MiB or a million marks, so it is read as plain text; split it to index its links and tags";
+    Notice::new("MARKDOWN_TOO_LARGE", message)
 }
 
 pub(crate) fn read(text: String, pattern: Option<&ChapterPattern>) -> Draft {

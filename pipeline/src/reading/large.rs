@@ -4,6 +4,7 @@
 use std::fs::File;
 use std::io;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use inkdex_storage::{Notice, Stamp};
@@ -12,12 +13,14 @@ use rayon::prelude::*;
 use super::text::count_lines;
 use super::{Body, Slice, too_large, unreadable};
 use crate::ChapterPattern;
-use crate::chapters::{Edges, Mark, scan};
+use crate::chapters::{Edges, MAX_HEADINGS, Mark, scan};
 use crate::decode::{SAMPLE_BYTES, decode, decode_as, looks_binary};
 use crate::discover::stamp;
 use crate::formats::{Draft, plain};
 
 const PIECE_BYTES: u64 = 64 << 10;
+/// More bare numbers and titles than this in one piece are a list or a table.
+const MAX_UNNAMED_MARKS: usize = 16;
 const MAX_LINE_BYTES: u64 = 64 << 20;
 const MAX_FILE_BYTES: u64 = 64 << 30;
 
@@ -61,15 +64,24 @@ pub(super) fn survey(
     while let Some(&start) = starts.last().filter(|&&start| start < stamp.size) {
         starts.push(large.line_start_after(start + PIECE_BYTES)?);
     }
+    let mark_count = AtomicUsize::new(0);
     let pieces = starts.par_windows(2).map_init(Vec::new, |bytes, piece| {
         large.read(piece[0]..piece[1], bytes)?;
         let decoded = decode_as(bytes, large.encoding);
+        let mut marks = scan(&decoded.text, pattern);
+        if marks.iter().filter(|mark| !mark.is_named()).count() > MAX_UNNAMED_MARKS {
+            marks.retain(Mark::is_named);
+        }
+        if mark_count.fetch_add(marks.len(), Relaxed) > MAX_HEADINGS {
+            marks.clear();
+        }
+        marks.shrink_to_fit();
         Ok(Survey {
             hash: blake3::hash(bytes),
             bytes: decoded.text.len() as u64,
             lines: count_lines(&decoded.text),
             replacements: decoded.replacements,
-            marks: scan(&decoded.text, pattern),
+            marks,
             edges: Edges::of(&decoded.text),
         })
     });
@@ -90,6 +102,9 @@ pub(super) fn survey(
     }
     large.bounds.push(bound);
     large.check_unchanged()?;
+    if mark_count.into_inner() > MAX_HEADINGS {
+        marks = Vec::new();
+    }
     Ok(Draft {
         hash: hash.finalize().into(),
         marks,

@@ -88,10 +88,11 @@ fn volumes_join_into_one_book() {
         "海/第一卷/第1章.txt",
         "海/第二卷 北/第1章.txt",
         "Series/Book 1/ch1.md",
+        "chapters/01-south/ch1.md",
     ]);
     let files = work.with_settings("join = ['saga/']").list().files;
     let books: Vec<_> = files.iter().map(|found| found.role.book.as_deref()).collect();
-    assert_eq!(books, [Some("Saga"), Some("Saga"), None, Some("海"), Some("海")]);
+    assert_eq!(books, [Some("chapters"), Some("Saga"), Some("Saga"), None, Some("海"), Some("海")]);
 }
 
 #[cfg(unix)]

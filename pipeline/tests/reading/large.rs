@@ -58,3 +58,10 @@ fn a_line_past_the_limit_is_refused() {
         "SOURCE_FILE_TOO_LARGE"
     );
 }
+
+#[test]
+fn data_that_looks_like_headings_is_read_as_plain_text() {
+    let page = crate::common::book("a.md", "# [[1]]\n".repeat(510_000));
+    assert!(page.reading.note.is_none() && page.labels().iter().all(|label| label.made_up));
+    assert_eq!(page.codes(), ["MARKDOWN_TOO_LARGE", "CHAPTERS_MADE_UP"]);
+}

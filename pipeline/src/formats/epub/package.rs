@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use inkdex_storage::Notice;
 
+use crate::chapters::MAX_HEADINGS;
 use crate::formats::archive::{Archive, resolve};
 use crate::formats::markup::{Markup, one_line, walk};
 
@@ -168,7 +169,7 @@ fn contents(path: &str, source: &str) -> Result<Vec<ContentsEntry>, Notice> {
                     && (element.get("type").is_none() || element.has("type", "toc"))
             }
             "navmap" => inside = true,
-            _ if !inside => {}
+            _ if !inside || entries.len() >= MAX_HEADINGS => {}
             "ol" | "ul" => (depth, in_label) = (depth + 1, false),
             name @ ("li" | "navpoint") => {
                 depth += usize::from(name == "navpoint");

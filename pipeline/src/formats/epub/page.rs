@@ -5,6 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use inkdex_storage::Notice;
 
+use crate::chapters::MAX_HEADINGS;
 use crate::formats::markup::{Element, Markup, walk};
 
 /// Offsets are into the text of the whole book.
@@ -147,6 +148,7 @@ impl Extractor<'_> {
         }
         if let Some((level, start)) = self.heading.take_if(|_| heading_level(name).is_some())
             && start < self.text.len()
+            && self.page.headings.len() < MAX_HEADINGS
         {
             self.page.headings.push((level, start..self.text.len()));
         }

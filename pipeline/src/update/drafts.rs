@@ -1,0 +1,28 @@
+//! Points out chapter files that claim the same place in one book.
+
+use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
+use inkdex_storage::{Catalog, DocumentKind, Notice};
+
+/// Each draft takes a position of its own, which shifts every chapter after it.
+pub(super) fn rival_drafts(catalog: &Catalog) -> Vec<Notice> {
+    let mut first_claims = HashMap::default();
+    let mut notices = Vec::new();
+    for file in catalog.files().iter().filter(|file| file.count_of(DocumentKind::Chapter) == 1) {
+        let Some(label) = &file.first_chapter else { continue };
+        let Some(number) = label.number else { continue };
+        match first_claims.entry((file.book(), label.volume, number)) {
+            Entry::Vacant(place) => _ = place.insert(&file.path),
+            Entry::Occupied(first) => {
+                let message = format!(
+                    "this and {} are both chapter {number}, and each takes a position; if they \
+                     are two drafts, move one away or list it in .inkdexignore",
+                    first.get()
+                );
+                notices.push(Notice::new("CHAPTER_REPEATED", message).at(&file.path));
+            }
+        }
+    }
+    notices
+}
