@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 use crate::StorageError;
 
-pub struct Blob(pub(crate) Vec<u8>);
+pub(crate) struct Blob(pub(crate) Vec<u8>);
 
 impl Blob {
     pub(crate) fn seal(mut bytes: Vec<u8>) -> Self {
@@ -25,11 +25,10 @@ impl Blob {
         Ok(Self::seal(postcard::to_extend(value, Vec::with_capacity(256))?))
     }
 
-    /// Compresses a run of whole passages.
-    pub fn of_text(text: &str) -> Self {
-        let mut bytes = lz4_flex::block::compress_prepend_size(text.as_bytes());
-        bytes.reserve_exact(size_of::<u32>());
-        Self::seal(bytes)
+    pub(crate) fn copy_of(bytes: &[u8]) -> Self {
+        let mut copy = Vec::with_capacity(bytes.len() + size_of::<u32>());
+        copy.extend_from_slice(bytes);
+        Self::seal(copy)
     }
 }
 
@@ -44,12 +43,6 @@ pub(crate) fn unseal(id: i64, sealed: &[u8]) -> Result<&[u8], StorageError> {
 
 pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, StorageError> {
     Ok(postcard::from_bytes(bytes)?)
-}
-
-pub(crate) fn decode_text(bytes: &[u8]) -> Result<String, StorageError> {
-    let damaged = || StorageError::Damaged("a block of text cannot be unpacked".into());
-    let text = lz4_flex::block::decompress_size_prepended(bytes).map_err(|_| damaged())?;
-    Ok(simdutf8::basic::from_utf8(&text).map_err(|_| damaged())?.to_owned())
 }
 
 #[inline]

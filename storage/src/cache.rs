@@ -10,8 +10,8 @@ use crate::{BlobId, StorageError};
 
 const CACHE_BYTES: u64 = 96 << 20;
 
-/// An index's epoch and one of its blobs.
-type Key = (i64, BlobId);
+/// An index's epoch, one of its blobs, and where in that a block starts.
+type Key = (i64, BlobId, u16);
 type Weighed = (Arc<dyn Any + Send + Sync>, usize);
 
 #[derive(Clone)]

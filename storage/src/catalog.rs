@@ -114,6 +114,13 @@ impl Catalog {
         &self.lengths
     }
 
+    pub fn length_of(&self, passages: &Range<PassageNumber>) -> u64 {
+        self.lengths[passages.start as usize..passages.end as usize]
+            .iter()
+            .map(|&length| u64::from(length))
+            .sum()
+    }
+
     pub fn total_length(&self, passages: &Selection) -> u64 {
         if std::ptr::eq(passages, &self.live) {
             self.live_length
@@ -165,11 +172,7 @@ impl Catalog {
     }
 
     fn sum_lengths(&self, passages: &Selection) -> u64 {
-        let lengths = passages
-            .ranges()
-            .iter()
-            .flat_map(|range| &self.lengths[range.start as usize..range.end as usize]);
-        lengths.map(|&length| u64::from(length)).sum()
+        passages.ranges().iter().map(|range| self.length_of(range)).sum()
     }
 
     /// The catalog of `state`, reading only the rows that this one lacks.

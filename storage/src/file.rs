@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BlobId, Document, DocumentKind, FileId, Note, Notice, Role, RowId, SegmentId, Stamp};
+use crate::{
+    BlobId, Block, Document, DocumentKind, FileId, Note, Notice, Role, RowId, SegmentId, Stamp,
+};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FileEntry {
@@ -99,7 +101,7 @@ pub struct FileDetail {
     pub headings: Vec<(u64, String)>,
     /// The ZIP entries of an EPUB. Lines count from 1 in each.
     pub entries: Vec<(u64, String)>,
-    pub blocks: Vec<(u64, BlobId)>,
+    pub blocks: Vec<(u64, Block)>,
     pub note: Option<Note>,
 }
 

@@ -19,7 +19,11 @@ fn delete(db: &Connection, ids: Range<i64>) -> Result<u64, StorageError> {
 }
 
 pub(crate) fn blobs_of(id: SegmentId, segment: &Segment) -> impl Iterator<Item = Range<i64>> {
-    segment.blocks.iter().map(|block| block.1.0).chain([id.0.0]).map(|id| id..id + 1)
+    segment
+        .rows
+        .iter()
+        .map(|rows| rows.start.0..rows.end.0)
+        .chain(std::iter::once(id.0.0..id.0.0 + 1))
 }
 
 /// Frees what only the retired files used, in time that depends on them alone.

@@ -24,7 +24,7 @@ pub struct RowId(pub(crate) i64);
 
 impl BlobId {
     /// The id that is `count` later in a consecutive run.
-    pub fn after(self, count: usize) -> Self {
+    pub(crate) fn after(self, count: usize) -> Self {
         Self(self.0 + count as i64)
     }
 }

@@ -41,10 +41,10 @@ impl<'a> TermCursor<'a> {
                 (list.start, self.next_entry) = (entry.postings.start, entry.postings.end);
                 return Ok(true);
             }
-            let Some(&(_, id)) = self.view.segment.blocks.get(self.next_block) else {
+            let Some(&block) = self.view.segment.blocks.get(self.next_block) else {
                 return Ok(false);
             };
-            list.block = snapshot.read(id, |bytes| Ok(bytes.to_vec()))?.into();
+            list.block = snapshot.read_block(block)?.into();
             (self.next_block, self.next_entry) = (self.next_block + 1, 0);
         }
     }

@@ -49,15 +49,8 @@ impl Outbox {
         (Self { first_id, sender, open }, receiver)
     }
 
-    pub(crate) fn put(&self, blob: Blob) -> Result<BlobId, StorageError> {
-        Ok(self.put_all([blob])?.start)
-    }
-
     /// Stores blobs under consecutive ids.
-    pub fn put_all(
-        &self,
-        blobs: impl IntoIterator<Item = Blob>,
-    ) -> Result<Range<BlobId>, StorageError> {
+    pub(crate) fn put_all(&self, blobs: Vec<Blob>) -> Result<Range<BlobId>, StorageError> {
         let batch = &mut self.open.lock().0;
         let first = batch.next_id;
         for blob in blobs {
@@ -69,7 +62,7 @@ impl Outbox {
     }
 
     pub fn put_detail(&self, detail: &FileDetail) -> Result<FileId, StorageError> {
-        Ok(FileId(self.put(Blob::of(detail)?)?))
+        Ok(FileId(self.put_all(vec![Blob::of(detail)?])?.start))
     }
 
     pub fn reserve_segment(&self) -> SegmentId {

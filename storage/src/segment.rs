@@ -9,27 +9,29 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::blob::{Blob, put_varint, take_varint};
-use crate::{BlobId, Outbox, SegmentId, StorageError, postings};
+use crate::{BlobId, Block, Outbox, Pack, SegmentId, StorageError, postings};
 
 const BLOCK_BYTES: usize = 4_000;
+const PACK_BYTES: usize = 512 << 10;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Segment {
     /// The number of tokens in each passage.
     pub(crate) lengths: Vec<u16>,
-    /// The first term of each block, end to end.
-    first_terms: Vec<u8>,
-    /// Each block, after the place of its first term.
-    pub(crate) blocks: Vec<(Range<u32>, BlobId)>,
+    /// The first term of each block, end to end, and the place of each in that.
+    term_bytes: Vec<u8>,
+    first_terms: Vec<Range<u32>>,
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) rows: Vec<Range<BlobId>>,
 }
 
 impl Segment {
     /// The only block that can hold `term`.
-    pub(crate) fn block_for(&self, term: &[u8]) -> Option<BlobId> {
-        let after = self.blocks.partition_point(|(first, _)| {
-            &self.first_terms[first.start as usize..first.end as usize] <= term
+    pub(crate) fn block_for(&self, term: &[u8]) -> Option<Block> {
+        let after = self.first_terms.partition_point(|first| {
+            &self.term_bytes[first.start as usize..first.end as usize] <= term
         });
-        Some(self.blocks[after.checked_sub(1)?].1)
+        Some(self.blocks[after.checked_sub(1)?])
     }
 }
 
@@ -76,27 +78,19 @@ pub(crate) fn find_term(block: &[u8], term: &[u8]) -> Option<usize> {
     }
 }
 
-/// Encodes a segment on a worker, and sends each block to the writer as it fills.
+/// Encodes a segment on a worker, and sends it to the writer as it goes.
 pub struct SegmentWriter<'a> {
     outbox: &'a Outbox,
     segment: Segment,
-    block: Vec<u8>,
-    block_first_term: Range<u32>,
+    pack: Pack,
     previous_term: Vec<u8>,
     postings: Vec<u8>,
 }
 
 impl<'a> SegmentWriter<'a> {
     pub fn new(outbox: &'a Outbox) -> Self {
-        let (block, previous_term, postings) = Default::default();
-        Self {
-            outbox,
-            segment: Segment::default(),
-            block,
-            block_first_term: 0..0,
-            previous_term,
-            postings,
-        }
+        let (segment, pack, previous_term, postings) = Default::default();
+        Self { outbox, segment, pack, previous_term, postings }
     }
 
     /// Terms come in ascending order and have at most 255 bytes.
@@ -110,18 +104,15 @@ impl<'a> SegmentWriter<'a> {
         debug_assert!(*self.previous_term < *term && term.len() <= 255);
         self.postings.clear();
         postings::encode(passages, frequencies, &mut self.postings);
-        if self.block.len() + self.postings.len() > BLOCK_BYTES {
-            self.send_block()?;
+        let open = self.pack.open_length();
+        if open == 0 || open + self.postings.len() > BLOCK_BYTES {
+            self.start_block(term)?;
         }
-        let mut shared = shared_length(&self.previous_term, term);
-        if self.block.is_empty() {
-            self.start_block(term);
-            shared = 0;
-        }
-        self.block.extend([shared as u8, (term.len() - shared) as u8]);
-        self.block.extend_from_slice(&term[shared..]);
-        put_varint(&mut self.block, self.postings.len() as u32);
-        self.block.extend_from_slice(&self.postings);
+        let (shared, block) = (shared_length(&self.previous_term, term), &mut self.pack.bytes);
+        block.extend([shared as u8, (term.len() - shared) as u8]);
+        block.extend_from_slice(&term[shared..]);
+        put_varint(block, self.postings.len() as u32);
+        block.extend_from_slice(&self.postings);
         self.previous_term.clear();
         self.previous_term.extend_from_slice(term);
         Ok(())
@@ -129,22 +120,27 @@ impl<'a> SegmentWriter<'a> {
 
     /// Until this returns, files with passages in segment `id` cannot be reused after a crash.
     pub fn finish(mut self, id: SegmentId, lengths: Vec<u16>) -> Result<(), StorageError> {
-        self.send_block()?;
+        self.pack.close_block();
+        self.send_pack()?;
         self.outbox.put_segment(id, Blob::of(&Segment { lengths, ..self.segment })?)
     }
 
-    fn start_block(&mut self, term: &[u8]) {
-        let start = self.segment.first_terms.len() as u32;
-        self.segment.first_terms.extend(term);
-        self.block_first_term = start..start + term.len() as u32;
-        self.block.reserve(BLOCK_BYTES.max(self.postings.len()) + 96);
+    fn start_block(&mut self, term: &[u8]) -> Result<(), StorageError> {
+        self.pack.close_block();
+        if self.pack.bytes.len() > PACK_BYTES {
+            self.send_pack()?;
+        }
+        let start = self.segment.term_bytes.len() as u32;
+        self.segment.term_bytes.extend(term);
+        self.segment.first_terms.push(start..start + term.len() as u32);
+        self.previous_term.clear();
+        Ok(())
     }
 
-    fn send_block(&mut self) -> Result<(), StorageError> {
-        if !self.block.is_empty() {
-            let id = self.outbox.put(Blob::seal(std::mem::take(&mut self.block)))?;
-            self.segment.blocks.push((self.block_first_term.clone(), id));
-        }
+    fn send_pack(&mut self) -> Result<(), StorageError> {
+        let (blocks, rows) = self.pack.send(self.outbox)?;
+        self.segment.blocks.extend(blocks);
+        self.segment.rows.push(rows);
         Ok(())
     }
 }

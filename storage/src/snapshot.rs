@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::blob::{decode, decode_text};
+use crate::blob::decode;
 use crate::file::index_at;
+use crate::pack::unpack_text;
 use crate::pool::Lease;
 use crate::postings::SegmentPostings;
 use crate::segment::find_term;
-use crate::{BlobId, Catalog, FileDetail, FileEntry, Postings, StorageError, cache, schema};
+use crate::{BlobId, Block, Catalog, FileDetail, FileEntry, Postings, StorageError, cache, schema};
 
 /// Threads may share it. Drop it soon: the log of a busy index cannot be emptied past it.
 #[derive(Default)]
@@ -60,7 +61,7 @@ impl Snapshot {
     }
 
     pub fn detail(&self, file: &FileEntry) -> Result<Arc<FileDetail>, StorageError> {
-        self.cached(file.id.0, || {
+        self.cached((file.id.0, 0), || {
             self.read(file.id.0, |bytes| {
                 Ok((decode(bytes)?, size_of::<FileDetail>() + 3 * bytes.len()))
             })
@@ -76,10 +77,10 @@ impl Snapshot {
         let mut pieces = (first..detail.blocks.len())
             .take_while(|&index| detail.blocks[index].0 < range.end)
             .map(|index| {
-                let (start, id) = detail.blocks[index];
-                let block = self.cached(id, || {
+                let (start, block) = detail.blocks[index];
+                let block = self.cached((block.row, block.offset), || {
                     // Unpacked outside the connection's lock, so that threads can do it side by side.
-                    let text = decode_text(&self.read(id, |bytes| Ok(bytes.to_vec()))?)?;
+                    let text = unpack_text(&self.read_block(block)?)?;
                     let bytes = text.len();
                     Ok((text, bytes))
                 })?;
@@ -101,9 +102,10 @@ impl Snapshot {
     pub fn postings(&self, term: &str) -> Result<Postings, StorageError> {
         let mut lists = Vec::new();
         for view in self.segments() {
-            let Some(id) = view.segment.block_for(term.as_bytes()) else { continue };
-            let block =
-                self.cached(id, || self.read(id, |bytes| Ok((bytes.to_vec(), bytes.len()))))?;
+            let Some(block) = view.segment.block_for(term.as_bytes()) else { continue };
+            let block = self.cached((block.row, block.offset), || {
+                Ok((self.read_block(block)?, block.length as usize))
+            })?;
             if let Some(start) = find_term(&block, term.as_bytes()) {
                 lists.push(SegmentPostings { passages: view.passages.clone(), block, start });
             }
@@ -113,14 +115,25 @@ impl Snapshot {
 
     fn cached<T: Any + Send + Sync>(
         &self,
-        id: BlobId,
+        (row, offset): (BlobId, u16),
         load: impl FnOnce() -> Result<(T, usize), StorageError>,
     ) -> Result<Arc<T>, StorageError> {
         self.guard.as_ref().map_or(Ok(()), |guard| guard())?;
-        cache::get_or_load((self.catalog.state.epoch, id), load)
+        cache::get_or_load((self.catalog.state.epoch, row, offset), load)
     }
 
-    pub(crate) fn read<T>(
+    pub(crate) fn read_block(&self, block: Block) -> Result<Vec<u8>, StorageError> {
+        let mut bytes = Vec::with_capacity(block.length as usize);
+        for (row, own) in block.pieces() {
+            self.read(row, |row| {
+                bytes.extend_from_slice(&row[own]);
+                Ok(())
+            })?;
+        }
+        Ok(bytes)
+    }
+
+    fn read<T>(
         &self,
         id: BlobId,
         take: impl FnOnce(&[u8]) -> Result<T, StorageError>,

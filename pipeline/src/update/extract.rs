@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
-use inkdex_storage::{Blob, BlobId, Outbox, Part, PassageStart, StorageError, index_at};
+use inkdex_storage::{BlobId, Block, Outbox, Pack, Part, PassageStart, StorageError, index_at};
 use inkdex_text::leading_gram;
 
 use super::stages::{Stage, Stopwatch};
@@ -22,9 +22,15 @@ pub(super) struct Extract {
     pub passages: Vec<PassageStart>,
     /// A quick hash of each passage.
     pub fingerprints: Vec<u64>,
-    pub blocks: Vec<(u64, BlobId)>,
+    pub blocks: Vec<(u64, Block)>,
     pub blobs: Range<BlobId>,
     pub parts: Vec<Part>,
+}
+
+/// What a worker keeps from one slice to the next.
+pub(super) struct Tools<'a> {
+    pub pack: Pack,
+    pub inverter: Inverter<'a>,
 }
 
 pub(super) struct SliceOfFile<'a> {
@@ -37,7 +43,7 @@ impl SliceOfFile<'_> {
     pub fn extract(
         &self,
         outbox: &Outbox,
-        inverter: &mut Inverter,
+        Tools { pack, inverter }: &mut Tools,
         watch: &mut Stopwatch,
     ) -> Result<Extract, StorageError> {
         let text = &*self.slice.text;
@@ -49,14 +55,9 @@ impl SliceOfFile<'_> {
         watch.lap(Stage::Split);
 
         let blocks = group_into_blocks(ranges());
-        let blobs = outbox.put_all(
-            blocks.iter().map(|block| Blob::of_text(&text[block.clone()])).collect::<Vec<_>>(),
-        )?;
-        let blocks = blocks
-            .iter()
-            .enumerate()
-            .map(|(index, block)| (self.offset(block.start), blobs.start.after(index)))
-            .collect();
+        blocks.iter().try_for_each(|block| pack.add_text(&text[block.clone()]))?;
+        let (stored, blobs) = pack.send(outbox)?;
+        let blocks = blocks.iter().map(|block| self.offset(block.start)).zip(stored).collect();
         watch.lap(Stage::Compress);
 
         let mut parts = Vec::new();

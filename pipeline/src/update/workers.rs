@@ -6,11 +6,11 @@
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use inkdex_storage::{FileDetail, FileEntry, Notice, Outbox, StorageError};
+use inkdex_storage::{FileDetail, FileEntry, Notice, Outbox, Pack, StorageError};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::extract::{Extract, SliceOfFile};
+use super::extract::{Extract, SliceOfFile, Tools};
 use super::plan::{Survey, is_retried};
 use super::stages::{Stage, Stages, Stopwatch};
 use super::{Progress, UpdateError};
@@ -63,9 +63,10 @@ impl Workers<'_> {
             .num_threads(count)
             .build()
             .map_err(|error| StorageError::Io(error.to_string()))?;
-        let inverter =
-            |_| Mutex::new(Inverter::new(self.outbox, SEGMENT_BYTES / count, bytes as usize));
-        let inverters: Vec<_> = (0..count).map(inverter).collect();
+        let inverter = || Inverter::new(self.outbox, SEGMENT_BYTES / count, bytes as usize);
+        let tools: Vec<_> = (0..count)
+            .map(|_| Mutex::new(Tools { pack: Pack::default(), inverter: inverter() }))
+            .collect();
 
         // Big files go first, so that no worker is left alone with one at the end.
         let mut order: Vec<usize> = (0..files.len()).collect();
@@ -74,7 +75,7 @@ impl Workers<'_> {
         let take_files = |_| -> Result<(), UpdateError> {
             let mut watch = self.stages.start();
             while let Some(&index) = order.get(next.fetch_add(1, Relaxed)) {
-                let stored = self.store(files[index], &inverters, &mut watch);
+                let stored = self.store(files[index], &tools, &mut watch);
                 done(index, &stored.inspect_err(|_| next.store(order.len(), Relaxed))?)?;
                 self.progress.files_done.fetch_add(1, Relaxed);
             }
@@ -82,9 +83,9 @@ impl Workers<'_> {
         };
         pool.install(|| {
             (0..count).into_par_iter().with_max_len(1).try_for_each(take_files)?;
-            inverters.par_iter().with_max_len(1).try_for_each(|inverter| {
+            tools.par_iter().with_max_len(1).try_for_each(|tools| {
                 let mut watch = self.stages.start();
-                inverter.lock().flush()?;
+                tools.lock().inverter.flush()?;
                 watch.lap(Stage::Encode);
                 Ok(())
             })
@@ -94,7 +95,7 @@ impl Workers<'_> {
     fn store(
         &self,
         found: &Found,
-        inverters: &[Mutex<Inverter>],
+        tools: &[Mutex<Tools>],
         watch: &mut Stopwatch,
     ) -> Result<FileDetail, UpdateError> {
         let mut entry = FileEntry {
@@ -109,7 +110,7 @@ impl Workers<'_> {
         watch.lap(Stage::Read);
         let extracted = reading
             .map_err(Failure::File)
-            .and_then(|reading| Ok((self.extract(found, &reading, inverters, watch)?, reading)));
+            .and_then(|reading| Ok((self.extract(found, &reading, tools, watch)?, reading)));
         let detail = match extracted {
             Ok((extracts, reading)) => assemble(&mut entry, reading, extracts),
             Err(Failure::File(problem)) => {
@@ -130,7 +131,7 @@ impl Workers<'_> {
         &self,
         found: &Found,
         reading: &Reading,
-        inverters: &[Mutex<Inverter>],
+        tools: &[Mutex<Tools>],
         watch: &mut Stopwatch,
     ) -> Result<Vec<Extract>, Failure> {
         let count = reading.text.slice_count();
@@ -141,10 +142,10 @@ impl Workers<'_> {
                 watch.lap(Stage::Read);
             }
             // Held across no rayon call, so no other task of this thread can want it.
-            let inverter = &mut inverters[rayon::current_thread_index().unwrap_or(0)].lock();
+            let tools = &mut tools[rayon::current_thread_index().unwrap_or(0)].lock();
             let extract = SliceOfFile { path: &found.path, reading, slice: &slice }.extract(
                 self.outbox,
-                inverter,
+                tools,
                 watch,
             )?;
             self.progress.bytes_done.fetch_add(found.stamp.size / count as u64, Relaxed);
