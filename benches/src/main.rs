@@ -9,6 +9,7 @@ mod compare;
 mod corpus;
 mod lab;
 mod process;
+mod quality;
 mod queries;
 mod report;
 mod scale;
@@ -26,6 +27,8 @@ enum Call {
     Scale(scale::Options),
     /// An index after thousands of edits beside a fresh one.
     Churn(churn::Options),
+    /// How good the answers are, on judged data.
+    Quality(quality::Options),
     /// Writes a seeded corpus of any size.
     Corpus(corpus::Options),
     #[command(hide = true)]
@@ -37,6 +40,7 @@ fn main() -> Result<()> {
         Call::Compare(options) => compare::run(&options),
         Call::Scale(options) => scale::run(&options),
         Call::Churn(options) => churn::run(&options),
+        Call::Quality(options) => quality::run(&options),
         Call::Corpus(options) => corpus::run(&options),
         Call::Launch(launch) => launch.run(),
     }

@@ -1,20 +1,24 @@
 //! `search`: ranked passages, each with an excerpt that shows the match.
 
+mod feedback;
 mod marks;
 mod parse;
 mod ranking;
+mod rerank;
 mod scorer;
 mod stop_words;
+mod weighed;
 mod weights;
 
 use std::ops::Range;
 
 use inkdex_storage::Notice;
 
-use marks::{Marker, densest};
+use marks::{Mark, densest};
 pub(crate) use parse::Query;
 pub(crate) use ranking::Ranking;
 pub use scorer::Hit;
+use weighed::Weighed;
 pub use weights::{B, K1};
 
 use crate::page::Page;
@@ -45,19 +49,32 @@ impl View<'_> {
         let mut page = Page::new(request)?;
         let mut ranking =
             Ranking::new(self, query, &scope.passages, page.start.result + request.limit + 1)?;
-        let marker = Marker::new(&query.terms);
+
         let mut met = 0;
         while let Some(hit) = ranking.next()? {
             met += 1;
-            let make = |size| self.hit_item(&ranking, &marker, hit, size);
-            if met > page.start.result
-                && (page.is_full() || !page.try_push_sized(EXCERPT_BYTES, make)?)
+            if met <= page.start.result {
+                continue;
+            }
+            if page.is_full() {
+                break;
+            }
+            let marks = ranking.marks(hit)?;
+            if !page
+                .try_push_sized(EXCERPT_BYTES, |size| self.hit_item(&ranking, hit, &marks, size))?
             {
                 break;
             }
         }
         let mut answer = page.finish(met.max(ranking.at_least()));
         answer.diagnostics.extend(ranking.unmatched());
+        if !ranking.feedback.is_empty() {
+            let message = format!(
+                "Hits were reordered by words that the best ones share: {}.",
+                ranking.feedback.join(", ")
+            );
+            answer.diagnostics.push(Notice::new("PRF_EXPANDED", message));
+        }
         if met == 0 {
             let remedy = if query.required.is_empty() {
                 "Try other words"
@@ -75,28 +92,38 @@ impl View<'_> {
     /// The bare top `k` by BM25, with every term of the query and no other signal.
     pub(crate) fn retrieve(&self, query: &str, k: usize) -> Result<Vec<Hit>, QueryError> {
         let live = self.snapshot.live();
-        Ok(scorer::top(self.snapshot, &self.weigh(&Query::literal(query), live)?.body, live, k))
+        Ok(scorer::top(
+            self.snapshot,
+            &Weighed::new(self.snapshot, &Query::literal(query), live)?.body,
+            live,
+            k,
+        ))
     }
 
     fn hit_item(
         &self,
         ranking: &Ranking,
-        marker: &Marker,
         hit: Hit,
+        marks: &[Mark],
         size: usize,
     ) -> Result<Item, QueryError> {
         let (file, passage) = (self.open(hit.place.file)?, hit.place.passage);
-        let text = self.passage_text(&file, passage)?;
-        let marks = marker.marks(&text);
+
         let phrase = match ranking.query.required.first() {
             Some(phrase) => self.matches_in(phrase, &file, passage)?.into_iter().next(),
             None => None,
         };
         let core = phrase
-            .or_else(|| Some(densest(&marks, &ranking.weighed.weights, size * 3 / 4)?.0))
+            .or_else(|| Some(densest(marks, &ranking.weighed.weights, size * 3 / 4)?.0))
             .unwrap_or(0..0);
         let shown = self.shown_around(&file, passage, core, size)?;
-        self.span_item(&file, passage, shown, marks.into_iter().map(|mark| mark.range), hit.score())
+        self.span_item(
+            &file,
+            passage,
+            shown,
+            marks.iter().map(|mark| mark.range.clone()),
+            hit.score(),
+        )
     }
 
     /// `core` may run on into the next passage, as a phrase can.

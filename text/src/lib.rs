@@ -6,6 +6,7 @@
 mod class;
 mod count;
 mod fold;
+mod irregular;
 mod phrase;
 mod scan;
 mod sentence;
@@ -17,7 +18,9 @@ pub use fold::{Folded, fold, fold_char, fold_into};
 pub use phrase::{Phrase, PhraseMatch, Strictness};
 pub use scan::{Tokens, leading_gram, scan};
 pub use sentence::{ends_sentence, sentence_starts};
-pub use term::{Token, TokenKind, compound_term, heading_term, terms, tokens, word_term};
+pub use term::{
+    Token, TokenKind, compound_term, heading_term, irregular_forms, terms, tokens, word_term,
+};
 
 pub mod numerals;
 mod order;

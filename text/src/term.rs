@@ -6,6 +6,7 @@ use std::ops::Range;
 use frostem::{Algorithm, Stemmer};
 
 use crate::fold;
+use crate::irregular::{IRREGULAR, plain_form};
 use crate::scan::{Tokens, scan};
 
 /// Longer words are indexed by their start.
@@ -71,12 +72,21 @@ pub fn word_term(word: &str) -> Cow<'_, str> {
     if word.len() > LONGEST_TERM {
         compound_term(word).into()
     } else if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        Stemmer::new(Algorithm::English).stem(word)
+        Stemmer::new(Algorithm::English).stem(plain_form(word))
     } else if word.chars().all(|c| matches!(c, 'а'..='я')) {
         Stemmer::new(Algorithm::Russian).stem(word)
     } else {
         word.into()
     }
+}
+
+/// The words with this term that do not start as it does: `went` for `go`.
+pub fn irregular_forms(term: &str) -> impl Iterator<Item = &'static str> {
+    let start = &term[..term.floor_char_boundary(2)];
+    IRREGULAR
+        .iter()
+        .filter(move |(_, plain)| plain.starts_with(start) && word_term(plain) == term)
+        .map(|entry| entry.0)
 }
 
 pub fn compound_term(compound: &str) -> &str {
@@ -97,12 +107,13 @@ mod tests {
         for (text, expected) in [
             ("The keepers were RUNNING", "the keeper were run"),
             ("她點亮用WiFi，灯\n塔", "她 她点 点 点亮 亮 亮用 用 wifi 灯 灯塔 塔"),
+            ("wolves left, leaving", "wolf leav leav"),
             ("C++ and C#", "c c++ and c c#"),
             ("don’t", "don t don't"),
             ("Darcy's mother-in-law's", "darci s mother in law s mother-in-law"),
             ("v1.2.3.", "v1 2 3 v1.2.3"),
             ("CVE-2024-23897", "cve 2024 23897 cve-2024-23897"),
-            ("well—known", "well known"),
+            ("well—known", "well know"),
             ("Красивые книги", "красив книг"),
             ("등대 がく", "등 등대 대 대が が がく く"),
             ("الكِتاب हिन्दी", "الكتاب हिन्दी"),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use inkdex_text::{Folded, TokenKind, Tokens, scan, word_term};
+use inkdex_text::{Folded, TokenKind, Tokens, irregular_forms, scan, word_term};
 
 use super::parse::QueryTerm;
 
@@ -16,22 +16,43 @@ pub(crate) struct Mark {
 
 pub(crate) struct Marker<'a> {
     terms: &'a [QueryTerm],
-    /// By the first byte of a word and the low bits of the last of a character: could it match?
-    first_bytes: [bool; 256],
-    grams: [bool; 1024],
+    /// The ways in which a word can start if it has a term, each with that term.
+    starts: Vec<(&'a [u8], usize)>,
+    /// By a hash of a word's first two bytes, or of a character: could it match?
+    filter: [bool; FILTER],
+}
+
+const FILTER: usize = 2_048;
+
+fn slot(word: &[u8]) -> usize {
+    (usize::from(word[0]) * 61 + word.get(1).map_or(0, |&second| usize::from(second))) % FILTER
 }
 
 impl<'a> Marker<'a> {
     pub fn new(terms: &'a [QueryTerm]) -> Self {
-        let mut marker = Self { terms, first_bytes: [false; 256], grams: [false; 1024] };
-        for term in terms {
-            match term.kind {
+        let mut marker = Self { terms, starts: Vec::new(), filter: [false; FILTER] };
+        for (index, QueryTerm { term, word, kind, .. }) in terms.iter().enumerate() {
+            match *kind {
                 TokenKind::Single(gram) | TokenKind::Pair(gram, _) => {
-                    marker.grams[gram as usize % 1024] = true
+                    marker.filter[gram as usize % FILTER] = true
                 }
-                _ => marker.first_bytes[usize::from(term.term.as_bytes()[0])] = true,
+                TokenKind::Word => {
+                    // Stemming is slow, and it leaves a word's start alone, but for the stem's last two letters.
+                    let kept =
+                        &term.as_bytes()[..term.len().saturating_sub(2).max(term.len().min(2))];
+                    let starts =
+                        irregular_forms(term).map(|form| form.as_bytes()).chain([word.as_bytes()]);
+                    marker.starts.extend(
+                        starts
+                            .filter(|form| !form.starts_with(kept))
+                            .chain([kept])
+                            .map(|start| (start, index)),
+                    );
+                }
+                TokenKind::Compound => {}
             }
         }
+        marker.starts.iter().for_each(|(start, _)| marker.filter[slot(start)] = true);
         marker
     }
 
@@ -58,17 +79,14 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn mark_word(&mut self, range: Range<usize>) {
         let word = &self.folded[range.clone()];
-        // Stemming is slow, and it keeps all of a word's stem but the last two letters at most.
-        let could_stem_to = |term: &str| {
-            word.as_bytes().starts_with(&term.as_bytes()[..term.len().saturating_sub(2).max(1)])
-        };
-        let matches = |term: &QueryTerm| {
-            term.kind == TokenKind::Word
-                && could_stem_to(&term.term)
+        let matches = |&&(start, index): &&(&[u8], usize)| {
+            let term = &self.marker.terms[index];
+            start.len() <= word.len()
+                && start.iter().zip(word.bytes()).all(|(a, b)| *a == b)
                 && (word == term.word || word_term(word) == term.term)
         };
         self.marks
-            .extend(self.marker.terms.iter().position(matches).map(|term| Mark { range, term }));
+            .extend(self.marker.starts.iter().find(matches).map(|&(_, term)| Mark { range, term }));
     }
 
     fn mark_gram(&mut self, at: usize, gram: char, next: Option<char>) {
@@ -89,7 +107,7 @@ impl Finder<'_> {
 impl Tokens for Finder<'_> {
     #[inline]
     fn word(&mut self, range: Range<usize>) {
-        if self.marker.first_bytes[usize::from(self.folded.as_bytes()[range.start])] {
+        if self.marker.filter[slot(&self.folded.as_bytes()[range.clone()])] {
             self.mark_word(range);
         }
     }
@@ -102,7 +120,7 @@ impl Tokens for Finder<'_> {
 
     #[inline]
     fn gram(&mut self, at: usize, gram: char, next: Option<char>) {
-        if self.marker.grams[gram as usize % 1024] {
+        if self.marker.filter[gram as usize % FILTER] {
             self.mark_gram(at, gram, next);
         }
     }

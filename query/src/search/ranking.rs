@@ -1,54 +1,40 @@
 //! A query's passages from best to worst, found as far down as they are asked for.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
+use std::rc::Rc;
 
-use inkdex_storage::{Notice, Selection};
+use foldhash::HashMap;
+use inkdex_storage::{Notice, PassageNumber, Selection};
 use inkdex_text::{TokenKind, heading_term};
 
+use super::marks::{Mark, Marker};
 use super::parse::Query;
-use super::scorer::{Hit, POINTS_PER_UNIT, ScoredTerm, inverse_frequency, top};
+use super::rerank::WITH_CHAPTER;
+use super::scorer::{Hit, POINTS_PER_UNIT, ScoredTerm, top};
+use super::weighed::Weighed;
 use super::weights;
 use crate::QueryError;
 use crate::view::View;
 
-/// A query's terms, weighed by the passages in scope.
-pub(crate) struct Weighed {
-    /// For each of the query's terms, in order.
-    pub body: Vec<ScoredTerm>,
-    pub holders: Vec<u32>,
-    /// In points.
-    pub weights: Vec<u32>,
-}
-
-impl View<'_> {
-    pub(crate) fn weigh(&self, query: &Query, scope: &Selection) -> Result<Weighed, QueryError> {
-        let total = scope.len();
-        let average_length =
-            (self.snapshot.total_length(scope) as f64 / f64::from(total.max(1))) as f32;
-        let mut weighed = Weighed { body: Vec::new(), holders: Vec::new(), weights: Vec::new() };
-        for term in &query.terms {
-            let postings = self.snapshot.postings(&term.term)?;
-            let holders = postings.count(scope);
-            let weight = term.boost * inverse_frequency(holders, total);
-            weighed.body.push(ScoredTerm::new(postings, weight, weights::B, average_length));
-            weighed.holders.push(holders);
-            weighed.weights.push((weight * POINTS_PER_UNIT) as u32 + 1);
-        }
-        Ok(weighed)
-    }
-}
-
 pub(crate) struct Ranking<'a> {
-    view: &'a View<'a>,
+    pub(super) view: &'a View<'a>,
+    pub(super) scope: &'a Selection,
     pub query: &'a Query,
     pub weighed: Weighed,
+    /// The words that the second pass added.
+    pub feedback: Vec<String>,
     terms: Vec<ScoredTerm>,
     /// The passages in scope that the index cannot rule out.
     eligible: Cow<'a, Selection>,
-    /// The top of the ranking, before phrases are checked against the text.
+    /// The top of the first pass, before phrases are checked against the text.
     fetched: Vec<Hit>,
     asked_for: usize,
     passed: usize,
+    /// What is left of the hits that the second pass ordered.
+    reranked: VecDeque<Hit>,
+    marker: Marker<'a>,
+    marked: HashMap<PassageNumber, Rc<[Mark]>>,
 }
 
 impl<'a> Ranking<'a> {
@@ -59,7 +45,7 @@ impl<'a> Ranking<'a> {
         scope: &'a Selection,
         expected: usize,
     ) -> Result<Self, QueryError> {
-        let weighed = view.weigh(query, scope)?;
+        let weighed = Weighed::new(view.snapshot, query, scope)?;
         let mut terms = weighed.body.clone();
         for (term, &weight) in query.terms.iter().zip(&weighed.weights) {
             let in_headings = view.snapshot.postings(&heading_term(&term.term))?;
@@ -79,14 +65,48 @@ impl<'a> Ranking<'a> {
             eligible =
                 Cow::Owned(eligible.without(&view.snapshot.postings(term)?.select(&eligible)));
         }
-        let fetched = top(view.snapshot, &terms, &eligible, expected);
-        Ok(Self { view, query, weighed, terms, eligible, fetched, asked_for: expected, passed: 0 })
+        let asked_for = expected.max(WITH_CHAPTER);
+        let fetched = top(view.snapshot, &terms, &eligible, asked_for);
+        let (marker, (feedback, passed, reranked, marked)) =
+            (Marker::new(&query.terms), Default::default());
+        let mut ranking = Self {
+            view,
+            scope,
+            query,
+            weighed,
+            feedback,
+            terms,
+            eligible,
+            fetched,
+            asked_for,
+            passed,
+            reranked,
+            marker,
+            marked,
+        };
+        let first_pass = std::iter::from_fn(|| ranking.next_of_first_pass().transpose());
+        let mut best: Vec<_> = first_pass.take(WITH_CHAPTER).collect::<Result<_, _>>()?;
+        ranking.rerank(&mut best)?;
+        Ok(Self { reranked: best.into(), ..ranking })
     }
 
     pub fn next(&mut self) -> Result<Option<Hit>, QueryError> {
+        self.reranked.pop_front().map_or_else(|| self.next_of_first_pass(), |hit| Ok(Some(hit)))
+    }
+
+    /// Where the query's terms are in a hit's passage.
+    pub fn marks(&mut self, hit: Hit) -> Result<Rc<[Mark]>, QueryError> {
+        if let Some(marks) = self.marked.get(&hit.passage) {
+            return Ok(marks.clone());
+        }
+        let text = self.view.passage_text(&self.view.open(hit.place.file)?, hit.place.passage)?;
+        Ok(self.marked.entry(hit.passage).or_insert(self.marker.marks(&text).into()).clone())
+    }
+
+    fn next_of_first_pass(&mut self) -> Result<Option<Hit>, QueryError> {
         loop {
             if self.passed == self.asked_for {
-                self.asked_for = self.asked_for * 6 + 1;
+                self.asked_for *= 6;
                 self.fetched = top(self.view.snapshot, &self.terms, &self.eligible, self.asked_for);
             }
             let Some(&hit) = self.fetched.get(self.passed) else { return Ok(None) };

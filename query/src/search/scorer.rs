@@ -12,7 +12,9 @@ use parking_lot::Mutex;
 
 use super::weights::K1;
 
-pub(crate) const POINTS_PER_UNIT: f32 = 8_192.0;
+/// Few enough that the longest query of the rarest terms cannot overflow a sum.
+pub(crate) const POINTS_PER_UNIT: f32 = 2_048.0;
+const MOST_POINTS: f32 = 4_000_000.0;
 /// Probing a list for one passage costs about as much as reading this many of its postings.
 const PROBE_COST: usize = 12;
 
@@ -50,7 +52,7 @@ pub(crate) struct ScoredTerm {
 
 impl ScoredTerm {
     pub fn new(postings: Postings, weight: f32, b: f32, average_length: f32) -> Self {
-        let most_points = weight * (K1 + 1.0) * POINTS_PER_UNIT;
+        let most_points = (weight * (K1 + 1.0) * POINTS_PER_UNIT).min(MOST_POINTS);
         Self {
             postings,
             most_points,
@@ -72,10 +74,6 @@ impl ScoredTerm {
     fn bound(&self) -> u32 {
         self.most_points as u32 + 2
     }
-}
-
-pub(crate) fn inverse_frequency(holders: u32, total: u32) -> f32 {
-    (1.0 + (f64::from(total) - f64::from(holders) + 0.5) / (f64::from(holders) + 0.5)).ln() as f32
 }
 
 #[derive(Default)]
@@ -129,6 +127,24 @@ pub(crate) fn top(
     hits
 }
 
+/// Adds what `terms` give to a few passages, each after its points and in ascending order.
+pub(crate) fn add_points(
+    totals: &mut [(u32, PassageNumber)],
+    terms: &[&ScoredTerm],
+    lengths: &[u16],
+) {
+    let selection: Selection = totals.iter().map(|total| total.1).collect();
+    for term in terms {
+        let mut at = 0;
+        term.postings.visit(&selection, |passages, frequencies| {
+            for (&passage, &frequency) in passages.iter().zip(frequencies) {
+                at += totals[at..].iter().take_while(|total| total.1 < passage).count();
+                totals[at].0 += term.points(frequency, lengths[passage as usize].into());
+            }
+        });
+    }
+}
+
 struct Scoring<'a> {
     lengths: &'a [u16],
     within: &'a Selection,
@@ -179,16 +195,7 @@ impl Scoring<'_> {
     fn raise_floor(&mut self, unread: &[&ScoredTerm]) {
         let mut leaders = self.leaders(&self.sheet.seen[..self.sheet.count]);
         leaders.sort_unstable_by_key(|leader| leader.1);
-        let selection: Selection = leaders.iter().map(|leader| leader.1).collect();
-        for term in unread {
-            let mut at = 0;
-            term.postings.visit(&selection, |passages, frequencies| {
-                for (&passage, &frequency) in passages.iter().zip(frequencies) {
-                    at += leaders[at..].iter().take_while(|leader| leader.1 < passage).count();
-                    leaders[at].0 += term.points(frequency, self.lengths[passage as usize].into());
-                }
-            });
-        }
+        add_points(&mut leaders, unread, self.lengths);
         self.floor = self.floor.max(leaders.iter().map(|leader| leader.0).min().unwrap_or(0));
     }
 

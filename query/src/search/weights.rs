@@ -2,8 +2,22 @@
 
 /// BM25: how soon repeats of a term stop counting, and how much a long passage is marked down.
 pub const K1: f32 = 1.2;
-pub const B: f32 = 0.75;
+pub const B: f32 = 0.5;
 /// A single character in a run of three or more, beside its pairs.
-pub(super) const SINGLE_CHARACTER: f32 = 0.5;
+pub(super) const SINGLE_CHARACTER: f32 = 0.6;
 /// A term in a title or heading, on top of what it counts for in the text.
-pub(super) const HEADING: f32 = 0.3;
+pub(super) const HEADING: f32 = 0.6;
+
+/// The BM25 score of a passage's whole chapter. What a chapter is about recurs all through it, so
+/// repeats count for longer, and single characters say more than they do in a passage.
+pub(super) const CHAPTER: f32 = 1.5;
+pub(super) const CHAPTER_K1: f32 = 3.0;
+pub(super) const CHAPTER_B: f32 = 0.9;
+pub(super) const CHAPTER_SINGLE_CHARACTER: f32 = 1.3;
+
+/// The terms that a passage has within one stretch of this many bytes.
+pub(super) const PROXIMITY: f32 = 1.0;
+pub(super) const PROXIMITY_BYTES: usize = 80;
+
+/// All feedback terms together, as a share of the query's own.
+pub(super) const FEEDBACK: f32 = 0.25;

@@ -59,7 +59,7 @@ fn top_k_equals_a_naive_scorers() {
             let own =
                 scores[passages.binary_search_by_key(&hit.place, |passage| passage.place).unwrap()];
             assert!(
-                (hit.score() - expected).abs() < 0.004 && (hit.score() - own).abs() < 0.004,
+                (hit.score() - expected).abs() < 0.015 && (hit.score() - own).abs() < 0.015,
                 "{query}: {hit:?}"
             );
         }

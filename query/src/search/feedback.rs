@@ -1,0 +1,111 @@
+//! Pseudo-relevance feedback: rare words that the best passages share are likely to be on topic.
+//!
+//! They only reorder passages that match the query, so they never bring in one that does not.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use inkdex_text::{Tokens, fold, scan, word_term};
+
+use super::parse::Query;
+use super::scorer::Hit;
+use super::stop_words::is_stop_word;
+
+pub(super) const PASSAGES: usize = 3;
+/// How many are looked up in the index, and how many of those are used.
+const CANDIDATES: usize = 20;
+pub(super) const TERMS: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Word<'a> {
+    Spelt(&'a str),
+    Pair(char, char),
+}
+
+pub(super) struct Candidate {
+    pub term: String,
+    pub word: String,
+    /// How much the best passages use it.
+    pub support: f32,
+}
+
+struct Counter<'a, 'c> {
+    folded: &'a str,
+    passage: usize,
+    counts: &'c mut HashMap<Word<'a>, [u16; PASSAGES]>,
+}
+
+impl Tokens for Counter<'_, '_> {
+    fn word(&mut self, range: Range<usize>) {
+        if range.len() > 2 {
+            self.counts.entry(Word::Spelt(&self.folded[range])).or_default()[self.passage] += 1;
+        }
+    }
+
+    fn compound(&mut self, _: Range<usize>) {}
+
+    fn gram(&mut self, _: usize, gram: char, next: Option<char>) {
+        if let Some(next) = next {
+            self.counts.entry(Word::Pair(gram, next)).or_default()[self.passage] += 1;
+        }
+    }
+}
+
+/// The words that several of the best passages have and the query lacks. `texts` are those of `best`.
+pub(super) fn candidates(
+    query: &Query,
+    best: &[Hit],
+    texts: &[impl std::ops::Deref<Target = str>],
+) -> Vec<Candidate> {
+    let folded: Vec<_> = texts.iter().map(|text| fold(text)).collect();
+    let mut counts = HashMap::with_capacity_and_hasher(1_024, Default::default());
+    for (passage, folded) in folded.iter().enumerate() {
+        scan(folded, None, &mut Counter { folded, passage, counts: &mut counts });
+    }
+    let trust: Vec<_> =
+        best.iter().map(|hit| (hit.points as f32 / best[0].points as f32).powi(3)).collect();
+    let mut shared: Vec<_> = counts
+        .into_iter()
+        .filter(|(_, counts)| counts.iter().filter(|&&count| count > 0).count() > 1)
+        .filter(|(word, _)| !matches!(word, Word::Spelt(word) if is_stop_word(word)))
+        .map(|(word, counts)| {
+            (
+                word,
+                counts
+                    .iter()
+                    .zip(&trust)
+                    .map(|(&count, trust)| trust * f32::from(count).sqrt())
+                    .sum::<f32>(),
+            )
+        })
+        .collect();
+    // Before the index is asked, a word's length stands in for its rarity.
+    let rarity =
+        |word: &Word| if let Word::Spelt(word) = word { word.len().min(8) as f32 } else { 8.0 };
+    shared.sort_unstable_by_key(|(word, support)| {
+        (Reverse((support * rarity(word)).to_bits()), *word)
+    });
+    let mut chosen: Vec<Candidate> = Vec::new();
+    for (word, support) in shared {
+        let (term, word) = match word {
+            Word::Spelt(word) => (word_term(word).into_owned(), word.to_owned()),
+            Word::Pair(first, second) => {
+                (String::from_iter([first, second]), String::from_iter([first, second]))
+            }
+        };
+        if query
+            .terms
+            .iter()
+            .map(|own| &own.term)
+            .chain(chosen.iter().map(|known| &known.term))
+            .all(|known| *known != term)
+        {
+            chosen.push(Candidate { term, word, support });
+        }
+        if chosen.len() == CANDIDATES {
+            break;
+        }
+    }
+    chosen
+}

@@ -1,0 +1,46 @@
+//! A query's terms, weighed by the passages in scope.
+
+use inkdex_storage::{Postings, Selection, Snapshot};
+
+use super::parse::Query;
+use super::scorer::{POINTS_PER_UNIT, ScoredTerm};
+use super::weights;
+use crate::QueryError;
+
+/// Each list has one item for each of the query's terms.
+#[derive(Default)]
+pub(crate) struct Weighed {
+    pub body: Vec<ScoredTerm>,
+    /// How many passages have the term.
+    pub holders: Vec<u32>,
+    /// In points.
+    pub weights: Vec<u32>,
+    passages: u32,
+    average_length: f32,
+}
+
+impl Weighed {
+    pub fn new(snapshot: &Snapshot, query: &Query, scope: &Selection) -> Result<Self, QueryError> {
+        let passages = scope.len();
+        let average_length =
+            (snapshot.total_length(scope) as f64 / f64::from(passages.max(1))) as f32;
+        let mut weighed = Self { passages, average_length, ..Self::default() };
+        for term in &query.terms {
+            let postings = snapshot.postings(&term.term)?;
+            let holders = postings.count(scope);
+            let weight = term.boost * weighed.inverse_frequency(holders);
+            weighed.body.push(weighed.scored(postings, weight));
+            weighed.holders.push(holders);
+            weighed.weights.push((weight * POINTS_PER_UNIT) as u32 + 1);
+        }
+        Ok(weighed)
+    }
+
+    pub fn inverse_frequency(&self, holders: u32) -> f32 {
+        (1.0 + (f64::from(self.passages - holders) + 0.5) / (f64::from(holders) + 0.5)).ln() as f32
+    }
+
+    pub fn scored(&self, postings: Postings, weight: f32) -> ScoredTerm {
+        ScoredTerm::new(postings, weight, weights::B, self.average_length)
+    }
+}
