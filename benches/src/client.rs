@@ -56,6 +56,12 @@ impl Client {
         Ok(data["results"].as_array().context("a reply without results")?.len())
     }
 
+    /// The most memory that the server has had resident. `None` where there is no `/proc`.
+    pub fn peak_bytes(&self) -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.server.id())).ok()?;
+        Some(status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<u64>().ok()? << 10)
+    }
+
     fn request(&mut self, method: &str, params: Value) -> Result<Value> {
         self.last_id += 1;
         self.send(

@@ -21,6 +21,14 @@ pub struct QueryOptions {
     pub query_seed: u64,
 }
 
+/// The first two words or characters of a query: a phrase that is often common.
+pub fn opening(language: Language, query: &str) -> String {
+    match language {
+        Language::English => query.split(' ').take(2).collect::<Vec<_>>().join(" "),
+        Language::Chinese => query.chars().take(2).collect(),
+    }
+}
+
 /// Cuts queries from passages that `passage` draws with the given generator.
 pub fn sample(
     options: QueryOptions,
@@ -45,13 +53,9 @@ fn runs(language: Language, passage: &str) -> Vec<String> {
     match language {
         Language::English => {
             let text = passage.to_lowercase();
-            let words: Vec<&str> = text
-                .split_whitespace()
-                .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
-                .collect();
-            // The engines cut `don't` and `well-known` differently, so such runs would not compare.
-            let plain =
-                |word: &&str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_lowercase());
+            let words: Vec<&str> = text.split_whitespace().collect();
+            // The engines cut `don't` and `well-known` differently, so no run holds punctuation.
+            let plain = |word: &&str| word.bytes().all(|b| b.is_ascii_lowercase());
             let comparable = |run: &&[&str]| run.iter().all(plain) && distinct(run.iter());
             words.windows(TERMS).filter(comparable).map(|run| run.join(" ")).collect()
         }
@@ -74,11 +78,11 @@ mod tests {
 
     #[test]
     fn a_run_has_eight_different_plain_terms() {
-        let english = "Don't go. The tide had turned, and every\nboat lay the";
+        let english = "Don't go. Now the tide had turned and every\nboat lay the";
         assert_eq!(
             runs(Language::English, english),
             [
-                "go the tide had turned and every boat",
+                "now the tide had turned and every boat",
                 "the tide had turned and every boat lay",
                 "tide had turned and every boat lay the"
             ]

@@ -1,9 +1,11 @@
 //! A corpus beside one ten times its size, made by the same recipe and asked the same queries.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use crate::corpus::Recipe;
-use crate::lab::{Lab, LabOptions};
+use crate::lab::{Lab, LabOptions, folder_bytes};
 use crate::process;
 use crate::queries::QueryOptions;
 use crate::report::{Table, Target, megabytes};
@@ -11,6 +13,12 @@ use crate::subject::Subject;
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// Two corpora that `corpus` has made. Without them, both are made for this run.
+    #[arg(num_args = 2, value_names = ["SMALLER", "LARGER"])]
+    corpora: Vec<PathBuf>,
+    /// Merge each index before it is queried, as a server would have when idle.
+    #[arg(long)]
+    compact: bool,
     #[command(flatten)]
     queries: QueryOptions,
     #[command(flatten)]
@@ -23,22 +31,38 @@ pub fn run(options: &Options) -> Result<()> {
     let lab = Lab::new(&options.lab)?;
     let mut builds = Table::of_builds(format!("Bulk index, median of {}", lab.runs));
     let mut searches = Table::of_timings("Queries");
-    let (mut asked, mut figures, mut peak) = (None, Vec::new(), 0);
-    for factor in [1, 10] {
-        let recipe =
-            Recipe { megabytes: options.recipe.megabytes * factor, ..options.recipe.clone() };
-        let corpus = lab.empty_folder("corpus")?;
-        recipe.write(&corpus)?;
+    let mut targets = Table::of_targets();
+    let (mut asked, mut figures) = (None, Vec::new());
+    for (size, factor) in [1, 10].into_iter().enumerate() {
+        let corpus = match options.corpora.get(size) {
+            Some(given) => given.clone(),
+            None => {
+                let (made, megabytes) =
+                    (lab.empty_folder("corpus")?, options.recipe.megabytes * factor);
+                Recipe { megabytes, ..options.recipe.clone() }.write(&made)?;
+                made
+            }
+        };
         let mut runs = Vec::new();
         for _ in 1..lab.runs {
             runs.push(lab.index(&corpus, &lab.empty_folder("inkdex")?, &[])?);
         }
         let subject = Subject::index(&lab, &corpus, "inkdex")?;
         runs.push(subject.build.clone());
-        let build = process::median(runs)?;
-        let name = format!("{} MB, {} files", recipe.megabytes, subject.report["files"]);
-        builds.build(&name, &build, subject.source_bytes, subject.index_bytes);
-        peak = peak.max(build.peak_bytes);
+        let (build, bytes) = (process::median(runs)?, subject.source_bytes);
+        let name = format!("{:.0} MB, {} files", megabytes(bytes), subject.report["files"]);
+        builds.build(&name, &build, bytes, subject.index_bytes);
+        let mut peak = build.peak_bytes;
+        if options.compact {
+            let run = lab.index(&corpus, &subject.indexes, &["--compact"])?;
+            builds.build("then compacted", &run, bytes, folder_bytes(&subject.indexes)?);
+            peak = peak.max(run.peak_bytes);
+        }
+        targets.target(
+            &format!("{name}: peak MB, indexing"),
+            megabytes(peak),
+            Target::PEAK_MEGABYTES,
+        );
 
         let queries = match &asked {
             Some(queries) => queries,
@@ -47,17 +71,22 @@ pub fn run(options: &Options) -> Result<()> {
         let top = subject.time_retrieval(queries)?;
         let (mut client, work) = subject.serve(&lab)?;
         let calls = queries.time(|query| client.explore(&work, "search", query))?;
+        if let Some(peak) = client.peak_bytes() {
+            targets.target(
+                &format!("{name}: peak MB, serving"),
+                megabytes(peak),
+                Target::PEAK_MEGABYTES,
+            );
+        }
         searches.timings(&format!("{name}: top 10"), &top);
         searches.timings(&format!("{name}: search call"), &calls);
         figures.push([build.seconds, top.percentile(50), calls.percentile(50)]);
     }
-    let mut targets = Table::of_targets();
     let limits = [("Index time", 11.0), ("Top-10 time", 6.0), ("Search call time", 6.0)];
     for (column, (name, limit)) in limits.into_iter().enumerate() {
         let growth = figures[1][column] / figures[0][column];
         targets.target(&format!("{name}, larger / smaller"), growth, Target::AtMost(limit));
     }
-    targets.target("Peak memory, MB", megabytes(peak), Target::PEAK_MEGABYTES);
     print!("{builds}\n{searches}\n{targets}");
     Ok(())
 }

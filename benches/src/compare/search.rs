@@ -1,14 +1,19 @@
 //! The same queries on each engine, and as whole tool calls.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use inkdex_baselines::{Language, Queries, Timings};
+use serde_json::json;
 
 use super::{Comparison, Rival};
 use crate::process;
+use crate::queries::opening;
 use crate::report::{Table, Target};
+
+const PHRASES_TRIED: usize = 100;
 
 impl Comparison {
     /// Returns FTS5's timings, which a whole call is also held against.
@@ -61,6 +66,7 @@ impl Comparison {
         let mut table = Table::of_timings("Whole calls over stdio, with the client's JSON parsing");
         table.timings("search", &search);
         table.timings("quote", &quote);
+        self.common_quotes(queries, &mut table, targets)?;
         println!("{table}");
         if let Some(fts5) = fts5.filter(|_| self.subject.language == Language::English) {
             let ratio = fts5.percentile(50) / search.percentile(50);
@@ -68,6 +74,47 @@ impl Comparison {
         }
         let ratio = quote.percentile(50) / search.percentile(50);
         targets.target("A quote call / a search call", ratio, Target::AtMost(3.0));
+        Ok(())
+    }
+
+    /// Phrases that occur over 1,000 times, beside ripgrep if it is installed. Results are matches.
+    fn common_quotes(
+        &self,
+        queries: &Queries,
+        table: &mut Table,
+        targets: &mut Table,
+    ) -> Result<()> {
+        let Self { subject, lab, .. } = self;
+        let (mut client, work) = subject.serve(lab)?;
+        let mut count = |phrase: &str| {
+            let arguments = json!({"workRef": work, "operation": "quote", "query": phrase});
+            let data = client.data("writing_explore", arguments)?;
+            Ok(data["metrics"]["candidateCount"].as_u64().context("a reply without a count")?
+                as usize)
+        };
+        let openings = queries.timed.iter().map(|query| opening(subject.language, query));
+        let mut common = Vec::new();
+        for phrase in openings.take(PHRASES_TRIED).collect::<BTreeSet<_>>() {
+            if count(&phrase)? > 1_000 {
+                common.push(phrase);
+            }
+        }
+        if common.is_empty() || Command::new("rg").arg("--version").output().is_err() {
+            return Ok(());
+        }
+        // Warm on both sides: ripgrep's files are in the page cache.
+        let common = Queries { warm_up: Vec::new(), timed: common };
+        let ours = common.time(count)?;
+        let theirs = common.time(|phrase| {
+            let mut ripgrep = Command::new("rg");
+            ripgrep.args(["--no-config", "--count-matches", "--no-filename", "-iF", phrase]);
+            let counts = String::from_utf8(ripgrep.arg(&subject.corpus).output()?.stdout)?;
+            Ok(counts.lines().map(str::parse::<usize>).sum::<Result<_, _>>()?)
+        })?;
+        table.timings("quote, a common phrase", &ours);
+        table.timings("ripgrep, the same phrase", &theirs);
+        let ratio = ours.percentile(50) / theirs.percentile(50);
+        targets.target("A common quote / ripgrep", ratio, Target::AtMost(1.0));
         Ok(())
     }
 }

@@ -94,6 +94,8 @@ impl Recipe {
             }
             file.flush()?;
         }
+        // Or the first engine to commit would wait for the corpus to reach the disk.
+        _ = std::process::Command::new("sync").status();
         Ok(())
     }
 }
