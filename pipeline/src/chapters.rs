@@ -73,7 +73,8 @@ pub(crate) fn divide(found: &Found, draft: &mut Draft) -> (String, Vec<(u64, Doc
         }
     }
 
-    let is_among_chapters = kind.is_some() && !is_wiki_page && !kind::is_about_folder(stem);
+    let is_among_chapters = found.role.kind.is_some()
+        || kind.is_some() && !is_wiki_page && !kind::is_about_folder(stem);
     if name.is_none() && opening.is_none() && !is_among_chapters && !is_epub {
         return whole(DocumentKind::Document, title, None);
     }

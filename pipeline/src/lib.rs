@@ -14,7 +14,7 @@ pub use decode::{Decoded, decode};
 pub use discover::{Found, Listing, Sources, affects_other_files, discover, is_hidden, role_at};
 pub use formats::{Format, markdown};
 pub use reading::{Reading, Slice, Text, epub_title, read, read_small};
-pub use settings::{ChapterPattern, EncodingName, FolderName, Glob, Pattern, Settings};
+pub use settings::{ChapterPattern, EncodingName, FolderName, Glob, Kinds, Pattern, Settings};
 pub use update::{
     Audit, Changes, Progress, StageTime, UpdateError, UpdateOptions, UpdateReport, audit, compact,
     compact_when_idle, is_current, pending, update,

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use encoding_rs::Encoding;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use inkdex_storage::DocumentKind;
 use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
@@ -21,11 +22,34 @@ pub struct Settings {
     pub ignore: Vec<Glob>,
     /// Folders that each hold the volumes of one book.
     pub join: Vec<FolderName>,
+    pub kinds: Kinds,
+}
+
+/// What some files, or the files in some folders, are. The longest path that matches wins.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+pub struct Kinds(BTreeMap<FolderName, DocumentKind>);
+
+impl Kinds {
+    pub(crate) fn of(&self, path: &str) -> Option<DocumentKind> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let mut paths = std::iter::successors(Some(path), |path| {
+            (!path.is_empty()).then(|| path.rsplit_once('/').map_or("", |(folder, _)| folder))
+        });
+        paths.find_map(|path| self.0.get(&path.to_owned().into()).copied())
+    }
+}
+
+/// A kind is part of a file's role, so a change to one must not have every other file read again.
+impl Hash for Kinds {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 impl Settings {
     /// The keys above, for whoever refuses unknown ones.
-    pub const KEYS: [&str; 5] = ["encoding", "encodings", "chapter_pattern", "ignore", "join"];
+    pub const KEYS: [&str; 6] =
+        ["encoding", "encodings", "chapter_pattern", "ignore", "join", "kinds"];
 
     pub fn encoding_of(&self, path: &str) -> Option<&'static Encoding> {
         let matching = self.encodings.iter().filter(|(glob, _)| glob.covers(path));
@@ -79,8 +103,8 @@ impl TryFrom<String> for EncodingName {
     }
 }
 
-/// A folder of the work, in lower case; empty for the work itself.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+/// A folder or file of the work, in lower case; empty for the work itself.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(from = "String")]
 pub struct FolderName(String);
 

@@ -87,7 +87,10 @@ impl Rules {
         let verdict = verdict.unwrap_or_else(|| {
             if is_folder || Format::of(path).is_some() {
                 let inkos = self.inkos.as_ref().map(|book| &book.folder);
-                Verdict::Take(Role { kind: None, book: inkos.or(self.joined.as_ref()).cloned() })
+                Verdict::Take(Role {
+                    kind: walk.settings.kinds.of(path),
+                    book: inkos.or(self.joined.as_ref()).cloned(),
+                })
             } else {
                 formats::unsupported(path).map_or(Verdict::Unrelated, Verdict::Reported)
             }
