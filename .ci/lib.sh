@@ -61,3 +61,26 @@ expect_json() {
         if (!eval(process.argv[1])) throw new Error(`not so: ${process.argv[1]}\n${JSON.stringify(it)}`);
     ' "$1"
 }
+
+# Starts `inkdex ARGUMENTS...` in the background, and sets URL once it listens and LOG to its log.
+start_server() {
+    LOG=$(mktemp -p "$SCRATCH")
+    "$INKDEX" "$@" </dev/null 2>"$LOG" &
+    for _ in {1..100}; do
+        URL=$(sed -n 's/.*listening on //p' "$LOG")
+        [[ -z $URL ]] || return 0
+        sleep 0.1
+    done
+    cat "$LOG" >&2
+    return 1
+}
+
+# Sets CHROMIUM to the browser.
+need_chromium() {
+    if ! command -v chromium >/dev/null; then
+        apt-get update -qq
+        apt-get install -y -qq chromium >/dev/null
+    fi
+    CHROMIUM=$(command -v chromium)
+    export CHROMIUM
+}

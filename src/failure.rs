@@ -4,30 +4,40 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use inkdex_library::LibraryError;
+use inkdex_mcp::TokenError;
 
 use crate::output::{ERROR, printable};
 
 pub enum Failure {
     Library(LibraryError),
     Io(io::Error),
+    Other {
+        status: u8,
+        message: String,
+    },
     /// The command has printed what is wrong.
     Reported,
 }
 
 impl Failure {
+    pub fn wrong_call(message: impl Into<String>) -> Self {
+        Self::Other { status: 2, message: message.into() }
+    }
+
     /// Tells the user, and gives the exit status.
     pub fn report(self) -> ExitCode {
-        let message = match self {
+        let (status, message) = match self {
             // The reader, such as `head`, has all that it wants.
             Self::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;
             }
             Self::Reported => return ExitCode::FAILURE,
-            Self::Io(error) => error.to_string(),
-            Self::Library(error) => format!("{error} [{}]\n{}", error.code(), error.remedy()),
+            Self::Io(error) => (1, error.to_string()),
+            Self::Other { status, message } => (status, message),
+            Self::Library(error) => (1, format!("{error} [{}]\n{}", error.code(), error.remedy())),
         };
         _ = writeln!(anstream::stderr(), "{ERROR}error:{ERROR:#} {}", printable(&message));
-        ExitCode::FAILURE
+        status.into()
     }
 }
 
@@ -40,5 +50,11 @@ impl From<LibraryError> for Failure {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Io(error)
+    }
+}
+
+impl From<TokenError> for Failure {
+    fn from(error: TokenError) -> Self {
+        Self::Other { status: 1, message: error.to_string() }
     }
 }

@@ -1,5 +1,6 @@
 //! The `inkdex` command. Exit status: 0 done, 1 failed, 2 wrong call.
 
+mod bridge;
 mod doctor;
 mod explore;
 mod failure;
@@ -7,6 +8,8 @@ mod index;
 mod output;
 mod progress;
 mod serve;
+mod team;
+mod token;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -42,6 +45,14 @@ enum Command {
     /// Serve the tools over MCP
     #[command(after_help = "Example:\n  inkdex serve ~/novels")]
     Serve(serve::Arguments),
+    /// Manage the tokens of the HTTP server
+    #[command(subcommand, after_help = "Example:\n  inkdex token add reviewer --read-only")]
+    Token(token::Command),
+    /// Let a writing app in the browser upload its project and call the tools on it
+    #[command(
+        after_help = "Example:\n  inkdex bridge --root ~/bridge --host-origin http://localhost:5173"
+    )]
+    Bridge(bridge::Arguments),
     /// Check a work's folder, index and evidence, and say what to do about any fault
     #[command(after_help = "Example:\n  inkdex doctor ~/novels")]
     Doctor(doctor::Arguments),
@@ -54,6 +65,8 @@ fn main() -> ExitCode {
         Command::Quote(arguments) => explore::run(Operation::Quote, arguments),
         Command::Doctor(arguments) => doctor::run(arguments),
         Command::Serve(arguments) => serve::run(arguments),
+        Command::Token(command) => token::run(command),
+        Command::Bridge(arguments) => bridge::run(arguments),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -7,6 +7,7 @@ use inkdex_library::{Homes, Library, Roots};
 use inkdex_mcp::{Access, Server, serve_stdio};
 
 use crate::failure::Failure;
+use crate::team;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,9 +20,12 @@ pub struct Arguments {
     /// How long a call waits for indexing before it is told to come back
     #[arg(long, value_name = "SECONDS", default_value_t = Access::PATIENCE.as_secs())]
     wait: u64,
+    #[command(flatten)]
+    team: team::Arguments,
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    let address = arguments.team.address()?;
     let folders =
         if arguments.roots.is_empty() { roots_from_environment() } else { arguments.roots };
     let library = Library::served(Roots::new(folders)?, Homes::from_environment());
@@ -30,7 +34,10 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         patience: Duration::from_secs(arguments.wait),
         ..Access::new(library)
     };
-    Ok(serve_stdio(Server::new(access))?)
+    match address {
+        Some(address) => team::run(Server::new(access), address, arguments.team),
+        None => Ok(serve_stdio(Server::new(access))?),
+    }
 }
 
 /// Joined as in `PATH`; entries are trimmed and blank ones ignored.

@@ -32,6 +32,7 @@ pub use indexing::{IndexMode, IndexReport, IndexStats, Indexed, Update};
 pub use inkdex_pipeline as pipeline;
 pub use inkdex_query as query;
 pub use inkdex_storage::Notice;
+pub use inkdex_text::natural_cmp;
 pub use library::Library;
 pub use location::{Adapter, Location, WorkRef};
 pub use refresh::{Current, Freshness};

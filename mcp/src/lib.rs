@@ -5,20 +5,26 @@
 //! Its schemas, the checks on its arguments and both forms of its reply follow from the two types.
 
 mod arguments;
+mod bridge;
 mod call;
 mod diagnostics;
 mod envelope;
 mod failure;
+mod http;
 mod outline;
 mod prompts;
 mod schema;
 mod server;
 mod shutdown;
 mod stdio;
+mod team;
 mod tool;
 mod writing;
 
+pub use bridge::{BridgeOptions, BridgeStartError, serve_bridge};
 pub use call::Access;
+pub use http::Origin;
 pub use server::Server;
 pub use stdio::serve_stdio;
+pub use team::{Grant, Reach, TeamOptions, TeamServer, Token, TokenError, Tokens};
 pub use tool::Effect;

@@ -28,15 +28,26 @@ pub struct Server {
 
 impl Server {
     pub fn new(access: Access) -> Self {
-        let mut tools = writing::tools();
-        tools.retain(|tool| tool.effect == Effect::Reads || !access.read_only);
-        Self { access: Arc::new(access), tools: tools.into() }
+        Self { access: Arc::new(access), tools: writing::tools().into() }
+    }
+
+    /// The same tools, for another client.
+    pub(crate) fn with_access(&self, access: Access) -> Self {
+        Self { access: Arc::new(access), tools: Arc::clone(&self.tools) }
+    }
+
+    /// The tools that this client may call, each with its position.
+    fn offered(&self) -> impl Iterator<Item = (usize, &Tool)> {
+        let is_allowed = |tool: &Tool| tool.effect == Effect::Reads || !self.access.read_only;
+        self.tools.iter().enumerate().filter(move |(_, tool)| is_allowed(tool))
     }
 
     fn position(&self, name: &str) -> Result<usize, ErrorData> {
-        self.tools.iter().position(|tool| tool.name == name).ok_or_else(|| {
-            let names: Vec<_> = self.tools.iter().map(|tool| tool.name).collect();
-            let message = format!("no tool is named {name:.80}; there are: {}", names.join(", "));
+        let found = self.offered().find(|(_, tool)| tool.name == name);
+        found.map(|(position, _)| position).ok_or_else(|| {
+            let names: Vec<_> = self.offered().map(|(_, tool)| tool.name).collect();
+            let access = if self.access.read_only { "read-only access" } else { "the server" };
+            let message = format!("{access} offers no tool {name:.80}, only: {}", names.join(", "));
             ErrorData::invalid_params(message, None)
         })
     }
@@ -54,7 +65,9 @@ impl ServerHandler for Server {
         _page: Option<PaginatedRequestParams>,
         _context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.tools.iter().map(Tool::definition).collect()))
+        Ok(ListToolsResult::with_all_items(
+            self.offered().map(|(_, tool)| tool.definition()).collect(),
+        ))
     }
 
     async fn call_tool(

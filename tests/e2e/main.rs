@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+mod bridge;
 mod command_line;
 mod common;
 mod diagnose;
@@ -13,3 +14,4 @@ mod protocol;
 mod reliability;
 mod resolve;
 mod schemas;
+mod team;

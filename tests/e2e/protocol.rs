@@ -165,13 +165,6 @@ fn the_end_of_input_stops_the_server_once_it_has_answered() {
 fn signals_stop_the_server_cleanly() {
     let sandbox = Sandbox::new();
     for signal in ["-TERM", "-INT"] {
-        let mut client = sandbox.serve();
-        let _open_input = client.child.stdin.take();
-        let kill = std::process::Command::new("kill")
-            .arg(signal)
-            .arg(client.child.id().to_string())
-            .status();
-        assert!(kill.unwrap().success());
-        assert_eq!(client.child.wait().unwrap().code(), Some(0));
+        crate::common::assert_signal_stops(&mut sandbox.serve().child, signal);
     }
 }

@@ -18,6 +18,7 @@ use serde_json::Value;
 
 use self::capture::Capture;
 pub(crate) use self::diagnose::tool;
+pub(crate) use self::event::sha256;
 use self::event::{Event, Outcome, Summary};
 use crate::call::Call;
 use crate::failure::Failure;
@@ -110,6 +111,10 @@ pub(crate) fn record(
     }
 }
 
+pub(crate) fn has_active_capture(work: &Work) -> bool {
+    !Capture::active(&folder(work)).is_empty()
+}
+
 /// Starting and finishing a capture are not calls in it.
 fn controls_capture(tool: &str, arguments: &JsonObject) -> bool {
     tool == diagnose::NAME && arguments.get("action").is_some_and(|action| action != "inspect")
@@ -123,6 +128,6 @@ fn random_id(prefix: &str) -> String {
     format!("{prefix}-{:024x}", fastrand::u128(..1 << 96))
 }
 
-fn now() -> String {
+pub(crate) fn now() -> String {
     format!("{:.3}", jiff::Timestamp::now())
 }

@@ -1,13 +1,15 @@
 //! A scratch folder to run `inkdex` in, and a client to talk to it.
 
 mod client;
+mod http;
 mod schema;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command};
 
 pub use client::{Client, Era};
+pub use http::{HttpServer, Reply};
 pub use schema::assert_conforms;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -136,6 +138,16 @@ pub fn pluck<'a>(entries: &'a Value, pointer: &str) -> Vec<&'a str> {
 #[track_caller]
 pub fn paths(data: &Value) -> Vec<&str> {
     pluck(&data["results"], "/evidence/relativePath")
+}
+
+/// Sends a signal, such as `-TERM`, to a server that must then end with status 0.
+pub fn assert_signal_stops(server: &mut Child, signal: &str) {
+    // `wait` would close the input, which stops a server too.
+    let _open_input = server.stdin.take();
+    assert!(
+        Command::new("kill").arg(signal).arg(server.id().to_string()).status().unwrap().success()
+    );
+    assert_eq!(server.wait().unwrap().code(), Some(0));
 }
 
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {

@@ -1,0 +1,140 @@
+//! Who may ask the team server anything, and what they are told if not.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::{Request, State};
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use serde_json::json;
+
+use super::Team;
+use crate::failure::Failure;
+use crate::http::{bearer, header_text, is_loopback_name};
+use crate::{Access, Server};
+
+pub(super) enum Refusal {
+    Host,
+    Origin,
+    Token,
+    /// A request came through a proxy to a server that checks no token.
+    Proxied,
+    TokensUnreadable,
+    Busy,
+    Body(StatusCode),
+    NoSuchRoute,
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let (status, code, message, recovery) = match self {
+            Self::Host => (
+                StatusCode::FORBIDDEN,
+                "HOST_DENIED",
+                "the server does not go by this Host",
+                "Start it with --allow-host NAME.",
+            ),
+            Self::Origin => (
+                StatusCode::FORBIDDEN,
+                "ORIGIN_DENIED",
+                "pages of this Origin may not call the server",
+                "Start it with --allow-origin ORIGIN.",
+            ),
+            Self::Token => (
+                StatusCode::UNAUTHORIZED,
+                "TOKEN_INVALID",
+                "the bearer token is missing, wrong or revoked",
+                "Send `Authorization: Bearer TOKEN`; `inkdex token add` makes one.",
+            ),
+            Self::Proxied => (
+                StatusCode::FORBIDDEN,
+                "PROXY_DENIED",
+                "a server without tokens does not answer through a proxy",
+                "Start it without --no-auth.",
+            ),
+            Self::TokensUnreadable => (
+                StatusCode::INTERNAL_SERVER_ERROR,
+                "TOKENS_UNREADABLE",
+                "the server cannot read its tokens",
+                "`inkdex token list` on the server says why.",
+            ),
+            Self::Busy => (
+                StatusCode::SERVICE_UNAVAILABLE,
+                "SERVER_BUSY",
+                "too many calls are in flight",
+                "Try again in a moment.",
+            ),
+            Self::Body(status) => (
+                status,
+                "BODY_REFUSED",
+                "the body is too large, too slow or cut short",
+                "Send at most 4 MiB, within a minute.",
+            ),
+            Self::NoSuchRoute => {
+                (StatusCode::NOT_FOUND, "NOT_FOUND", "there is no such route", "MCP is at /mcp.")
+            }
+        };
+        let body = Json(json!({ "error": Failure::new(code, message, recovery) }));
+        let mut response = (status, body).into_response();
+        let headers = response.headers_mut();
+        match self {
+            Self::Token => {
+                headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
+            }
+            Self::Busy => headers.insert(header::RETRY_AFTER, 1.into()),
+            _ => None,
+        };
+        response
+    }
+}
+
+/// Keeps web pages out: a rebound DNS name shows in Host, and any other page in Origin.
+pub(super) async fn check_addresses(
+    State(team): State<Arc<Team>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Refusal> {
+    let headers = request.headers();
+    let host = header_text(headers, header::HOST).and_then(|host| host.parse::<Authority>().ok());
+    if !host.is_some_and(|host| team.goes_by(&host.host().to_ascii_lowercase())) {
+        return Err(Refusal::Host);
+    }
+    let is_allowed = |origin| team.options.origins.iter().any(|allowed| allowed.as_str() == origin);
+    if !header_text(headers, header::ORIGIN).is_none_or(is_allowed) {
+        return Err(Refusal::Origin);
+    }
+    Ok(next.run(request).await)
+}
+
+impl Team {
+    fn goes_by(&self, host: &str) -> bool {
+        let own = self.address.ip();
+        // An address cannot be rebound, and a server on all interfaces may have any.
+        let is_own_address = |ip: IpAddr| ip == own || own.is_unspecified();
+        is_loopback_name(host)
+            || host.trim_matches(['[', ']']).parse().is_ok_and(is_own_address)
+            || self.options.hosts.iter().any(|name| name.eq_ignore_ascii_case(host))
+    }
+
+    /// The server as the request's token may use it.
+    pub(super) fn server_for(&self, headers: &HeaderMap) -> Result<Server, Refusal> {
+        let mut access = Access { remote: true, ..Access::clone(&self.server.access) };
+        let Some(tokens) = &self.options.tokens else {
+            let forwarding = ["forwarded", "via", "x-forwarded-for", "x-real-ip"];
+            if forwarding.into_iter().any(|name| headers.contains_key(name)) {
+                return Err(Refusal::Proxied);
+            }
+            return Ok(self.server.with_access(access));
+        };
+        let grant = tokens.grant_of(bearer(headers).ok_or(Refusal::Token)?);
+        let grant = grant.map_err(|_| Refusal::TokensUnreadable)?.ok_or(Refusal::Token)?;
+        access.read_only |= grant.read_only;
+        if let Some(reach) = &grant.only {
+            access.library = access.library.with_roots(access.library.roots().within(&reach.roots));
+        }
+        Ok(self.server.with_access(access))
+    }
+}

@@ -1,0 +1,148 @@
+//! The team server's bearer tokens. Only their hashes are stored.
+//!
+//! The file is read for each request, so a token that is added or revoked counts at once.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use inkdex_library::{Homes, create_private_folder};
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostics::{now, sha256};
+use crate::http::secret;
+
+const FORMAT: u32 = 1;
+const LONGEST_NAME: usize = 64;
+
+#[derive(Debug, thiserror::Error)]
+pub enum TokenError {
+    #[error("there is no configuration folder for tokens; name one with INKDEX_CONFIG_DIR")]
+    NoHome,
+    #[error("a token's name must have 1 to 64 characters, on one line, and no < or >")]
+    BadName,
+    #[error("a token is named {0:?} already; revoke it, or choose another name")]
+    NameTaken(String),
+    #[error("no token is named {0:?}; `inkdex token list` shows the names")]
+    Unknown(String),
+    #[error("{}: {cause}; mend the file, or delete it and add the tokens again", path.display())]
+    Unusable { path: PathBuf, cause: String },
+    #[error("the tokens could not be read or stored: {0}")]
+    Io(#[from] io::Error),
+}
+
+/// Who holds a token, and what they may reach.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Grant {
+    /// The author of the notes written with the token.
+    pub name: String,
+    pub read_only: bool,
+    /// `None` reaches all that the server has.
+    pub only: Option<Reach>,
+}
+
+/// The folders and vaults of a limited token, which reaches nothing else of either kind.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Reach {
+    /// Real paths.
+    pub roots: Vec<PathBuf>,
+    pub vaults: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Token {
+    #[serde(flatten)]
+    pub grant: Grant,
+    pub created: String,
+    sha256: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: u32,
+    tokens: Vec<Token>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tokens {
+    file: PathBuf,
+}
+
+impl Tokens {
+    pub fn in_home(homes: &Homes) -> Result<Self, TokenError> {
+        Ok(Self { file: homes.config.as_ref().ok_or(TokenError::NoHome)?.join("tokens.json") })
+    }
+
+    /// False until the first token is added, and true even once all are revoked.
+    pub fn were_ever_made(&self) -> bool {
+        self.file.exists()
+    }
+
+    pub fn list(&self) -> Result<Vec<Token>, TokenError> {
+        let unusable = |cause: String| TokenError::Unusable { path: self.file.clone(), cause };
+        let bytes = match fs::read(&self.file) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            other => other?,
+        };
+        match serde_json::from_slice(&bytes).map_err(|error| unusable(error.to_string()))? {
+            Stored { format: FORMAT, tokens } => Ok(tokens),
+            Stored { format, .. } => Err(unusable(format!("format {format} needs a newer Inkdex"))),
+        }
+    }
+
+    /// Returns the token itself, which nothing can recover later.
+    pub fn add(&self, grant: Grant) -> Result<String, TokenError> {
+        // The name goes into front matter, the audit trail and a commit's author.
+        let name = &grant.name;
+        let is_awkward = |character: char| character.is_control() || "<>".contains(character);
+        if name.trim().is_empty()
+            || name.chars().count() > LONGEST_NAME
+            || name.contains(is_awkward)
+        {
+            return Err(TokenError::BadName);
+        }
+        let token = format!("inkdex_{}", secret::<32>()?);
+        self.change(|tokens| {
+            if tokens.iter().any(|known| known.grant.name == grant.name) {
+                return Err(TokenError::NameTaken(grant.name));
+            }
+            tokens.push(Token { grant, created: now(), sha256: sha256(&token) });
+            Ok(())
+        })?;
+        Ok(token)
+    }
+
+    pub fn revoke(&self, name: &str) -> Result<(), TokenError> {
+        self.change(|tokens| {
+            let at = tokens.iter().position(|token| token.grant.name == name);
+            tokens.remove(at.ok_or_else(|| TokenError::Unknown(name.into()))?);
+            Ok(())
+        })
+    }
+
+    /// Hashes are compared, so the time that it takes tells nothing of a token.
+    pub(super) fn grant_of(&self, token: &str) -> Result<Option<Grant>, TokenError> {
+        let hash = sha256(token);
+        Ok(self.list()?.into_iter().find(|known| known.sha256 == hash).map(|known| known.grant))
+    }
+
+    /// One process at a time, and a reader sees the old file or the new.
+    fn change(
+        &self,
+        edit: impl FnOnce(&mut Vec<Token>) -> Result<(), TokenError>,
+    ) -> Result<(), TokenError> {
+        let folder = self.file.parent().unwrap_or(Path::new("."));
+        create_private_folder(folder)?;
+        let lock = File::create(self.file.with_extension("lock"))?;
+        lock.lock()?;
+        let mut tokens = self.list()?;
+        edit(&mut tokens)?;
+        let stored = serde_json::to_vec_pretty(&Stored { format: FORMAT, tokens });
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        draft.write_all(&stored.map_err(io::Error::other)?)?;
+        draft.as_file().sync_all()?;
+        draft.persist(&self.file).map_err(|failed| failed.error)?;
+        Ok(())
+    }
+}

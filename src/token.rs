@@ -1,0 +1,66 @@
+//! `inkdex token`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use inkdex_library::{Homes, Roots};
+use inkdex_mcp::{Grant, Reach, Token, Tokens};
+
+use crate::failure::Failure;
+use crate::output::{print, printable};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Make a token and print it, this once
+    Add {
+        /// Who holds it; the author of the notes that they write
+        name: String,
+        /// Refuse the tools that change files
+        #[arg(long)]
+        read_only: bool,
+        /// Reach this folder, and only the folders and vaults named; may repeat
+        #[arg(long = "root", value_name = "DIR")]
+        roots: Vec<PathBuf>,
+        /// Reach this vault, and only the folders and vaults named; may repeat
+        #[arg(long = "vault", value_name = "NAME")]
+        vaults: Vec<String>,
+    },
+    /// Show each token's name and reach
+    List,
+    /// End a token, at once on running servers too
+    Revoke {
+        /// The token's name
+        name: String,
+    },
+}
+
+pub fn run(command: Command) -> Result<(), Failure> {
+    let tokens = Tokens::in_home(&Homes::from_environment())?;
+    match command {
+        Command::Add { name, read_only, roots, vaults } => {
+            let is_limited = !roots.is_empty() || !vaults.is_empty();
+            let roots = Roots::new(roots)?.folders().to_vec();
+            let only = is_limited.then_some(Reach { roots, vaults });
+            let token = tokens.add(Grant { name, read_only, only })?;
+            print(|text| writeln!(text, "{token}"))?;
+        }
+        Command::List => {
+            let listed = tokens.list()?;
+            print(|text| listed.iter().try_for_each(|token| describe(text, token)))?;
+        }
+        Command::Revoke { name } => tokens.revoke(&name)?,
+    }
+    Ok(())
+}
+
+fn describe(text: &mut Vec<u8>, Token { grant, created, .. }: &Token) -> io::Result<()> {
+    let reach = grant.only.as_ref().map_or("everything".to_owned(), |Reach { roots, vaults }| {
+        let roots = roots.iter().map(|root| format!("root {}", root.display()));
+        roots
+            .chain(vaults.iter().map(|vault| format!("vault {vault}")))
+            .collect::<Vec<_>>()
+            .join(", ")
+    });
+    let mode = if grant.read_only { "read-only" } else { "read-write" };
+    writeln!(text, "{}", printable(&format!("{}\t{mode}\t{created:.10}\t{reach}", grant.name)))
+}

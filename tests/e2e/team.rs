@@ -1,0 +1,214 @@
+//! The HTTP server: tokens and what they reach, and what it refuses.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+
+use crate::common::{Era, HttpServer, Output, Reply, Sandbox, paths, pluck, text};
+
+const JSON: [(&str, &str); 2] =
+    [("content-type", "application/json"), ("accept", "application/json, text/event-stream")];
+const LIST: &str = r#"{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}"#;
+
+pub fn start(sandbox: &Sandbox, more: &[&str]) -> HttpServer {
+    HttpServer::start(sandbox.command(&[&["serve", "--http", "0"], more].concat()))
+}
+
+/// The `Authorization` header of a new token.
+pub fn add_token(sandbox: &Sandbox, arguments: &[&str]) -> String {
+    let output = sandbox.run(&[&["token", "add"], arguments].concat());
+    assert_eq!(output.status, 0, "{}", output.stderr);
+    format!("Bearer {}", output.stdout.trim())
+}
+
+fn post(server: &HttpServer, headers: &[(&str, &str)], body: &str) -> Reply {
+    server.send("POST /mcp", &[&JSON, headers].concat(), body)
+}
+
+/// The whole JSON-RPC response.
+#[track_caller]
+pub fn request(server: &HttpServer, token: &str, era: Era, method: &str, params: Value) -> Value {
+    let version = if era == Era::Modern { "2026-07-28" } else { "2025-06-18" };
+    let name = params["name"].as_str().or(params["uri"].as_str()).map(|name| ("mcp-name", name));
+    let headers =
+        [("authorization", token), ("mcp-protocol-version", version), ("mcp-method", method)];
+    let body =
+        json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": era.stamp(params.clone())});
+    let reply =
+        post(server, &headers.into_iter().chain(name).collect::<Vec<_>>(), &body.to_string());
+    assert_eq!(reply.body["id"], 1, "{reply:?}");
+    reply.body
+}
+
+/// A tool's structured content.
+#[track_caller]
+pub fn call(server: &HttpServer, token: &str, tool: &str, arguments: Value) -> Value {
+    let params = json!({"name": tool, "arguments": arguments});
+    request(server, token, Era::Modern, "tools/call", params)["result"]["structuredContent"].take()
+}
+
+#[test]
+fn the_first_start_prints_a_working_configuration_and_stores_only_a_hash() {
+    let sandbox = Sandbox::with_fixture("tide-ledger");
+    let server = start(&sandbox, &["."]);
+    let printed: Value =
+        serde_json::from_str(&server.greeting[server.greeting.find('{').unwrap()..]).unwrap();
+    let client = &printed["mcpServers"]["inkdex"];
+    assert_eq!(client["url"], format!("http://127.0.0.1:{}/mcp", server.port));
+    let token = text(&client["headers"]["Authorization"]);
+    assert!(!sandbox.read("../config/tokens.json").contains(token.trim_start_matches("Bearer ")));
+
+    let resolved = call(&server, token, "writing_resolve", json!({"sourcePath": "tide-ledger"}));
+    let arguments = json!({"workRef": resolved["result"]["data"]["workRef"], "operation": "search", "query": "rye"});
+    for era in [Era::Legacy, Era::Modern] {
+        let params = json!({"name": "writing_explore", "arguments": arguments});
+        let reply = request(&server, token, era, "tools/call", params);
+        assert_eq!(
+            paths(&reply["result"]["structuredContent"]["result"]["data"])[0],
+            "02-the-inspector.md"
+        );
+    }
+    assert_eq!(start(&sandbox, &["."]).greeting, "");
+}
+
+#[test]
+fn missing_wrong_and_revoked_tokens_are_refused() {
+    let sandbox = Sandbox::new();
+    let token = add_token(&sandbox, &["editor"]);
+    let server = start(&sandbox, &["."]);
+    assert_eq!(post(&server, &[("authorization", &token)], LIST).status, 200);
+    assert_eq!(post(&server, &[], LIST).headers["www-authenticate"], "Bearer");
+    post(&server, &[], LIST).assert_refused(401, "TOKEN_INVALID");
+    post(&server, &[("authorization", "Bearer wrong")], LIST).assert_refused(401, "TOKEN_INVALID");
+    assert_eq!(sandbox.run(&["token", "revoke", "editor"]).status, 0);
+    post(&server, &[("authorization", &token)], LIST).assert_refused(401, "TOKEN_INVALID");
+    assert_eq!(server.send("GET /health", &[], "").body, json!({"status": "ok"}));
+    assert!(start(&sandbox, &["."]).greeting.contains("Every token is revoked"));
+
+    sandbox.write("../config/tokens.json", "{");
+    post(&server, &[("authorization", &token)], LIST).assert_refused(500, "TOKENS_UNREADABLE");
+    assert_eq!(sandbox.run(&["token", "add", "editor"]).status, 1);
+    assert_eq!(sandbox.read("../config/tokens.json"), "{");
+}
+
+#[test]
+fn tokens_are_listed_by_name_and_names_are_checked() {
+    let sandbox = Sandbox::new();
+    add_token(&sandbox, &["审稿人", "--read-only", "--vault", "notes"]);
+    let listed = sandbox.run(&["token", "list"]).stdout;
+    assert!(
+        listed.starts_with("审稿人\tread-only\t") && listed.ends_with("\tvault notes\n"),
+        "{listed}"
+    );
+    for arguments in [["add", "审稿人"], ["add", "two\nlines"], ["add", " "], ["revoke", "nobody"]]
+    {
+        assert_eq!(sandbox.run(&[&["token"], &arguments[..]].concat()).status, 1);
+    }
+    assert_eq!(sandbox.run(&["token", "list"]).stdout, listed);
+}
+
+#[test]
+fn foreign_hosts_and_origins_and_oversized_bodies_are_refused() {
+    let sandbox = Sandbox::new();
+    let token = add_token(&sandbox, &["editor"]);
+    let allowed = ["--allow-host", "wiki.example", "--allow-origin", "https://app.example:443"];
+    let server = start(&sandbox, &[&["."], &allowed[..]].concat());
+    let with = |name, value| post(&server, &[("authorization", &token), (name, value)], LIST);
+    with("host", "other.example").assert_refused(403, "HOST_DENIED");
+    with("host", "localhost.other.example").assert_refused(403, "HOST_DENIED");
+    for origin in ["https://other.example", "http://app.example", "http://localhost:1111", "null"] {
+        with("origin", origin).assert_refused(403, "ORIGIN_DENIED");
+    }
+    assert_eq!(with("host", "Wiki.Example:8443").status, 200);
+    let from_page = with("origin", "https://app.example");
+    assert_eq!(from_page.headers["access-control-allow-origin"], "https://app.example");
+
+    let padded = format!("{LIST}{}", " ".repeat(4 << 20));
+    post(&server, &[("authorization", &token)], &padded).assert_refused(413, "BODY_REFUSED");
+}
+
+#[test]
+fn a_limited_token_reaches_its_own_folders_and_no_reply_names_the_servers() {
+    let sandbox = Sandbox::with_files(&[("open/a.md", "A heron."), ("closed/b.md", "A tern.")]);
+    let (all, limited) =
+        (add_token(&sandbox, &["all"]), add_token(&sandbox, &["some", "--root", "open"]));
+    let server = start(&sandbox, &["."]);
+    let private = sandbox.root.parent().unwrap().display().to_string();
+    let result = |token: &str, tool: &str, arguments: Value| {
+        let mut reply = call(&server, token, tool, arguments);
+        assert!(!reply.to_string().contains(&private), "{reply}");
+        reply["result"].take()
+    };
+    let listed = result(&all, "writing_resolve", json!({}))["data"]["candidates"].take();
+    assert_eq!(pluck(&listed, "/sourcePath"), [".", "closed", "open"]);
+    let stats = |work: usize| json!({"workRef": listed[work]["workRef"], "operation": "stats"});
+    for work in [0, 1] {
+        assert_eq!(result(&all, "writing_explore", stats(work))["ok"], true);
+        assert_eq!(
+            result(&limited, "writing_explore", stats(work))["error"]["code"],
+            "WORK_REF_NOT_FOUND"
+        );
+    }
+    assert_eq!(result(&limited, "writing_explore", stats(2))["ok"], true);
+    let outside = result(&limited, "writing_resolve", json!({"sourcePath": "../closed"}));
+    assert_eq!(outside["error"]["code"], "PATH_NOT_ALLOWED");
+    assert_eq!(
+        result(&all, "writing_diagnose", json!({"workRef": listed[2]["workRef"]}))["ok"],
+        true
+    );
+
+    std::fs::remove_dir_all(sandbox.root.join("open")).unwrap();
+    assert_eq!(result(&all, "writing_explore", stats(2))["ok"], false);
+}
+
+#[test]
+fn calls_past_the_limit_are_told_to_come_back() {
+    let sandbox = Sandbox::new();
+    let server = start(&sandbox, &[".", "--no-auth", "--max-calls", "1"]);
+    let mut slow = TcpStream::connect(("127.0.0.1", server.port)).unwrap();
+    let head = "POST /mcp HTTP/1.1\r\nhost: localhost\r\ncontent-length: 2\r\nconnection: close";
+    write!(slow, "{head}\r\nexpect: 100-continue\r\n\r\n").unwrap();
+    // The server asks for the body only once the call has its place.
+    slow.read_exact(&mut [0; b"HTTP/1.1 100".len()]).unwrap();
+    post(&server, &[], LIST).assert_refused(503, "SERVER_BUSY");
+    slow.write_all(b"{}").unwrap();
+    slow.read_to_end(&mut Vec::new()).unwrap();
+    assert_eq!(post(&server, &[], LIST).status, 200);
+}
+
+#[test]
+fn going_without_tokens_is_for_direct_loopback_only() {
+    let sandbox = Sandbox::new();
+    for wrong in [&["--http", "0.0.0.0:0"][..], &["--http", "0", "--allow-host", "a.example"], &[]]
+    {
+        assert_eq!(
+            sandbox.run(&[&["serve", ".", "--no-auth"], wrong].concat()).status,
+            2,
+            "{wrong:?}"
+        );
+    }
+    let server = start(&sandbox, &[".", "--no-auth"]);
+    assert_eq!(post(&server, &[], LIST).status, 200);
+    post(&server, &[("via", "1.1 proxy")], LIST).assert_refused(403, "PROXY_DENIED");
+    assert!(!sandbox.root.join("../config").exists());
+}
+
+#[test]
+fn the_environment_can_choose_http_and_a_signal_stops_it() {
+    let sandbox = Sandbox::new();
+    let serve = |transport, port| {
+        let mut command = sandbox.command(&["serve", "."]);
+        command.env("WIKI_TRANSPORT", transport).env("WIKI_PORT", port);
+        command
+    };
+    assert_eq!(Output::of(&mut serve("carrier-pigeon", "0")).status, 2);
+    assert_eq!(Output::of(&mut serve("http", "many")).status, 2);
+    let mut server = HttpServer::start(serve("http", "0"));
+    post(&server, &[], LIST).assert_refused(401, "TOKEN_INVALID");
+    let taken = sandbox.run(&["serve", ".", "--http", &server.port.to_string()]);
+    assert!(taken.status == 1 && taken.stderr.contains("another port"), "{}", taken.stderr);
+    if cfg!(unix) {
+        crate::common::assert_signal_stops(&mut server.child, "-TERM");
+    }
+}
