@@ -7,6 +7,7 @@ mod churn;
 mod client;
 mod compare;
 mod corpus;
+mod formats;
 mod lab;
 mod process;
 mod quality;
@@ -29,6 +30,8 @@ enum Call {
     Churn(churn::Options),
     /// How good the answers are, on judged data.
     Quality(quality::Options),
+    /// The same books saved in each format and encoding.
+    Formats(formats::Options),
     /// Writes a seeded corpus of any size.
     Corpus(corpus::Options),
     #[command(hide = true)]
@@ -41,6 +44,7 @@ fn main() -> Result<()> {
         Call::Scale(options) => scale::run(&options),
         Call::Churn(options) => churn::run(&options),
         Call::Quality(options) => quality::run(&options),
+        Call::Formats(options) => formats::run(&options),
         Call::Corpus(options) => corpus::run(&options),
         Call::Launch(launch) => launch.run(),
     }
