@@ -1,5 +1,7 @@
 //! A check of the whole index, for when the checksums that each read tests are not enough.
 
+use rusqlite::Connection;
+
 use crate::blob::unseal;
 use crate::schema::State;
 use crate::{Snapshot, StorageError, garbage};
@@ -10,11 +12,6 @@ impl Snapshot {
         let damaged = |fault: &str| Err(StorageError::Damaged(fault.into()));
         let Some(lease) = &self.lease else { return Ok(()) };
         let db = lease.lock();
-        let verdict: String = db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
-        if verdict != "ok" {
-            return damaged(&verdict);
-        }
-
         let segments =
             self.segments().iter().flat_map(|view| garbage::blobs_of(view.id, &view.segment));
         let mut used: Vec<_> =
@@ -22,15 +19,10 @@ impl Snapshot {
         used.sort_unstable_by_key(|ids| ids.start);
         let mut used = used.into_iter().flatten().peekable();
         let is_untidy = State::read(&db)?.untidy;
-        let mut query = db.prepare("SELECT id, data FROM blobs ORDER BY id")?;
-        let mut rows = query.query([])?;
-        while let Some(row) = rows.next()? {
-            let id = row.get(0)?;
-            unseal(id, row.get_ref(1)?.as_blob().map_err(rusqlite::Error::from)?)?;
-            if used.next_if_eq(&id).is_none() && !is_untidy {
-                return damaged("its blocks are not those that its files refer to");
-            }
-        }
+        check_rows(&db, |id| match used.next_if_eq(&id) {
+            None if !is_untidy => damaged("its blocks are not those that its files refer to"),
+            _ => Ok(()),
+        })?;
         if used.peek().is_some() {
             return damaged("a block is missing");
         }
@@ -47,4 +39,23 @@ impl Snapshot {
         }
         Ok(())
     }
+}
+
+/// Checks the tree and the checksum of every blob, and shows `seen` each id in ascending order.
+pub(crate) fn check_rows(
+    db: &Connection,
+    mut seen: impl FnMut(i64) -> Result<(), StorageError>,
+) -> Result<(), StorageError> {
+    let verdict: String = db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+    if verdict != "ok" {
+        return Err(StorageError::Damaged(verdict));
+    }
+    let mut query = db.prepare("SELECT id, data FROM blobs ORDER BY id")?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        let id = row.get(0)?;
+        unseal(id, row.get_ref(1)?.as_blob().map_err(rusqlite::Error::from)?)?;
+        seen(id)?;
+    }
+    Ok(())
 }

@@ -63,7 +63,7 @@ impl Index {
         })?;
         let draft = schema::open(&path)?;
         State { freed: 0, ..State::read(&draft)? }.write(&draft)?;
-        schema::finish_draft(draft)
+        schema::finish_draft(draft, &path)
     }
 }
 

@@ -74,7 +74,7 @@ pub(crate) fn create(path: &Path) -> Result<Connection, StorageError> {
     let db = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
     db.execute_batch(&format!(
         "PRAGMA page_size = {PAGE_BYTES};
-         PRAGMA synchronous = NORMAL;
+         PRAGMA synchronous = OFF;
          BEGIN;
          PRAGMA application_id = {APPLICATION_ID};
          PRAGMA user_version = {FORMAT_VERSION};
@@ -85,11 +85,13 @@ pub(crate) fn create(path: &Path) -> Result<Connection, StorageError> {
     Ok(db)
 }
 
-/// Closes a draft in the mode that a live index has.
-pub(crate) fn finish_draft(db: Connection) -> Result<(), StorageError> {
+/// Closes a draft in the mode that a live index has, and puts it on disk. Until now it was safe
+/// from a kill by its journal, but not from a power cut: whoever takes one up must check it.
+pub(crate) fn finish_draft(db: Connection, path: &Path) -> Result<(), StorageError> {
     // Stepped to its end, since the change is committed only then and may yet fail.
     db.pragma(None, "journal_mode", "WAL", |_| Ok(()))?;
-    Ok(db.close().map_err(|(_, error)| error)?)
+    db.close().map_err(|(_, error)| error)?;
+    Ok(std::fs::File::options().write(true).open(path)?.sync_all()?)
 }
 
 /// Hands the checked bytes of a blob to `take`, without copying them.

@@ -12,6 +12,7 @@ use cpu_time::ThreadTime;
 use crossbeam_channel::Receiver;
 use rusqlite::Connection;
 
+use crate::check::check_rows;
 use crate::outbox::{Batch, Sent};
 use crate::schema::{self, State};
 use crate::{Catalog, FileEntry, Index, Outbox, StorageError, WriteLock, garbage};
@@ -209,7 +210,7 @@ impl<'a> Writer<'a> {
         .write(&db)?;
         db.execute_batch("COMMIT")?;
         if self.destination == Destination::Draft {
-            schema::finish_draft(db)?;
+            schema::finish_draft(db, &self.index.draft_path())?;
             self.index.install_draft(self.lock, || true)?;
         }
         self.lock.record_revision(revision);
@@ -223,7 +224,8 @@ fn resume_draft(index: &Index, current: State) -> Option<(Connection, State)> {
     let state = State::read(&db)
         .ok()
         .filter(|state| state.published == state.epoch && state.revision == current.revision)?;
-    db.execute_batch("PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE").ok()?;
+    check_rows(&db, |_| Ok(())).ok()?;
+    db.execute_batch("PRAGMA synchronous = OFF; BEGIN IMMEDIATE").ok()?;
     Some((db, state))
 }
 
