@@ -6,7 +6,7 @@ mod words;
 use std::ops::Range;
 
 use inkdex_storage::{Outbox, Part, SegmentId, SegmentWriter, StorageError};
-use inkdex_text::{Tokens, compound_term, fold_into, heading_term, scan, terms};
+use inkdex_text::{Tokens, compound_term, ending_term, fold_into, heading_term, scan, terms};
 
 use grams::Grams;
 use words::Words;
@@ -74,6 +74,7 @@ impl<'a> Inverter<'a> {
         if !passage.names.is_empty() {
             terms(passage.names).iter().for_each(|term| open.words.add_term(&heading_term(term)));
         }
+        open.words.add_term(&ending_term(&self.folded));
         open.words.end_passage();
         match parts.last_mut() {
             Some(part)

@@ -10,7 +10,7 @@ use crate::QueryError;
 use crate::view::{OpenFile, View};
 
 /// Reading the list of one more term costs more than reading the few passages that it would rule out.
-const MOST_TERMS: usize = 6;
+const MOST_TERMS: usize = 12;
 /// Fewer passages than this are not worth waking another thread for.
 const PASSAGES_A_TASK: usize = 48;
 
@@ -40,6 +40,13 @@ impl View<'_> {
             lists.push((snapshot.postings(&term)?, index == 0 && phrase.starts_with_term()));
         }
         lists.sort_by_key(|(list, _)| list.stored_len());
+        let Some((rarest, opens)) = lists.first() else { return Ok(Selection::default()) };
+        let holders = rarest.select(within);
+        let whole = lists[1..]
+            .iter()
+            .take(MOST_TERMS)
+            .fold(holders.clone(), |holders, (list, _)| list.select(&holders));
+
         // A match runs on into the next passage, and further only through passages shorter than itself.
         let reach = |from: PassageNumber, step: fn(&Catalog, u32) -> u32| {
             let mut room = Some(phrase.atom_count());
@@ -50,13 +57,19 @@ impl View<'_> {
             })
         };
         let (next, previous) = (Catalog::next, Catalog::previous);
-        let mut starts = match lists.first() {
-            None => return Ok(Selection::default()),
-            Some((rarest, true)) => rarest.select(within),
-            Some((rarest, false)) => within.intersect(
-                &rarest.select(within).iter().flat_map(|holder| reach(holder, previous)).collect(),
-            ),
+        let mut starts = match opens {
+            true => holders,
+            false => within
+                .intersect(&holders.iter().flat_map(|holder| reach(holder, previous)).collect()),
         };
+        if let Some(endings) = phrase.endings() {
+            let mut open = Vec::new();
+            for ending in endings {
+                open.extend_from_slice(snapshot.postings(&ending)?.select(&starts).ranges());
+            }
+            starts = open.into_iter().collect();
+        }
+        starts = starts.without(&whole);
         for (rank, (list, opens)) in lists.iter().enumerate().skip(1) {
             if *opens {
                 starts = list.select(&starts);
@@ -69,7 +82,7 @@ impl View<'_> {
                     .collect();
             }
         }
-        Ok(starts)
+        Ok(starts.ranges().iter().chain(whole.ranges()).cloned().collect())
     }
 
     /// The passages where matches start, in reading order. Matches do not overlap.

@@ -6,7 +6,7 @@ use memchr::memmem::Finder;
 
 use crate::class::{Class, skip_space};
 use crate::fold;
-use crate::term::{TokenKind, tokens};
+use crate::term::{TokenKind, ending_term, tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strictness {
@@ -68,6 +68,18 @@ impl Phrase {
             TokenKind::Compound => false,
         });
         needed.map(|(_, token)| token.term(&self.folded).into_owned()).collect()
+    }
+
+    /// The [`ending_term`]s of the passages from which a match can run on, or `None` for any.
+    pub fn endings(&self) -> Option<Vec<String>> {
+        let inner = &self.atoms[..self.atoms.len() - 1];
+        let mut endings: Vec<_> =
+            inner.iter().map(|(atom, _)| ending_term(&self.folded[atom.clone()])).collect();
+        endings.sort_unstable();
+        endings.dedup();
+        let two_words =
+            self.atoms.array_windows().any(|[a, b]| a.1 == Class::Letter && b.1 == Class::Letter);
+        (self.strictness != Strictness::Words || !two_words).then_some(endings)
     }
 
     /// The number of words and other characters: no match holds more tokens than this.

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use frostem::{Algorithm, Stemmer};
 
-use crate::fold;
 use crate::irregular::{IRREGULAR, plain_form};
 use crate::scan::{Tokens, scan};
+use crate::{Class, fold};
 
 /// Longer words are indexed by their start.
 const LONGEST_TERM: usize = 64;
@@ -96,6 +96,13 @@ pub fn compound_term(compound: &str) -> &str {
 /// The term under which `term` is indexed a second time when it is in a title or heading.
 pub fn heading_term(term: &str) -> String {
     ["\u{1}", term].concat()
+}
+
+/// The term under which a passage is indexed for how it ends: in which punctuation, if any. A
+/// phrase can run on only from a passage whose ending it has, and few end in mid-sentence.
+pub fn ending_term(folded: &str) -> String {
+    let last = folded.chars().rfind(|&c| Class::of(c) != Class::Space);
+    std::iter::once('\u{2}').chain(last.filter(|&c| Class::of(c) == Class::Punctuation)).collect()
 }
 
 #[cfg(test)]
