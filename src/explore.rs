@@ -14,7 +14,7 @@ use crate::output::{
 use crate::progress::Bar;
 
 /// Notices that explain every search. They are in the JSON, and would be noise on a terminal.
-const ROUTINE: [&str; 3] = ["QUERY_ANALYZED", "PRF_EXPANDED", "PRF_NO_EXPANSION"];
+pub const ROUTINE: [&str; 3] = ["QUERY_ANALYZED", "PRF_EXPANDED", "PRF_NO_EXPANSION"];
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -8,6 +8,7 @@ mod index;
 mod output;
 mod progress;
 mod serve;
+mod story;
 mod team;
 mod token;
 
@@ -42,6 +43,14 @@ enum Command {
     /// Find every place where a text occurs, in reading order
     #[command(after_help = "Example:\n  inkdex quote ~/novels 'the sea keeps its own accounts'")]
     Quote(explore::Arguments),
+    /// List a book's people, most mentioned first
+    #[command(after_help = "Example:\n  inkdex cast ~/novels/saltmarsh")]
+    Cast(story::CastArguments),
+    /// Gather what a question or the next chapter needs, within a budget of tokens
+    #[command(
+        after_help = "Example:\n  inkdex context ~/novels/saltmarsh --task continue_chapter --budget 4000"
+    )]
+    Context(story::ContextArguments),
     /// Serve the tools over MCP
     #[command(after_help = "Example:\n  inkdex serve ~/novels")]
     Serve(serve::Arguments),
@@ -64,6 +73,8 @@ fn main() -> ExitCode {
         Command::Search(arguments) => explore::run(Operation::Search, arguments),
         Command::Quote(arguments) => explore::run(Operation::Quote, arguments),
         Command::Doctor(arguments) => doctor::run(arguments),
+        Command::Cast(arguments) => story::cast(arguments),
+        Command::Context(arguments) => story::context(arguments),
         Command::Serve(arguments) => serve::run(arguments),
         Command::Token(command) => token::run(command),
         Command::Bridge(arguments) => bridge::run(arguments),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 use inkdex_pipeline::{Settings, read_small};
+use inkdex_query::StorySettings;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
@@ -21,6 +22,8 @@ const CONFIG_FILE: &str = "inkdex.toml";
 pub struct Config {
     #[serde(skip)]
     pub reading: Settings,
+    #[serde(skip)]
+    pub story: StorySettings,
 }
 
 impl Config {
@@ -36,7 +39,7 @@ impl Config {
         let invalid =
             |error: toml::de::Error| at(error.span().unwrap_or_default().start, error.message());
         let keys: BTreeMap<Spanned<String>, IgnoredAny> = toml::from_str(text).map_err(invalid)?;
-        let known = [&Settings::KEYS, Self::SECTIONS].concat();
+        let known = [&Settings::KEYS[..], &StorySettings::KEYS, Self::SECTIONS].concat();
         if let Some(key) = keys.keys().find(|key| !known.contains(&key.get_ref().as_str())) {
             let message = format!("unknown key `{key}`; the keys are {}", known.join(", "));
             return Err(at(key.span().start, &message));
@@ -44,6 +47,7 @@ impl Config {
         let reading = toml::from_str(text).map_err(invalid)?;
         let mut config: Self = toml::from_str(text).map_err(invalid)?;
         config.reading = reading;
+        config.story = toml::from_str(text).map_err(invalid)?;
         Ok(config)
     }
 }

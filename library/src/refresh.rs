@@ -54,6 +54,7 @@ impl Work {
 
     pub fn current(self: &Arc<Self>, caller: &dyn Caller) -> Result<Current, LibraryError> {
         let config = self.config()?;
+        self.engine.configure(&config.story);
         let (snapshot, freshness, mut notices) = match self.refresh(&config, caller) {
             Ok(snapshot) => (snapshot, Freshness::Fresh, Vec::new()),
             Err(LibraryError::Building(progress)) => {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use inkdex_query::{Engine, Exploration, ExploreRequest, Operation};
+use inkdex_query::{ContextRequest, Engine, Exploration, ExploreRequest, Operation, Packet};
 use inkdex_storage::{Catalog, Index, Notice, Snapshot};
 use parking_lot::Mutex;
 use schemars::JsonSchema;
@@ -148,6 +148,19 @@ impl Work {
             exploration.diagnostics.append(&mut current.notices);
             exploration.diagnostics.extend(self.left_out(&current.snapshot));
             Ok(self.answer(&current, Explored { operation: request.operation, exploration }))
+        })
+    }
+
+    pub fn context(
+        self: &Arc<Self>,
+        request: &ContextRequest,
+        caller: &dyn Caller,
+    ) -> Result<Answer<Packet>, LibraryError> {
+        self.read(caller, |mut current| {
+            let mut packet = self.engine.context(&current.snapshot, request)?;
+            packet.diagnostics.append(&mut current.notices);
+            packet.diagnostics.extend(self.left_out(&current.snapshot));
+            Ok(self.answer(&current, packet))
         })
     }
 

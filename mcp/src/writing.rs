@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use inkdex_library::query::{ExploreRequest, Operation, Tokenizer};
+use inkdex_library::query::{ContextRequest, ExploreRequest, Operation, Packet, Tokenizer};
 use inkdex_library::{Adapter, Answer, Explored, IndexMode, IndexReport, Notice, Resolution};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -37,10 +37,23 @@ pub(crate) fn tools() -> Vec<Tool> {
             "Answers from a work, with verbatim evidence (file, lines, SHA-256) for every result. \
              Operations: `search` ranks passages for words or a plain question; \"a phrase\" must \
              match and -word excludes. `quote` finds every place where the text occurs, in \
-             reading order, across line wraps, case and Chinese script. `document` pages through \
+             reading order, across line wraps, case and Chinese script. `entity` says who or \
+             what a name or alias means; an empty query lists the cast. `relations` gives the \
+             links and shared passages of query and other, the earliest first. `neighborhood` \
+             walks the story graph from a name or ref. `timeline` lists the chapters with their \
+             word counts, or the appearances of the entity named; with targetChapter, the facts \
+             that hold there. `hooks` lists foreshadowing, open ones first. `document` pages through \
              the text of documents whose path or title contains the query, or of targetChapter. \
              `stats` counts what is indexed.",
             explore,
+        ),
+        Tool::enveloped(
+            "writing_context",
+            "Gathers what a writing task needs to know into one packet of verbatim excerpts that \
+             fits budgetTokens: search hits, character sheets, current facts and open hooks. With \
+             taskType continue_chapter or draft_chapter it brings the end of the last chapter, the \
+             people on stage, their state and the open hooks. Each omission has its reason.",
+            context,
         ),
         diagnostics::tool(),
     ]
@@ -106,6 +119,12 @@ struct ExploreArguments {
     #[serde(default)]
     #[schemars(length(max = 2048))]
     query: String,
+    /// For `relations`: the second entity.
+    #[schemars(length(max = 2048))]
+    other: Option<String>,
+    /// For `neighborhood`: how far to walk. Default 2.
+    #[schemars(range(max = 3))]
+    max_hops: Option<u32>,
     /// The most results to return. Default 20.
     #[schemars(range(min = 1, max = 100))]
     limit: Option<usize>,
@@ -138,6 +157,8 @@ fn explore(call: &Call, arguments: ExploreArguments) -> Result<Answer<Explored>,
         && arguments.budget_tokens.is_none_or(|budget| budget <= usual.budget_tokens);
     let mut request = ExploreRequest {
         limit: arguments.limit.unwrap_or(usual.limit),
+        other: arguments.other,
+        max_hops: arguments.max_hops.unwrap_or(usual.max_hops),
         path: arguments.path.filter(|path| !path.is_empty()),
         target_chapter: arguments.target_chapter,
         until_chapter: arguments.until_chapter,
@@ -162,4 +183,72 @@ fn explore(call: &Call, arguments: ExploreArguments) -> Result<Answer<Explored>,
         let message = "The reply was cut to 200,000 bytes. Pass nextCursor for the rest.";
         answer.found.exploration.diagnostics.push(Notice::new("RESPONSE_TRUNCATED", message));
     }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
+struct Ref(#[schemars(length(max = 256))] String);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct ContextArguments {
+    /// From writing_resolve.
+    work_ref: String,
+    /// The question, or what the scene is about. May be empty.
+    #[schemars(length(max = 2048))]
+    query: String,
+    /// The most tokens that the excerpts may take.
+    #[schemars(range(min = 1, max = 1_000_000))]
+    budget_tokens: usize,
+    /// Entities, documents or spans that must be in the packet.
+    #[serde(default)]
+    #[schemars(length(max = 128))]
+    required_refs: Vec<Ref>,
+    /// Entities to take first, if they fit.
+    #[serde(default)]
+    #[schemars(length(max = 128))]
+    entity_refs: Vec<Ref>,
+    /// Documents to take first, if they fit.
+    #[serde(default)]
+    #[schemars(length(max = 128))]
+    document_refs: Vec<Ref>,
+    /// Refs to leave out, unless required. A document's passages go with it.
+    #[serde(default)]
+    #[schemars(length(max = 128))]
+    exclude_refs: Vec<Ref>,
+    /// The position of the chapter being written or revised. It orders, and never filters.
+    #[schemars(range(max = 1_000_000))]
+    target_chapter: Option<u32>,
+    /// Answer as if the book ended after the chapter at this position.
+    #[schemars(range(max = 1_000_000))]
+    until_chapter: Option<u32>,
+    /// `answer` (the default), `revise`, `continue_chapter` or `draft_chapter`.
+    #[schemars(length(max = 64))]
+    task_type: Option<String>,
+    /// Only this file or folder of the work. It also picks the book, where there are several.
+    #[schemars(length(max = 4096))]
+    path: Option<String>,
+    /// How tokens are counted: the default estimates, the others count exactly.
+    #[serde(default)]
+    tokenizer: Tokenizer,
+    #[serde(flatten)]
+    _captured: Captured,
+}
+
+fn context(call: &Call, mut arguments: ContextArguments) -> Result<Answer<Packet>, Failure> {
+    let plain = |refs: Vec<Ref>| refs.into_iter().map(|Ref(text)| text).collect();
+    arguments.entity_refs.append(&mut arguments.document_refs);
+    let request = ContextRequest {
+        query: arguments.query,
+        budget_tokens: arguments.budget_tokens,
+        required_refs: plain(arguments.required_refs),
+        pinned_refs: plain(arguments.entity_refs),
+        exclude_refs: plain(arguments.exclude_refs),
+        target_chapter: arguments.target_chapter,
+        until_chapter: arguments.until_chapter,
+        task_type: arguments.task_type,
+        path: arguments.path.filter(|path| !path.is_empty()),
+        tokenizer: arguments.tokenizer,
+    };
+    Ok(call.library().work(&arguments.work_ref)?.context(&request, call)?)
 }

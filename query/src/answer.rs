@@ -15,6 +15,16 @@ pub struct Exploration {
     pub diagnostics: Vec<Notice>,
 }
 
+impl Exploration {
+    /// Says why, if there is no result on any page.
+    pub(crate) fn or_explain(mut self, message: &str) -> Self {
+        if self.metrics.candidate_count == 0 {
+            self.diagnostics.push(Notice::new("NO_RESULTS", message));
+        }
+        self
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Metrics {
@@ -37,6 +47,8 @@ pub struct Item {
     pub source_kind: SourceKind,
     pub confidence: f64,
     pub evidence: Evidence,
+    #[serde(flatten)]
+    pub details: crate::Details,
 }
 
 /// How an item was found, most trusted first.

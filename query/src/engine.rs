@@ -7,9 +7,12 @@ use inkdex_storage::Snapshot;
 use parking_lot::Mutex;
 
 use crate::scope::Scope;
-use crate::search::Query;
+use crate::story::{Stories, Story};
 use crate::view::View;
-use crate::{Books, Exploration, ExploreRequest, Hit, Operation, QueryError, Stats};
+use crate::{
+    Books, ContextRequest, Exploration, ExploreRequest, Hit, Operation, Packet, QueryError, Stats,
+    StorySettings,
+};
 
 pub const MAX_QUERY_CHARACTERS: usize = 2_048;
 
@@ -17,11 +20,26 @@ pub const MAX_QUERY_CHARACTERS: usize = 2_048;
 pub struct Engine {
     work_ref: String,
     books: Mutex<((i64, i64), Arc<Books>)>,
+    stories: Stories,
 }
 
 impl Engine {
     pub fn new(work_ref: String) -> Self {
-        Self { work_ref, books: Mutex::default() }
+        Self { work_ref, books: Mutex::default(), stories: Stories::default() }
+    }
+
+    /// Sets the corrections to each book's cast, from the next query on.
+    pub fn configure(&self, settings: &StorySettings) {
+        self.stories.configure(settings);
+    }
+
+    pub fn context(
+        &self,
+        snapshot: &Snapshot,
+        request: &ContextRequest,
+    ) -> Result<Packet, QueryError> {
+        check_length(&request.query)?;
+        self.view(snapshot).context(request)
     }
 
     pub fn explore(
@@ -51,8 +69,23 @@ impl Engine {
         scope: &Scope,
         request: &ExploreRequest,
     ) -> Result<Exploration, QueryError> {
+        let of_story = |operation: &dyn Fn(&Story) -> Result<Exploration, QueryError>| match view
+            .story(scope, request.until_chapter)?
+        {
+            Ok(story) => operation(&story),
+            Err(several) => view.ask_which_book(&several, request.limit),
+        };
         match request.operation {
-            Operation::Search => view.search(scope, &Query::parse(&request.query), request),
+            Operation::Search => view.search(
+                scope,
+                &view.query(scope, &request.query, request.until_chapter)?,
+                request,
+            ),
+            Operation::Entity => of_story(&|story| view.entity(story, request)),
+            Operation::Relations => of_story(&|story| view.relations(story, request)),
+            Operation::Neighborhood => of_story(&|story| view.neighborhood(story, request)),
+            Operation::Timeline => of_story(&|story| view.timeline(story, request)),
+            Operation::Hooks => of_story(&|story| view.hooks(story, request)),
             Operation::Quote => view.quote(scope, request),
             Operation::Document => view.document(scope, request),
             Operation::Stats => view.stats_as_result(scope),
@@ -83,7 +116,12 @@ impl Engine {
     }
 
     pub fn view<'a>(&'a self, snapshot: &'a Snapshot) -> View<'a> {
-        View { work_ref: &self.work_ref, snapshot, books: self.books(snapshot) }
+        View {
+            work_ref: &self.work_ref,
+            snapshot,
+            books: self.books(snapshot),
+            stories: &self.stories,
+        }
     }
 }
 

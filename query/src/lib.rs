@@ -5,6 +5,8 @@
 
 mod answer;
 mod books;
+mod cast;
+mod context;
 mod document;
 mod engine;
 mod error;
@@ -16,15 +18,19 @@ mod refs;
 mod request;
 mod scope;
 mod search;
+mod sheets;
 mod stats;
+mod story;
 mod view;
 
 pub use answer::{Chapter, Evidence, Exploration, Item, Metrics, SourceKind};
 pub use books::{Book, Books};
+pub use context::{Block, ContextRequest, Layer, Omission, OmissionReason, Packet, PacketStatus};
 pub use engine::{Engine, MAX_QUERY_CHARACTERS};
 pub use error::QueryError;
 pub use refs::reference;
 pub use request::{ExploreRequest, Operation, Tokenizer};
 pub use search::{B, Hit, K1, literal_terms};
 pub use stats::{ContextSources, Stats};
+pub use story::{CastSettings, Details, HookStatus, PathEvidence, StorySettings};
 pub use view::View;

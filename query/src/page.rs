@@ -38,6 +38,22 @@ impl<'a> Page<'a> {
         Ok(page)
     }
 
+    /// The page of `all` that the request asks for. `make` gives a result with an excerpt of some size.
+    pub fn of<T>(
+        request: &'a ExploreRequest,
+        all: &[T],
+        size: usize,
+        make: impl Fn(&T, usize) -> Result<Item, QueryError>,
+    ) -> Result<Exploration, QueryError> {
+        let mut page = Self::new(request)?;
+        for one in all.iter().skip(page.start.result) {
+            if page.is_full() || !page.try_push_sized(size, |size| make(one, size))? {
+                break;
+            }
+        }
+        Ok(page.finish(all.len()))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.results.is_empty()
     }
@@ -53,8 +69,11 @@ impl<'a> Page<'a> {
 
     /// Adds a result if there is room for its excerpt.
     pub fn try_push(&mut self, item: Item) -> bool {
-        let left =
-            self.tokens_left.checked_sub(self.request.tokenizer.count(&item.evidence.excerpt));
+        let hops = item.details.path_evidence.iter().flatten().map(|hop| &hop.evidence);
+        let tokens = hops
+            .chain([&item.evidence])
+            .map(|evidence| self.request.tokenizer.count(&evidence.excerpt));
+        let left = self.tokens_left.checked_sub(tokens.sum());
         let Some(left) = left.filter(|_| !self.is_full()) else { return false };
         self.tokens_left = left;
         self.results.push(item);
@@ -109,9 +128,15 @@ impl<'a> Page<'a> {
     fn cursor(&self, Position { result, byte }: Position) -> String {
         let ExploreRequest { operation, query, path, target_chapter, until_chapter, .. } =
             self.request;
+        let ExploreRequest { other, max_hops, .. } = self.request;
         let check = reference(
             "",
-            &[&format!("{operation:?} {target_chapter:?} {until_chapter:?} {path:?}"), query],
+            &[
+                &format!(
+                    "{operation:?} {target_chapter:?} {until_chapter:?} {path:?} {other:?} {max_hops}"
+                ),
+                query,
+            ],
         );
         format!("{result}-{byte}-{}", &check[1..7])
     }

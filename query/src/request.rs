@@ -8,6 +8,11 @@ use serde::{Deserialize, Serialize};
 pub enum Operation {
     Search,
     Quote,
+    Entity,
+    Relations,
+    Neighborhood,
+    Timeline,
+    Hooks,
     Document,
     Stats,
 }
@@ -37,7 +42,10 @@ impl Tokenizer {
 pub struct ExploreRequest {
     pub operation: Operation,
     pub query: String,
+    /// The second entity of `relations`.
+    pub other: Option<String>,
     pub limit: usize,
+    pub max_hops: u32,
     /// A file or folder of the work.
     pub path: Option<String>,
     pub target_chapter: Option<u32>,
@@ -53,7 +61,9 @@ impl ExploreRequest {
         Self {
             operation,
             query: query.into(),
+            other: None,
             limit: 20,
+            max_hops: 2,
             path: None,
             target_chapter: None,
             until_chapter: None,

@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use inkdex_storage::Notice;
 
-use marks::{Mark, densest};
+use marks::Mark;
 pub(crate) use parse::Query;
 pub(crate) use ranking::Ranking;
 pub use scorer::Hit;
@@ -37,6 +37,18 @@ pub(crate) fn nothing_to_match() -> Exploration {
 }
 
 impl View<'_> {
+    /// Reads a query, and adds the other names of whoever it names.
+    pub(crate) fn query(
+        &self,
+        scope: &Scope,
+        text: &str,
+        until_chapter: Option<u32>,
+    ) -> Result<Query, QueryError> {
+        let mut query = Query::parse(text);
+        query.add_aliases(&self.aliases_in(scope, until_chapter, text)?.concat());
+        Ok(query)
+    }
+
     pub(crate) fn search(
         &self,
         scope: &Scope,
@@ -67,14 +79,7 @@ impl View<'_> {
             }
         }
         let mut answer = page.finish(met.max(ranking.at_least()));
-        answer.diagnostics.extend(ranking.unmatched());
-        if !ranking.feedback.is_empty() {
-            let message = format!(
-                "Hits were reordered by words that the best ones share: {}.",
-                ranking.feedback.join(", ")
-            );
-            answer.diagnostics.push(Notice::new("PRF_EXPANDED", message));
-        }
+        answer.diagnostics.extend(ranking.notices());
         if met == 0 {
             let remedy = if query.required.is_empty() {
                 "Try other words"
@@ -109,13 +114,7 @@ impl View<'_> {
     ) -> Result<Item, QueryError> {
         let (file, passage) = (self.open(hit.place.file)?, hit.place.passage);
 
-        let phrase = match ranking.query.required.first() {
-            Some(phrase) => self.matches_in(phrase, &file, passage)?.into_iter().next(),
-            None => None,
-        };
-        let core = phrase
-            .or_else(|| Some(densest(marks, &ranking.weighed.weights, size * 3 / 4)?.0))
-            .unwrap_or(0..0);
+        let core = ranking.core(hit, marks, size)?;
         let shown = self.shown_around(&file, passage, core, size)?;
         self.span_item(
             &file,

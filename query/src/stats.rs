@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use crate::refs::to_hex;
 use crate::scope::Scope;
 use crate::view::View;
-use crate::{Evidence, Exploration, Item, QueryError, SourceKind};
+use crate::{Evidence, Exploration, Item, Layer, QueryError, SourceKind};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -50,12 +50,7 @@ impl View<'_> {
         }
         let mut sources = ContextSources::default();
         for (kind, count) in DocumentKind::ALL.into_iter().zip(counts) {
-            let layer = match kind {
-                DocumentKind::Character | DocumentKind::State | DocumentKind::Foreshadow => "L1",
-                DocumentKind::Chapter | DocumentKind::Outline => "L2",
-                DocumentKind::Document => "L3",
-            };
-            *sources.by_layer.entry(layer).or_default() += count;
+            *sources.by_layer.entry(Layer::of_document(kind).name()).or_default() += count;
             sources.by_kind.extend((count > 0).then_some((kind.name(), count)));
         }
         let (spans, chapters) =
@@ -95,6 +90,7 @@ impl View<'_> {
             source_kind: SourceKind::Native,
             confidence: 1.0,
             evidence,
+            details: Default::default(),
         });
         Ok(answer)
     }

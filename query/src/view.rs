@@ -7,12 +7,14 @@ use inkdex_storage::{DocumentKind, FileDetail, FileEntry, Snapshot, StoredText, 
 use sha2::{Digest, Sha256};
 
 use crate::refs::to_hex;
+use crate::story::Stories;
 use crate::{Books, Chapter, Evidence, Item, QueryError, SourceKind};
 
 pub struct View<'a> {
     pub(crate) work_ref: &'a str,
     pub(crate) snapshot: &'a Snapshot,
     pub(crate) books: Arc<Books>,
+    pub(crate) stories: &'a Stories,
 }
 
 /// A file with its detail at hand.
@@ -112,6 +114,16 @@ impl<'a> View<'a> {
             .filter(|found| shown.start <= found.start && found.end <= shown.end);
         evidence.matches =
             inside.map(|found| found.start - shown.start..found.end - shown.start).collect();
+        self.passage_item(file, passage, score, evidence)
+    }
+
+    pub(crate) fn passage_item(
+        &self,
+        file: &OpenFile,
+        passage: usize,
+        score: f64,
+        evidence: Evidence,
+    ) -> Result<Item, QueryError> {
         Ok(Item {
             reference: self.span_ref(file, passage)?,
             kind: file.detail.documents[file.document_of(passage)].1.kind.name().into(),
@@ -120,6 +132,7 @@ impl<'a> View<'a> {
             source_kind: SourceKind::Deterministic,
             confidence: 1.0,
             evidence,
+            details: Default::default(),
         })
     }
 }

@@ -28,10 +28,12 @@ pub(super) fn named(name: &str) -> Option<DocumentKind> {
         }
         "outline" | "outlines" | "synopsis" | "plot" | "大纲" | "大綱" | "细纲" | "章纲"
         | "卷纲" => DocumentKind::Outline,
-        "foreshadow" | "foreshadowing" | "pending hooks" | "伏笔" | "伏筆" => {
+        "foreshadow" | "foreshadowing" | "hooks" | "pending hooks" | "伏笔" | "伏筆" => {
             DocumentKind::Foreshadow
         }
-        "current state" | "当前状态" => DocumentKind::State,
+        "current state" | "state" | "facts" | "状态" | "事实" | "当前状态" => {
+            DocumentKind::State
+        }
         _ => return None,
     })
 }

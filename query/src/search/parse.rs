@@ -61,6 +61,19 @@ impl Query {
         query
     }
 
+    /// Adds the terms of these names at a lower weight. A title is no part of a name's meaning.
+    pub fn add_aliases(&mut self, names: &[String]) {
+        let own = self.terms.len();
+        if own > 0 {
+            self.add_terms(&fold(&names.join(SEPARATOR)), false);
+        }
+        let added = self.terms.split_off(own).into_iter();
+        let added = added.filter(|term| {
+            !matches!(term.kind, TokenKind::Single(_)) && !crate::cast::is_title(&term.word)
+        });
+        self.terms.extend(added.map(|term| QueryTerm { boost: super::weights::ALIAS, ..term }));
+    }
+
     /// Takes every character as text.
     pub fn plain(text: &str) -> Self {
         let mut query = Self::default();

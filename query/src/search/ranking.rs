@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 use inkdex_storage::{Notice, PassageNumber, Selection};
 use inkdex_text::{TokenKind, heading_term};
 
-use super::marks::{Mark, Marker};
+use super::marks::{Mark, Marker, densest};
 use super::parse::Query;
 use super::rerank::WITH_CHAPTER;
 use super::scorer::{Hit, POINTS_PER_UNIT, ScoredTerm, top};
@@ -103,6 +104,33 @@ impl<'a> Ranking<'a> {
         Ok(self.marked.entry(hit.passage).or_insert(self.marker.marks(&text).into()).clone())
     }
 
+    /// What an excerpt of `size` bytes must show of a hit, counted from its passage's start.
+    pub fn core(&self, hit: Hit, marks: &[Mark], size: usize) -> Result<Range<usize>, QueryError> {
+        let phrase = match self.query.required.first() {
+            Some(phrase) => self
+                .view
+                .matches_in(phrase, &self.view.open(hit.place.file)?, hit.place.passage)?
+                .into_iter()
+                .next(),
+            None => None,
+        };
+        Ok(phrase
+            .or_else(|| Some(densest(marks, &self.weighed.weights, size * 3 / 4)?.0))
+            .unwrap_or(0..0))
+    }
+
+    /// How the query was read.
+    pub fn notices(&self) -> impl Iterator<Item = Notice> {
+        let feedback = (!self.feedback.is_empty()).then(|| {
+            let message = format!(
+                "Hits were reordered by words that the best ones share: {}.",
+                self.feedback.join(", ")
+            );
+            Notice::new("PRF_EXPANDED", message)
+        });
+        self.unmatched().into_iter().chain(feedback)
+    }
+
     fn next_of_first_pass(&mut self) -> Result<Option<Hit>, QueryError> {
         loop {
             if self.passed == self.asked_for {
@@ -135,7 +163,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// Names the words that no passage in scope has.
-    pub fn unmatched(&self) -> Option<Notice> {
+    fn unmatched(&self) -> Option<Notice> {
         let missing = self
             .query
             .terms

@@ -21,3 +21,6 @@ pub(super) const PROXIMITY_BYTES: usize = 80;
 
 /// All feedback terms together, as a share of the query's own.
 pub(super) const FEEDBACK: f32 = 0.25;
+
+/// A term of another name of somebody whom the query names.
+pub(super) const ALIAS: f32 = 0.5;

@@ -4,5 +4,6 @@
 mod history;
 mod oracles;
 mod prose;
+mod story;
 mod upkeep;
 mod work;

@@ -122,7 +122,7 @@ impl Work {
         passages
     }
 
-    fn check_evidence(&self, Item { evidence, .. }: &Item) {
+    pub fn check_evidence(&self, Item { evidence, .. }: &Item) {
         let (source, excerpt) = (self.read(&evidence.relative_path), &evidence.excerpt);
         let count = (evidence.end_line - evidence.start_line + 1) as usize;
         let lines: Vec<_> =

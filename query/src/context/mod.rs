@@ -1,0 +1,73 @@
+//! `writing_context`: what a task needs to know of a book, in a packet of bounded size.
+//!
+//! [`refs`] finds what the caller names, [`plan`] decides what else matters and in which order, and
+//! the [`filler`] takes each piece while there is room. Nothing is summarised: a block is evidence.
+
+mod filler;
+mod packet;
+mod plan;
+mod refs;
+mod sentences;
+
+use inkdex_storage::Notice;
+
+use filler::Filler;
+pub use packet::{Block, ContextRequest, Layer, Omission, OmissionReason, Packet, PacketStatus};
+use plan::{Plan, Task};
+
+use crate::QueryError;
+use crate::scope::SeveralBooks;
+use crate::view::View;
+
+const BOOKS_LISTED: usize = 20;
+
+impl View<'_> {
+    pub(crate) fn context(&self, request: &ContextRequest) -> Result<Packet, QueryError> {
+        let scope = match self.scope(request.path.as_deref(), request.until_chapter)? {
+            Ok(scope) => scope,
+            Err(several) => return self.packet_of_books(&several, request),
+        };
+        let task = Task::named(request.task_type.as_deref());
+        let mut diagnostics = scope.notices.clone();
+        let story = match self.story(&scope, request.until_chapter)? {
+            Ok(story) => Some(story),
+            Err(several) if task.is_writing() || request.target_chapter.is_some() => {
+                return self.packet_of_books(&several, request);
+            }
+            Err(SeveralBooks(books)) => {
+                let message = format!(
+                    "There are {} books here, so the packet comes from search alone. Choose one with `path` for its cast, state and hooks.",
+                    books.len()
+                );
+                diagnostics.push(Notice::new("SEVERAL_BOOKS", message));
+                None
+            }
+        };
+        let mut filler = Filler::new(self, story.as_deref(), request);
+        if !self.add_named(&mut filler, story.as_deref(), request)? {
+            return Ok(Packet { diagnostics, ..filler.unsatisfiable() });
+        }
+        let mut plan = Plan { view: self, scope: &scope, request, task, filler, diagnostics };
+        plan.fill(story.as_deref())?;
+        Ok(Packet { diagnostics: plan.diagnostics, ..plan.filler.finish(task.is_writing())? })
+    }
+
+    fn packet_of_books(
+        &self,
+        books: &SeveralBooks,
+        request: &ContextRequest,
+    ) -> Result<Packet, QueryError> {
+        let asked = self.ask_which_book(books, BOOKS_LISTED)?;
+        let unresolved = |reference: &String| Omission {
+            reference: reference.clone(),
+            reason: OmissionReason::NotFound,
+            tokens: 0,
+        };
+        Ok(Packet {
+            ambiguous: asked.ambiguous,
+            diagnostics: asked.diagnostics,
+            omitted: request.required_refs.iter().map(unresolved).collect(),
+            ..Packet::empty(request, PacketStatus::Ambiguous)
+        })
+    }
+}

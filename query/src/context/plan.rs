@@ -1,0 +1,418 @@
+//! What a task needs, most needed first. Each kind of material has a share of the budget; what one
+//! leaves unspent goes to those after it.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+use inkdex_storage::{Notice, Place};
+use inkdex_text::fold;
+
+use super::filler::{Filler, Piece};
+use super::packet::ContextRequest;
+use crate::QueryError;
+use crate::scope::Scope;
+use crate::search::{Query, Ranking};
+use crate::sheets::Detail;
+use crate::story::{EntityId, EntityKind, HookStatus, Part, Story};
+use crate::view::View;
+
+/// Sizes of a piece, in bytes.
+const WHOLE: usize = usize::MAX;
+const CARD: usize = 1_200;
+const WINDOW: usize = 720;
+const GLIMPSE: usize = 300;
+
+/// With a target chapter, this many of the best hits are taken by their distance from it.
+const REORDERED_HITS: usize = 12;
+const MOST_ON_STAGE: usize = 6;
+/// Words that ask for a beginning, which ranking cannot know and the mentions can.
+const BEGINNINGS: [&str; 10] =
+    ["first", "meet", " met", "who is", "who was", "第一次", "初", "见面", "相识", "是谁"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Task {
+    Answer,
+    Revise,
+    Continue,
+    Draft,
+}
+
+impl Task {
+    pub fn named(name: Option<&str>) -> Self {
+        let name = name.unwrap_or_default().trim().to_lowercase();
+        let tasks = [
+            ("continue", Self::Continue),
+            ("续写", Self::Continue),
+            ("draft", Self::Draft),
+            ("revis", Self::Revise),
+        ];
+        tasks
+            .into_iter()
+            .find(|(start, _)| name.starts_with(start))
+            .map_or(Self::Answer, |(_, task)| task)
+    }
+
+    pub fn is_writing(self) -> bool {
+        matches!(self, Self::Continue | Self::Draft)
+    }
+}
+
+pub(super) struct Plan<'a> {
+    pub view: &'a View<'a>,
+    pub scope: &'a Scope<'a>,
+    pub request: &'a ContextRequest,
+    pub task: Task,
+    pub filler: Filler<'a>,
+    pub diagnostics: Vec<Notice>,
+}
+
+impl Plan<'_> {
+    pub fn fill(&mut self, story: Option<&Story>) -> Result<(), QueryError> {
+        let query = self.view.query(self.scope, &self.request.query, self.request.until_chapter)?;
+        let Some(story) = story else {
+            self.hits(&query, None, usize::MAX)?;
+            return self.surroundings();
+        };
+        let named = story.named_in(&self.request.query);
+        let last = story.chapters.last().map(|chapter| story.position_of(chapter));
+        let target = self.request.target_chapter;
+        let now = last.map(|last| match (self.task, target) {
+            (Task::Draft, Some(target)) => target.saturating_sub(1).min(last),
+            _ => target.unwrap_or(last).min(last),
+        });
+        // With nothing asked, the packet tells where the book stands.
+        let is_writing = self.task.is_writing()
+            || self.request.query.trim().is_empty()
+                && self.task != Task::Revise
+                && !self.filler.has_blocks();
+        let words = fold(&self.request.query);
+        if !is_writing && BEGINNINGS.iter().any(|word| words.contains(word)) {
+            self.beginnings(story, &named, self.share(0.6))?;
+        }
+        match now {
+            Some(now) if is_writing => self.stage(story, now, &named)?,
+            Some(now) if self.task == Task::Revise && target.is_some() => {
+                self.chapter(story, now, self.share(0.6))?;
+                self.records(
+                    story,
+                    Some(now),
+                    &[named.clone(), on_stage(story, now)].concat(),
+                    self.share(0.4),
+                )?;
+            }
+            _ => self.records(story, now, &named, self.share(0.3))?,
+        }
+        self.hits(&query, Some(story), if is_writing { self.share(0.6) } else { usize::MAX })?;
+        self.beginnings(story, &named, usize::MAX)?;
+        if let Some(now) = now.filter(|_| is_writing) {
+            self.filler.widen()?;
+            self.backwards(story, now, usize::MAX)?;
+            self.hits(&query, Some(story), usize::MAX)?;
+        }
+        if let Some(target) = target {
+            self.chapter(story, target, usize::MAX)?;
+        }
+        self.filler.widen()?;
+        for mention in
+            named.iter().flat_map(|&id| story.mentions.of(id).chunk_by(|a, b| a.span() == b.span()))
+        {
+            if self.filler.is_full() {
+                break;
+            }
+            self.offer_prose(
+                self.filler.at_site(story, mention[0].site(), 0.0)?,
+                WHOLE,
+                usize::MAX,
+            )?;
+        }
+        self.surroundings()
+    }
+
+    /// The count of used tokens at which a share of what is left is spent.
+    fn share(&self, share: f64) -> usize {
+        self.filler.used + (self.filler.left() as f64 * share) as usize
+    }
+
+    fn offer_prose(&mut self, piece: Piece, size: usize, limit: usize) -> Result<(), QueryError> {
+        match self.scope.files.contains(&piece.file) {
+            true => self.filler.offer(piece, size, limit),
+            false => Ok(()),
+        }
+    }
+
+    /// Where the chapter at `now` leaves things: its end, its people, their state, the plan and the hooks.
+    fn stage(&mut self, story: &Story, now: u32, named: &[EntityId]) -> Result<(), QueryError> {
+        self.backwards(story, now, self.share(0.3))?;
+        let next = self.request.target_chapter.filter(|&target| target > now).unwrap_or(now + 1);
+        let is_planned = |detail: &Detail| {
+            *detail == Detail::Plan(next)
+                || self.task == Task::Continue && *detail == Detail::Plan(now)
+        };
+        let plans =
+            story.entities().filter(|(_, entity)| is_planned(entity.detail()) && !story.is_cut);
+        self.entities(story, plans.map(|(id, _)| id).collect(), CARD, self.share(0.2))?;
+
+        let hooks = story
+            .hooks(Some(now))
+            .into_iter()
+            .filter(|(_, hook)| hook.status != HookStatus::Resolved);
+        self.entities(story, hooks.map(|(id, _)| id).collect(), WINDOW, self.share(0.3))?;
+        let people = [named.to_vec(), on_stage(story, now)].concat();
+        let about_people = people.iter().flat_map(|&person| story.naming(person));
+        let facts = about_people.chain(story.entities().map(|(id, _)| id));
+        let is_current = |&id: &EntityId| {
+            story.entity(id).kind == EntityKind::Fact && is_true_at(story, id, Some(now))
+        };
+        self.entities(story, facts.filter(is_current).collect(), WINDOW, self.share(0.45))?;
+        self.entities(story, people, CARD, self.share(0.7))?;
+
+        let summaries = story.entities().filter_map(|(id, entity)| match entity.detail() {
+            Detail::Dated(dated) if entity.kind == EntityKind::Event && dated.from <= now => {
+                Some((Reverse(dated.from), id))
+            }
+            _ => None,
+        });
+        let mut summaries: Vec<_> = summaries.collect();
+        summaries.sort_unstable();
+        self.entities(
+            story,
+            summaries.into_iter().take(5).map(|(_, id)| id).collect(),
+            WINDOW,
+            self.share(0.3),
+        )
+    }
+
+    /// Each gets an even part of the tokens up to `limit`, but enough to say something.
+    fn entities(
+        &mut self,
+        story: &Story,
+        ids: Vec<EntityId>,
+        size: usize,
+        limit: usize,
+    ) -> Result<(), QueryError> {
+        for (index, &id) in ids.iter().enumerate() {
+            let room = limit.saturating_sub(self.filler.used);
+            let own_limit = self.filler.used + (room / (ids.len() - index)).max(room.min(100));
+            let site = story.introduction(id);
+            let piece = self.filler.entity(story, id, site)?;
+            self.filler.offer(piece, if site.is_whole { size } else { GLIMPSE }, own_limit)?;
+        }
+        Ok(())
+    }
+
+    /// What the sheets say of these entities: their cards, then the facts and hooks that name them.
+    fn records(
+        &mut self,
+        story: &Story,
+        now: Option<u32>,
+        named: &[EntityId],
+        limit: usize,
+    ) -> Result<(), QueryError> {
+        let cards =
+            named.iter().copied().filter(|&id| story.introduction(id).is_whole && !story.is_cut);
+        self.entities(story, cards.collect(), CARD, limit)?;
+        let is_live = |&id: &EntityId| match (story.entity(id).kind, story.entity(id).detail()) {
+            (EntityKind::Fact, _) => is_true_at(story, id, now),
+            (_, Detail::Hook(hook)) => hook
+                .as_of(now.unwrap_or(u32::MAX))
+                .is_some_and(|hook| hook.status != HookStatus::Resolved),
+            _ => false,
+        };
+        self.entities(
+            story,
+            named.iter().flat_map(|&id| story.naming(id)).filter(is_live).collect(),
+            WINDOW,
+            limit,
+        )
+    }
+
+    /// The first passage that each two of the named share, or where the only one first appears.
+    fn beginnings(
+        &mut self,
+        story: &Story,
+        named: &[EntityId],
+        limit: usize,
+    ) -> Result<(), QueryError> {
+        let sites: Vec<_> = match named {
+            [only] => {
+                story.mentions.of(*only).first().map(|mention| mention.site()).into_iter().collect()
+            }
+            _ => named
+                .array_windows()
+                .filter_map(|&[one, other]| story.mentions.shared(one, other).next())
+                .collect(),
+        };
+        sites.into_iter().try_for_each(|site| {
+            self.offer_prose(self.filler.at_site(story, site, 1.0)?, CARD, limit)
+        })
+    }
+
+    /// The text that leads up to the end of the chapter at `now`, the latest first.
+    fn backwards(&mut self, story: &Story, now: u32, limit: usize) -> Result<(), QueryError> {
+        let parts = story
+            .chapters
+            .iter()
+            .rev()
+            .map(|chapter| story.part(chapter.part))
+            .filter(|part| part.position <= Some(now));
+        for place in parts.flat_map(|part| places(part).rev()) {
+            let (mut piece, before) = (self.filler.span(place, None, 1.0)?, self.filler.used);
+            let text = self.view.passage_text(&self.view.open(place.file)?, place.passage)?;
+            let end = piece.bounds.start + text.trim_end().len() as u64;
+            piece.core = piece.bounds.start
+                + text.floor_char_boundary(text.trim_end().len().saturating_sub(1)) as u64
+                ..end;
+            let start = piece.bounds.end - text.trim_start().len() as u64;
+            self.offer_prose(piece, WHOLE, limit)?;
+            // An ending with a hole in it would read as if nothing were missing.
+            let is_cut = self.filler.untaken(place.file, start..end).start == start
+                && !text.trim().is_empty();
+            if self.filler.is_full() || is_cut && (limit < usize::MAX || self.filler.used > before)
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn chapter(&mut self, story: &Story, position: u32, limit: usize) -> Result<(), QueryError> {
+        for place in story
+            .chapter_at(position)
+            .into_iter()
+            .flat_map(|chapter| places(story.part(chapter.part)))
+        {
+            if self.filler.is_full() || self.filler.used >= limit {
+                break;
+            }
+            self.offer_prose(self.filler.span(place, None, 1.0)?, WHOLE, limit)?;
+        }
+        Ok(())
+    }
+
+    /// The best hits come whole. Further down a hit is less likely to be the one, so more of them
+    /// are shown in less space.
+    fn hits(
+        &mut self,
+        query: &Query,
+        story: Option<&Story>,
+        limit: usize,
+    ) -> Result<(), QueryError> {
+        if query.terms.is_empty() {
+            return Ok(());
+        }
+        let limit = limit.min(self.request.budget_tokens);
+        let room = limit.saturating_sub(self.filler.used);
+        let whole_until = limit - (room * 3 / 5).min(2_400);
+        let windows_until = limit - (room * 2 / 5).min(1_500);
+        let mut hits = Ranking::new(self.view, query, &self.scope.passages, 24 + room / 300)?;
+        let mut first = Vec::new();
+        while first.len() < REORDERED_HITS
+            && let Some(hit) = hits.next()?
+        {
+            first.push(hit);
+        }
+        if let (Some(story), Some(target)) = (story, self.request.target_chapter) {
+            let position = |place| story.part_at(place).and_then(|part| story.part(part).position);
+            first.sort_by_key(|hit| {
+                position(hit.place)
+                    .map_or((2, 0), |at| (u8::from(at > target), at.abs_diff(target)))
+            });
+        }
+        if first.is_empty() {
+            self.note(Notice::new(
+                "NO_RESULTS",
+                "No passage matches the query. Try other words, or a wider `path`.",
+            ));
+        }
+        let mut first = first.into_iter();
+        while !self.filler.is_full()
+            && let Some(hit) = first.next().map_or_else(|| hits.next(), |hit| Ok(Some(hit)))?
+        {
+            let piece = self.filler.span(hit.place, None, hit.score())?;
+            let tokens = (piece.bounds.end - piece.bounds.start) as usize / 4;
+            let size = match self.filler.used {
+                used if used + tokens <= whole_until => WHOLE,
+                used if used < windows_until => WINDOW,
+                _ => GLIMPSE,
+            };
+            let marks = hits.marks(hit)?;
+            let core = hits.core(hit, &marks, size.min(WINDOW))?;
+            let core = piece.bounds.start + core.start as u64..piece.bounds.start + core.end as u64;
+            self.filler.offer(Piece { core, ..piece }, size, limit)?;
+            if limit < self.request.budget_tokens && self.filler.used + 30 > limit {
+                break;
+            }
+        }
+        hits.notices().for_each(|notice| self.note(notice));
+        Ok(())
+    }
+
+    fn note(&mut self, notice: Notice) {
+        if !self.diagnostics.contains(&notice) {
+            self.diagnostics.push(notice);
+        }
+    }
+
+    /// The rest of each block, and then the passages next to them in their documents.
+    fn surroundings(&mut self) -> Result<(), QueryError> {
+        self.filler.widen()?;
+        for place in self.filler.places() {
+            let file = self.view.open(place.file)?;
+            let own = file.detail.passages_of(file.document_of(place.passage));
+            for passage in [place.passage + 1, place.passage.wrapping_sub(1)]
+                .into_iter()
+                .filter(|passage| own.contains(passage))
+            {
+                if !self.filler.is_full()
+                    && self
+                        .view
+                        .snapshot
+                        .number(Place { passage, ..place })
+                        .is_some_and(|number| self.scope.passages.contains(number))
+                {
+                    self.filler.offer(
+                        self.filler.span(Place { passage, ..place }, None, 0.0)?,
+                        WHOLE,
+                        usize::MAX,
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn places(part: &Part) -> impl DoubleEndedIterator<Item = Place> {
+    part.passages.clone().map(|passage| Place { file: part.file, passage })
+}
+
+/// A fact with no date is the sheet's word on the present, which a cut book has not reached.
+fn is_true_at(story: &Story, fact: EntityId, now: Option<u32>) -> bool {
+    match (story.entity(fact).detail(), now) {
+        (Detail::Dated(dated), Some(now)) => {
+            // The sheet may be a chapter ahead of the text.
+            let is_ahead = dated.until.is_none()
+                && story.chapter_at(now + 1).is_none()
+                && dated.from == now + 1;
+            story.holds_at(fact, now) || is_ahead
+        }
+        _ => !story.is_cut,
+    }
+}
+
+/// The people of the chapter at `position`. A mention counts for more the nearer it is to the end.
+fn on_stage(story: &Story, position: u32) -> Vec<EntityId> {
+    let mentions =
+        story.chapter_at(position).map_or(&[][..], |chapter| story.mentions.in_part(chapter.part));
+    let mut presence: HashMap<EntityId, usize> = HashMap::default();
+    for (index, mention) in mentions
+        .iter()
+        .enumerate()
+        .filter(|(_, mention)| story.entity(mention.entity).kind == EntityKind::Character)
+    {
+        *presence.entry(mention.entity).or_default() += index + 1;
+    }
+    let mut people: Vec<_> = presence.into_iter().collect();
+    people.sort_by_key(|&(id, presence)| (Reverse(presence), id));
+    people.into_iter().take(MOST_ON_STAGE).map(|(id, _)| id).collect()
+}

@@ -1,0 +1,95 @@
+//! Entities that a heading declares: by a prefix in any document, or by the kind of its sheet.
+
+use inkdex_storage::DocumentKind;
+
+use super::markup::{Field, Page, Section};
+use super::{Declaration, Detail, Form, records};
+use crate::story::EntityKind;
+
+const PREFIXES: [(EntityKind, &str); 6] = [
+    (EntityKind::Character, "character|person|角色|人物"),
+    (EntityKind::Location, "location|place|地点"),
+    (EntityKind::Item, "item|物品|道具"),
+    (EntityKind::Event, "event|事件"),
+    (EntityKind::Fact, "fact|事实"),
+    (EntityKind::Foreshadow, "hook|foreshadow|伏笔"),
+];
+
+/// Headings that name a sheet, rather than a thing in it.
+const SHEET_TITLES: &str = "hooks|pendinghooks|foreshadowing|伏笔|伏笔池|伏笔表|state|currentstate|facts|当前状态|状态|\
+    additionalstate|其他状态|事实";
+
+/// The kind that a heading's prefix, or the `type` of front matter, names.
+pub fn kind_named(word: &str) -> Option<EntityKind> {
+    let word = inkdex_text::fold(word.trim());
+    PREFIXES
+        .iter()
+        .find(|(_, words)| words.split('|').any(|known| known == word))
+        .map(|&(kind, _)| kind)
+}
+
+/// Whether a chapter with this heading needs to be read as a sheet too.
+pub fn is_typed_heading(heading: &str) -> bool {
+    heading.split_once([':', '：']).is_some_and(|(prefix, _)| kind_named(prefix).is_some())
+}
+
+pub fn prefixed(page: &Page, section: &Section) -> Option<(EntityKind, Field)> {
+    let field = page.field(section.title.clone())?;
+    Some((kind_named(&page.text[field.label.clone()])?, field))
+}
+
+pub fn typed(page: &Page) -> Vec<Declaration> {
+    let declare = |section: &Section| {
+        let (kind, Field { value, .. }) = prefixed(page, section)?;
+        let named = Declaration::new(
+            kind,
+            page.plain(&value),
+            page.trim(section.range.clone(), &[]),
+            value,
+        );
+        let aliases = page.aliases_in(section.own.clone());
+        Some(Declaration {
+            aliases,
+            detail: records::of_section(kind, page, section),
+            form: Form::Typed,
+            ..named
+        })
+    };
+    page.sections.iter().filter_map(declare).collect()
+}
+
+/// The headings of an outline, state or hook sheet under which nothing was `found` already.
+pub fn untyped(kind: DocumentKind, page: &Page, found: &[Declaration]) -> Vec<Declaration> {
+    let kind = match kind {
+        DocumentKind::Outline => EntityKind::OutlineNode,
+        DocumentKind::State => EntityKind::Fact,
+        DocumentKind::Foreshadow => EntityKind::Foreshadow,
+        _ => return Vec::new(),
+    };
+    let mut taken: Vec<usize> = found.iter().map(|declaration| declaration.range.start).collect();
+    taken.sort_unstable();
+    let is_free = |section: &&Section| {
+        let next = taken.get(taken.partition_point(|&start| start < section.range.start));
+        let is_empty = page.trim(section.own.clone(), &[]).is_empty();
+        let is_group = is_empty && section.range.end > section.own.end;
+        next.is_none_or(|&start| start >= section.own.end)
+            && !page.is_label(&section.title, SHEET_TITLES)
+            && (kind == EntityKind::OutlineNode || !is_group)
+    };
+    let declare = |section: &Section| {
+        let (name, range) =
+            (page.plain(&section.title), page.trim(section.range.start..section.own.end, &[]));
+        let detail = match kind {
+            EntityKind::OutlineNode => {
+                records::chapter_in(&name).map_or(Detail::None, Detail::Plan)
+            }
+            _ => records::of_section(kind, page, section),
+        };
+        Declaration {
+            detail,
+            form: Form::Section,
+            ..Declaration::new(kind, name, range, section.title.clone())
+        }
+    };
+    page.sections.iter().filter(is_free).map(declare).collect()
+}

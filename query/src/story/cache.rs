@@ -1,0 +1,149 @@
+//! Chooses the files of a story, and keeps the last few stories.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use inkdex_storage::{DocumentKind, FileEntry};
+use parking_lot::Mutex;
+
+use super::{Story, StorySettings};
+use crate::scope::{Scope, SeveralBooks};
+use crate::view::View;
+use crate::{Book, QueryError};
+
+const KEPT: usize = 8;
+/// A search of a longer book is not held up to work out its cast.
+const MOST_PASSAGES_FOR_ALIASES: u32 = 20_000;
+
+#[derive(Default)]
+pub(crate) struct Stories(Mutex<Kept>);
+
+#[derive(Default)]
+struct Kept {
+    settings: Arc<StorySettings>,
+    /// The latest used comes last.
+    entries: Vec<Entry>,
+}
+
+/// Which story is meant: a book's path, or the files of a work with no chapters, and the cut.
+type Key = (Result<String, std::ops::Range<usize>>, Option<u32>);
+
+struct Entry {
+    key: Key,
+    /// The catalog for which `files` was last found to hold.
+    version: (i64, i64),
+    files: Vec<(usize, Arc<FileEntry>)>,
+    story: Arc<Story>,
+}
+
+impl Stories {
+    pub fn configure(&self, settings: &StorySettings) {
+        let mut kept = self.0.lock();
+        if *kept.settings != *settings {
+            *kept = Kept { settings: Arc::new(settings.clone()), entries: Vec::new() };
+        }
+    }
+
+    fn find(&self, key: &Key, holds: impl Fn(&mut Entry) -> bool) -> Option<Arc<Story>> {
+        let entries = &mut self.0.lock().entries;
+        let at = entries.iter_mut().position(|entry| entry.key == *key && holds(entry))?;
+        entries[at..].rotate_left(1);
+        entries.last().map(|entry| entry.story.clone())
+    }
+
+    fn keep(&self, entry: Entry, settings: &Arc<StorySettings>) {
+        let mut kept = self.0.lock();
+        if Arc::ptr_eq(&kept.settings, settings) {
+            kept.entries.retain(|old| old.key != entry.key);
+            let excess = (kept.entries.len() + 1).saturating_sub(KEPT);
+            kept.entries.drain(..excess);
+            kept.entries.push(entry);
+        }
+    }
+}
+
+fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain([""])
+}
+
+impl View<'_> {
+    /// The story of the one book in scope. A path inside a book chooses the whole of it.
+    pub(crate) fn story(
+        &self,
+        scope: &Scope,
+        until_chapter: Option<u32>,
+    ) -> Result<Result<Arc<Story>, SeveralBooks>, QueryError> {
+        let book = match self.books_among(scope.files.clone())[..] {
+            [] => None,
+            [book] => Some(&self.books.all()[book]),
+            ref several => return Ok(Err(SeveralBooks(several.to_vec()))),
+        };
+        let key = (book.map(|book| book.path.clone()).ok_or(scope.files.clone()), until_chapter);
+        let version = self.snapshot.version();
+        if let Some(story) = self.stories.find(&key, |entry| entry.version == version) {
+            return Ok(Ok(story));
+        }
+        let indexes =
+            book.map_or_else(|| scope.files.clone().collect(), |book| self.files_serving(book));
+        let is_read = |&file: &usize| {
+            let has_chapters = self.snapshot.files()[file].count_of(DocumentKind::Chapter) > 0;
+            !has_chapters
+                || until_chapter.is_none_or(|last| self.books.first_position_in(file) <= last)
+        };
+        let files: Vec<_> = indexes
+            .into_iter()
+            .filter(is_read)
+            .map(|file| (file, self.snapshot.files()[file].clone()))
+            .collect();
+        let identity = |(index, file): &(usize, Arc<FileEntry>)| (*index, file.id, file.hash);
+        let is_unchanged = |entry: &mut Entry| {
+            let holds = entry.version.0 == version.0
+                && entry.files.iter().map(identity).eq(files.iter().map(identity));
+            entry.version = if holds { version } else { entry.version };
+            holds
+        };
+        if let Some(story) = self.stories.find(&key, is_unchanged) {
+            return Ok(Ok(story));
+        }
+        let settings = self.stories.0.lock().settings.clone();
+        let story = Arc::new(self.build_story(
+            files.iter().map(|file| file.0),
+            until_chapter,
+            &settings,
+        )?);
+        self.stories.keep(Entry { key, version, files, story: story.clone() }, &settings);
+        Ok(Ok(story))
+    }
+
+    /// A book's own files, and the sheets and notes whose nearest folder with a book in it holds this one.
+    fn files_serving(&self, book: &Book) -> Vec<usize> {
+        let books = self.books.all().iter().filter(|book| book.chapters > 0);
+        let homes: HashSet<&str> =
+            books.flat_map(|book| folders_above(&book.path).chain([&*book.path])).collect();
+        let own_homes: Vec<&str> = folders_above(&book.path).chain([&*book.path]).collect();
+        let serves = |(index, file): &(usize, &Arc<FileEntry>)| {
+            let home = || folders_above(&file.path).find(|folder| homes.contains(folder));
+            let is_sheet = file.count_of(DocumentKind::Chapter) == 0 && file.role.book.is_none();
+            book.files.binary_search(index).is_ok()
+                || is_sheet && home().is_some_and(|home| own_homes.contains(&home))
+        };
+        self.snapshot.files().iter().enumerate().filter(serves).map(|(index, _)| index).collect()
+    }
+
+    /// For each entity that `query` names, all its names. Empty unless the scope is one book.
+    pub(crate) fn aliases_in(
+        &self,
+        scope: &Scope,
+        until_chapter: Option<u32>,
+        query: &str,
+    ) -> Result<Vec<Vec<String>>, QueryError> {
+        if scope.passages.len() > MOST_PASSAGES_FOR_ALIASES
+            || self.books_among(scope.files.clone()).len() != 1
+        {
+            return Ok(Vec::new());
+        }
+        let Ok(story) = self.story(scope, until_chapter)? else { return Ok(Vec::new()) };
+        let named = story.named_in(query).into_iter().map(|id| story.entity(id));
+        Ok(named.map(|entity| entity.names().map(str::to_owned).collect()).collect())
+    }
+}

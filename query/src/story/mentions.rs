@@ -1,0 +1,124 @@
+//! Where each entity is named in the prose.
+
+use std::ops::Range;
+
+use inkdex_text::word_count;
+use rayon::prelude::*;
+
+use super::{EntityId, Part, PartId, Site};
+use crate::QueryError;
+use crate::cast::Matcher;
+use crate::view::View;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mention {
+    pub entity: EntityId,
+    pub part: PartId,
+    /// Among its file's passages.
+    pub passage: u32,
+    length: u32,
+    start: u64,
+}
+
+impl Mention {
+    pub fn site(&self) -> Site {
+        Site {
+            part: self.part,
+            start: self.start,
+            end: self.start + u64::from(self.length),
+            is_whole: false,
+        }
+    }
+
+    /// Equal for mentions in one passage, and rising in reading order.
+    pub fn span(&self) -> (PartId, u32) {
+        (self.part, self.passage)
+    }
+}
+
+pub(crate) struct Mentions {
+    /// In reading order.
+    pub all: Vec<Mention>,
+    by_entity: Vec<Vec<Mention>>,
+}
+
+impl Mentions {
+    /// Also counts the words of each part, while its text is at hand.
+    pub(super) fn find(
+        view: &View,
+        parts: &[Part],
+        matcher: &Matcher,
+        bearers: &[Vec<EntityId>],
+        entities: usize,
+    ) -> Result<(Self, Vec<u64>), QueryError> {
+        let in_part = |(id, part): (usize, &Part)| {
+            if !part.is_prose {
+                return Ok((Vec::new(), 0));
+            }
+            let (file, text) = (view.open(part.file)?, view.part_text(part)?);
+            let mention = |(name, range): (u32, Range<usize>)| {
+                // A name that several bear is a mention of none.
+                let [entity] = bearers[name as usize][..] else { return None };
+                let start = part.range.start + range.start as u64;
+                let passage = file.detail.passage_at(start) as u32;
+                Some(Mention {
+                    entity,
+                    part: PartId(id as u32),
+                    passage,
+                    start,
+                    length: range.len() as u32,
+                })
+            };
+            Ok((matcher.find(&text).filter_map(mention).collect(), word_count(&text) as u64))
+        };
+        let (all, words): (Vec<Vec<Mention>>, _) =
+            parts.par_iter().enumerate().map(in_part).collect::<Result<_, QueryError>>()?;
+        let (all, mut by_entity) = (all.concat(), vec![Vec::new(); entities]);
+        all.iter().for_each(|mention| by_entity[mention.entity.0 as usize].push(*mention));
+        Ok((Self { all, by_entity }, words))
+    }
+
+    pub fn of(&self, entity: EntityId) -> &[Mention] {
+        self.by_entity.get(entity.0 as usize).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn in_part(&self, part: PartId) -> &[Mention] {
+        let from = |part: u32| self.all.partition_point(|mention| mention.part.0 < part);
+        &self.all[from(part.0)..from(part.0 + 1)]
+    }
+
+    /// An entity's mentions, a list for each chapter that has any.
+    pub fn by_part(&self, entity: EntityId) -> impl Iterator<Item = &[Mention]> {
+        self.of(entity).chunk_by(|a, b| a.part == b.part)
+    }
+
+    /// The shortest stretch that names both in the passage where `site` does.
+    pub fn closest(&self, one: EntityId, other: EntityId, site: Site) -> Site {
+        let from_site = |id| {
+            let mentions = self.of(id);
+            &mentions[mentions.partition_point(|mention| {
+                (mention.part, mention.start) < (site.part, site.start)
+            })..]
+        };
+        shared(from_site(one), from_site(other)).next().unwrap_or(site)
+    }
+
+    /// For each passage that names both, in reading order, the shortest stretch that does.
+    pub fn shared(&self, one: EntityId, other: EntityId) -> impl Iterator<Item = Site> {
+        shared(self.of(one), self.of(other))
+    }
+}
+
+fn shared<'a>(mut few: &'a [Mention], mut many: &'a [Mention]) -> impl Iterator<Item = Site> {
+    if few.len() > many.len() {
+        std::mem::swap(&mut few, &mut many);
+    }
+    few.chunk_by(|a, b| a.span() == b.span()).filter_map(move |ours| {
+        let passed = many.iter().take_while(|mention| mention.span() < ours[0].span()).count();
+        many = &many[passed..];
+        let theirs = many.iter().take_while(|mention| mention.span() == ours[0].span());
+        let stretches =
+            theirs.flat_map(|their| ours.iter().map(|our| our.site().through(their.site())));
+        stretches.min_by_key(|site| site.end - site.start)
+    })
+}

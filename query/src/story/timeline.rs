@@ -1,0 +1,196 @@
+//! `timeline`: the chapters in order, an entity's way through them, or how things stand in one.
+
+use std::collections::BTreeMap;
+
+use inkdex_storage::Notice;
+use inkdex_text::fold;
+
+use super::graph::Edge;
+use super::items::BRIEF;
+use super::mentions::Mention;
+use super::{EntityId, Story, StoryChapter};
+use crate::page::Page;
+use crate::sheets::Detail;
+use crate::view::View;
+use crate::{Exploration, ExploreRequest, QueryError};
+
+const MOST_DRAFT_NOTICES: usize = 10;
+
+enum Entry<'a> {
+    Entity(EntityId),
+    /// A chapter with the mentions in it of the entity that was asked about.
+    Appearance(&'a StoryChapter, &'a [Mention]),
+    Order(Edge),
+}
+
+impl View<'_> {
+    pub(crate) fn timeline(
+        &self,
+        story: &Story,
+        request: &ExploreRequest,
+    ) -> Result<Exploration, QueryError> {
+        let (name, target) = (request.query.trim(), request.target_chapter);
+        let (Some(first), Some(last)) = (story.chapters.first(), story.chapters.last()) else {
+            return Ok(Exploration::default().or_explain("No chapters were found here. Set `chapter_pattern` in inkdex.toml if there are some."));
+        };
+        if let Some(asked) = target.filter(|&position| story.chapter_at(position).is_none()) {
+            return Err(QueryError::NoSuchChapter {
+                asked,
+                first: story.position_of(first),
+                last: story.position_of(last),
+            });
+        }
+        let words = fold(name);
+        let is_titled = |chapter: &&StoryChapter| {
+            fold(&story.entity(chapter.entity).name).contains(&words)
+                || story.reference(chapter.entity) == name
+        };
+        let titled: Vec<&StoryChapter> = story.chapters.iter().filter(is_titled).collect();
+        let has_course = |id: &EntityId| {
+            story.entity(*id).is_nameable() || matches!(story.entity(*id).detail(), Detail::Hook(_))
+        };
+        let mut entries = if story.named(name).iter().any(has_course) || titled.is_empty() {
+            match self.one_entity(story, name, request.limit)? {
+                Ok(id) => course(story, id),
+                Err(answer) => return Ok(answer),
+            }
+        } else {
+            titled.iter().map(|chapter| Entry::Entity(chapter.entity)).collect()
+        };
+        if let Some(position) = target {
+            if name.is_empty() {
+                let pairs = story.chapters.array_windows().filter(|pair| {
+                    pair.iter().any(|chapter| story.position_of(chapter) == position)
+                });
+                entries.extend(
+                    pairs.map(|[before, after]| Entry::Order(story.precedes(before, after))),
+                );
+                entries.extend(
+                    story
+                        .entities()
+                        .map(|(id, _)| id)
+                        .filter(|&id| story.holds_at(id, position))
+                        .map(Entry::Entity),
+                );
+            }
+            entries.retain(|entry| match *entry {
+                Entry::Entity(id) => {
+                    story.chapter_of(id).map_or(story.holds_at(id, position), |chapter| {
+                        story.position_of(chapter) == position
+                    })
+                }
+                Entry::Appearance(chapter, _) => story.position_of(chapter) == position,
+                Entry::Order(_) => true,
+            });
+        }
+        let mut answer = Page::of(request, &entries, BRIEF, |entry, size| match entry {
+            Entry::Entity(id) => self.introduce(
+                story,
+                *id,
+                0.0,
+                if story.chapter_of(*id).is_some() { size / 2 } else { size * 2 },
+            ),
+            Entry::Order(edge) => self.edge_item(story, edge, 0.0, size / 2),
+            Entry::Appearance(chapter, mentions) => {
+                let mut item = story.entity_item(
+                    chapter.entity,
+                    0.0,
+                    self.show(story, mentions[0].site(), size)?,
+                );
+                item.details.mention_count = Some(mentions.len() as u64);
+                Ok(item)
+            }
+        })?;
+        if !entries.is_empty() {
+            let words: u64 = story.chapters.iter().map(|chapter| chapter.words).sum();
+            let message = format!(
+                "Time is chapter order. The book has {} chapters and {words} words.",
+                story.chapters.len()
+            );
+            answer.diagnostics.push(Notice::new("TIMELINE_PROJECTION", message));
+        }
+        answer.diagnostics.extend(self.drafts(story)?);
+        Ok(answer.or_explain("It appears in no chapter that was asked for."))
+    }
+
+    /// Chapters that bear one number, or that have no number and one title.
+    fn drafts(&self, story: &Story) -> Result<Vec<Notice>, QueryError> {
+        let mut alike: BTreeMap<_, Vec<&StoryChapter>> = BTreeMap::new();
+        let mut file = None;
+        for chapter in &story.chapters {
+            let part = story.part(chapter.part);
+            let open =
+                match file.take().filter(|open: &crate::view::OpenFile| open.index == part.file) {
+                    Some(open) => open,
+                    None => self.open(part.file)?,
+                };
+            if let Some(label) = &open.detail.documents[part.document].1.chapter {
+                let title = label.number.is_none().then_some(&story.entity(chapter.entity).name);
+                alike.entry((label.volume, label.number, title)).or_default().push(chapter);
+            }
+            file = Some(open);
+        }
+        let path =
+            |chapter: &StoryChapter| &self.snapshot.files()[story.part(chapter.part).file].path;
+        // In one file, "Interlude" may come again and again; only neighbours are suspect.
+        let is_suspect = |[one, other]: &[&StoryChapter; 2]| {
+            path(one) != path(other) || story.position_of(one) + 1 == story.position_of(other)
+        };
+        let twins: Vec<_> = alike
+            .into_values()
+            .filter(|chapters| chapters.array_windows().any(is_suspect))
+            .collect();
+        let describe = |chapters: &Vec<&StoryChapter>| {
+            let each = chapters.iter().take(4).map(|chapter| {
+                format!(
+                    "position {} ({}, {} words)",
+                    story.position_of(chapter),
+                    path(chapter),
+                    chapter.words
+                )
+            });
+            let message = format!(
+                "These may be drafts of one chapter, \"{}\": {}. Each counts as a chapter until the others are moved away or listed in .inkdexignore.",
+                story.entity(chapters[0].entity).name,
+                each.collect::<Vec<_>>().join(", ")
+            );
+            Notice::new("CHAPTER_REPEATED", message).at(path(chapters[1]))
+        };
+        let mut notices: Vec<Notice> =
+            twins.iter().take(MOST_DRAFT_NOTICES).map(describe).collect();
+        if twins.len() > notices.len() {
+            notices.push(Notice::new(
+                "CHAPTER_REPEATED",
+                format!("{} more chapters have such twins.", twins.len() - notices.len()),
+            ));
+        }
+        Ok(notices)
+    }
+}
+
+/// An entity's appearances and the dated facts about it, or the chapters of a hook, in order.
+fn course(story: &Story, id: EntityId) -> Vec<Entry<'_>> {
+    let mut entries: Vec<(u32, Entry)> = Vec::new();
+    for mentions in story.mentions.by_part(id) {
+        let chapter =
+            story.part(mentions[0].part).position.and_then(|position| story.chapter_at(position));
+        entries.extend(
+            chapter
+                .map(|chapter| (story.position_of(chapter), Entry::Appearance(chapter, mentions))),
+        );
+    }
+    if let Detail::Hook(hook) = story.entity(id).detail() {
+        let positions =
+            [hook.planted].into_iter().chain(hook.echoed.iter().copied()).chain(hook.resolved);
+        entries.extend(positions.filter_map(|position| {
+            Some((position, Entry::Entity(story.chapter_at(position)?.entity)))
+        }));
+    }
+    for record in story.naming(id).chain([id]) {
+        if let Detail::Dated(dated) = story.entity(record).detail() {
+            entries.push((dated.from, Entry::Entity(record)));
+        }
+    }
+    entries.sort_by_key(|&(position, _)| position);
+    entries.into_iter().map(|(_, entry)| entry).collect()
+}
