@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use compact_enc_det::{DetectHints, TextCorpusType, detect_encoding};
-use encoding_rs::{Encoding, UTF_8};
+use compact_enc_det::{DetectHints, Language, detect_encoding};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 /// How much of a file the detector is shown.
 pub(crate) const SAMPLE_BYTES: usize = 64 << 10;
@@ -16,6 +16,8 @@ pub struct Decoded<'a> {
     pub bom: bool,
     /// How many invalid byte sequences became U+FFFD.
     pub replacements: usize,
+    /// The encoding was detected, on too little evidence.
+    pub uncertain: bool,
 }
 
 /// Decodes a whole file. A BOM or valid UTF-8 speaks for itself; otherwise the encoding is
@@ -25,27 +27,45 @@ pub fn decode<'a>(bytes: &'a [u8], declared: Option<&'static Encoding>) -> Decod
         return Decoded { bom: true, ..decode_as(&bytes[length..], encoding) };
     }
     match simdutf8::basic::from_utf8(bytes) {
-        Ok(text) if !looks_binary(bytes) => {
-            Decoded { text: unix_lines(text.into()), encoding: UTF_8, bom: false, replacements: 0 }
+        Ok(text) if !looks_binary(bytes) => decoded(text.into(), UTF_8, 0),
+        _ => {
+            let (encoding, reliable) =
+                declared.map_or_else(|| detect(bytes), |named| (named, true));
+            // Western text has few telling bytes, so doubt is worth raising only if some are UTF-8.
+            let has_utf8 = || bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
+            let uncertain = !reliable && (encoding != WINDOWS_1252 || has_utf8());
+            Decoded { uncertain, ..decode_as(bytes, encoding) }
         }
-        _ => decode_as(bytes, declared.unwrap_or_else(|| detect(bytes))),
     }
 }
 
-fn detect(bytes: &[u8]) -> &'static Encoding {
+/// The likeliest encoding, and whether the detector trusts it.
+fn detect(bytes: &[u8]) -> (&'static Encoding, bool) {
     // Plain ASCII says nothing, so the sample starts just before the first other byte.
     let telling = Encoding::ascii_valid_up_to(bytes) % bytes.len().max(1);
     let sample = &bytes[telling.saturating_sub(256) & !3..];
-    let hints = DetectHints { corpus_type: TextCorpusType::QUERY_CORPUS, ..Default::default() };
-    let name = detect_encoding(&sample[..sample.len().min(SAMPLE_BYTES)], hints).mime_name;
-    Encoding::for_label_no_replacement(name.as_bytes()).unwrap_or(UTF_8)
+    // The hint only tips a file with a lone `é` or `’` towards Windows-1252.
+    let hints = DetectHints { language_hint: Some(Language::ENGLISH), ..Default::default() };
+    let found = detect_encoding(&sample[..sample.len().min(SAMPLE_BYTES)], hints);
+    (
+        Encoding::for_label_no_replacement(found.mime_name.as_bytes()).unwrap_or(UTF_8),
+        found.is_reliable,
+    )
 }
 
 /// Decodes whole lines in a known encoding.
 pub(crate) fn decode_as<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Decoded<'a> {
     let (text, damaged) = encoding.decode_without_bom_handling(bytes);
     let replacements = if damaged { text.matches('\u{fffd}').count() } else { 0 };
-    Decoded { text: unix_lines(text), encoding, bom: false, replacements }
+    decoded(text, encoding, replacements)
+}
+
+fn decoded<'a>(
+    text: Cow<'a, str>,
+    encoding: &'static Encoding,
+    replacements: usize,
+) -> Decoded<'a> {
+    Decoded { text: unix_lines(text), encoding, bom: false, replacements, uncertain: false }
 }
 
 /// Text has no NULs, but for a stray one or the padding that a crash leaves at its end.

@@ -69,9 +69,11 @@ impl Settings {
     }
 }
 
-/// Names are compared in NFC, since macOS may store `é` as two characters.
+/// Names and patterns are compared in NFC and with plain spaces, since macOS may store `é` as two
+/// characters, and a pasted space may be a no-break one.
 pub(crate) fn composed(text: &str) -> String {
-    if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
+    let plain = |c: char| if !c.is_ascii() && c.is_whitespace() { ' ' } else { c };
+    if text.is_ascii() { text.to_owned() } else { text.nfc().map(plain).collect() }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]

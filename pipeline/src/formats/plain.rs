@@ -39,7 +39,10 @@ pub(crate) fn text(
 ) -> Result<(String, Vec<Notice>), Notice> {
     let decoded = decode(bytes, declared);
     refuse_binary(&decoded)?;
-    let notices = damage(decoded.encoding, decoded.replacements).into_iter().collect();
+    let notices = damage(decoded.encoding, decoded.replacements)
+        .or_else(|| doubt(&decoded))
+        .into_iter()
+        .collect();
     Ok((decoded.text.into_owned(), notices))
 }
 
@@ -54,6 +57,13 @@ pub(crate) fn refuse_binary(decoded: &Decoded) -> Result<(), Notice> {
         return Err(Notice::new("NOT_TEXT", message));
     }
     Ok(())
+}
+
+pub(crate) fn doubt(decoded: &Decoded) -> Option<Notice> {
+    decoded.uncertain.then(|| {
+        let message = format!("read as {}, which is a guess; if the text looks wrong, save it as UTF-8 or name its encoding in inkdex.toml", decoded.encoding.name());
+        Notice::new("ENCODING_UNCERTAIN", message)
+    })
 }
 
 pub(crate) fn damage(encoding: &'static Encoding, replacements: usize) -> Option<Notice> {

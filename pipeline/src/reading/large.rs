@@ -60,7 +60,8 @@ pub(super) fn survey(
     }
     let mut large =
         LargeFile { file, stamp, encoding: UTF_8, bounds: Vec::new(), leading_blank: 0 };
-    let mut starts = vec![large.settle_encoding(declared)?];
+    let (bom, doubt) = large.settle_encoding(declared)?;
+    let mut starts = vec![bom];
     while let Some(&start) = starts.last().filter(|&&start| start < stamp.size) {
         starts.push(large.line_start_after(start + PIECE_BYTES)?);
     }
@@ -108,15 +109,19 @@ pub(super) fn survey(
     Ok(Draft {
         hash: hash.finalize().into(),
         marks,
-        notices: plain::damage(large.encoding, replacements).into_iter().collect(),
+        notices: plain::damage(large.encoding, replacements).or(doubt).into_iter().collect(),
         body: Body::OnDisk(large),
         ..Draft::default()
     })
 }
 
 impl LargeFile {
-    /// Decides on the first part of the file that is not plain ASCII. Returns the BOM's length.
-    fn settle_encoding(&mut self, declared: Option<&'static Encoding>) -> Result<u64, Notice> {
+    /// Decides on the first part of the file that is not plain ASCII. Returns the BOM's length, and
+    /// any doubt.
+    fn settle_encoding(
+        &mut self,
+        declared: Option<&'static Encoding>,
+    ) -> Result<(u64, Option<Notice>), Notice> {
         let window = |start: u64| start..self.stamp.size.min(start + SAMPLE_BYTES as u64);
         let says_nothing = |bytes: &[u8]| bytes.is_ascii() && !looks_binary(bytes);
         let windows = (0..self.stamp.size.div_ceil(SAMPLE_BYTES as u64) as usize).into_par_iter();
@@ -142,7 +147,8 @@ impl LargeFile {
         plain::refuse_binary(&decoded)
             .or_else(|notice| if start == 0 { Err(notice) } else { Ok(()) })?;
         self.encoding = decoded.encoding;
-        Ok(Encoding::for_bom(&sample).filter(|_| start == 0).map_or(0, |(_, length)| length as u64))
+        let bom = Encoding::for_bom(&sample).filter(|_| start == 0);
+        Ok((bom.map_or(0, |(_, length)| length as u64), plain::doubt(&decoded)))
     }
 
     /// The start of the first line after `from`, or the end of the file. No encoding that is read

@@ -167,7 +167,7 @@ fn titles_alone_divide_a_long_book() {
 #[test]
 fn the_works_own_pattern_wins() {
     let work = Work::new(&[
-        ("odd.txt", &novel(&["~ Tide 4 ~", "Chapter 9", "~ tide five ~"])),
+        ("odd.txt", &novel(&["~ Tide 4 ~", "Chapter 9", "~ tide\u{a0}five ~"])),
         ("plain.txt", &novel(&["Chapter 1", "Chapter 2"])),
     ]);
     let work = work.with_settings(r"chapter_pattern = '^~ Tide (\w+)'");

@@ -46,7 +46,7 @@ fn other_encodings_are_detected_too() {
     let russian = "Смотритель зажёг маяк, и корабль вернулся в гавань.\n";
     let japanese = "灯台守は明かりをともし、船は港に戻りました。\n";
     let late = format!("{}{SIMPLIFIED}", "plain words\n".repeat(20_000));
-    let one_accent = "She left the café early.\n";
+    let one_accent = "Chapter 1\n\nZoë lit the lamp.\n";
     for (text, encoding) in [
         (russian, WINDOWS_1251),
         (japanese, SHIFT_JIS),
@@ -74,6 +74,13 @@ fn a_bad_byte_costs_one_character_and_is_reported() {
     let cut = book("a.txt", &bytes[..bytes.len() - 2]);
     assert_eq!(cut.text, SIMPLIFIED.replace("口。\n", "口\u{fffd}"));
     assert!(cut.reading.notices[0].message.contains("1 invalid"));
+}
+
+#[test]
+fn a_guess_on_little_evidence_is_reported() {
+    let word = book("a.txt", encode("灯塔", GB18030));
+    assert_eq!((word.text.as_str(), word.codes()), ("灯塔", vec!["ENCODING_UNCERTAIN"]));
+    assert_eq!(book("a.txt", b"The caf\xc3\xa9 was \xff shut.").reading.notices.len(), 1);
 }
 
 #[test]
