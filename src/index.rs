@@ -42,6 +42,7 @@ struct Report<'a> {
     bytes: u64,
     /// Files and folders that ignore rules leave out.
     ignored: u64,
+    resumed: u64,
     stats: &'a IndexStats,
     books: Vec<Book<'a>>,
     problems: &'a [Notice],
@@ -69,6 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         files: update.files,
         bytes: update.bytes,
         ignored: update.ignored,
+        resumed: update.resumed,
         stats: &report.stats,
         books: books
             .map(|book| Book { path: &book.path, title: &book.title, chapters: book.chapters })

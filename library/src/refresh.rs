@@ -162,3 +162,39 @@ fn guard(caller: &dyn Caller) -> Guard {
         _ => Ok(()),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use inkdex_query::{ExploreRequest, Operation};
+
+    use super::*;
+    use crate::{Cancellation, Homes, Library, Location, Roots};
+
+    struct Hasty {
+        has_left: bool,
+    }
+
+    impl Caller for Hasty {
+        fn cancellation(&self) -> Cancellation {
+            let has_left = self.has_left;
+            Box::new(move || has_left)
+        }
+
+        fn query_time_limit(&self) -> Option<Duration> {
+            Some(Duration::ZERO)
+        }
+    }
+
+    #[test]
+    fn a_query_ends_when_it_is_cancelled_or_out_of_time_and_harms_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.md"), "A grey heron.").unwrap();
+        let library = Library::served(Roots::default(), Homes::default());
+        let work = library.open(Location::of(folder.path()).unwrap()).unwrap();
+        let search = ExploreRequest::new(Operation::Search, "heron");
+        for (has_left, code) in [(true, "CANCELLED"), (false, "EXPLORE_TIME_LIMIT_EXCEEDED")] {
+            assert_eq!(work.explore(&search, &()).unwrap().found.exploration.results.len(), 1);
+            assert_eq!(work.explore(&search, &Hasty { has_left }).unwrap_err().code(), code);
+        }
+    }
+}

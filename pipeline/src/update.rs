@@ -93,14 +93,14 @@ fn attempt(
         // Read before the walk: a revision that is newer than the walk would be undone by it.
         let seen = index.snapshot()?.catalog().clone();
         let from_nothing = options.rebuild || seen.revision() == 0;
-        let survey = Survey::take(sources, options.under.filter(|_| !from_nothing))?;
+        let mut survey = Survey::take(sources, options.under.filter(|_| !from_nothing))?;
         let plan = survey.plan(&seen, options.rebuild);
         watch.lap(Stage::Discover);
         let is_needed = from_nothing || !plan.changed.is_empty() || !plan.deleted.is_empty();
         if lock.is_none() && is_needed {
             *lock = Some(options.progress.lock(index)?);
         } else if lock.is_none() && !plan.is_empty() {
-            // New stamps change no answer, so they are not worth waiting for.
+            // New stamps change no answer, so they are worth neither a wait nor a failure.
             *lock = index.try_lock()?;
         }
         let Some(lock) = lock.as_ref().filter(|_| is_needed || !plan.is_empty()) else {
@@ -115,8 +115,15 @@ fn attempt(
         if seen.revision() == 0 && index.last_revision(lock) > 0 {
             repair = Some(repair::rebuilt(&StorageError::Damaged("its file is gone".into())));
         }
-        let changes =
-            Run { index, lock, survey: &survey, options, stages }.apply(snapshot, plan)?;
+        let run = Run { index, lock, survey: &survey, options, stages };
+        let changes = match run.apply(snapshot, plan) {
+            Err(UpdateError::Storage(StorageError::DiskFull)) if !is_needed => {
+                break (survey, Changes::default(), seen.version(), seen);
+            }
+            changes => changes?,
+        };
+        // A long list of files should not be in memory beside the catalog of the same.
+        survey.files = Vec::new();
         if !from_nothing {
             let mut watch = stages.start();
             merge_due(index, lock, Effort::Quick, &|| options.progress.check())?;
@@ -130,6 +137,7 @@ fn attempt(
         files: indexed().count() as u64,
         bytes: indexed().map(|file| file.stamp.size).sum(),
         ignored: survey.ignored,
+        resumed: options.progress.files_resumed.load(Relaxed),
         changes: Changes { skipped: count_skipped(&catalog), ..changes },
         problems: survey
             .problems
@@ -184,6 +192,7 @@ impl Run<'_> {
                 wanted.get(&*stored.path).is_some_and(|found| survey.vouches_for(stored, found));
             fits && wanted.remove(&*stored.path).is_some()
         })?;
+        progress.files_resumed.store(reused.len() as u64, Relaxed);
         for file in reused {
             let known = !rebuild && snapshot.find(&file.path).is_some();
             *(if known { &mut changes.updated } else { &mut changes.added }) +=

@@ -29,6 +29,8 @@ pub struct SegmentView {
     /// The numbers that this catalog gives its passages, live or dead.
     pub passages: Range<PassageNumber>,
     pub live: u32,
+    /// About how many files have passages in it.
+    pub parts: u32,
     pub(crate) segment: Arc<Segment>,
 }
 
@@ -195,13 +197,14 @@ impl Catalog {
     }
 
     fn load_segments(&mut self, db: &Connection, before: &Self) -> Result<(), StorageError> {
-        let mut live = HashMap::<SegmentId, u32>::default();
+        let mut live = HashMap::<SegmentId, (u32, u32)>::default();
         for part in self.files.iter().flat_map(|file| &file.parts) {
-            *live.entry(part.segment).or_default() += part.count;
+            let (passages, parts) = live.entry(part.segment).or_default();
+            (*passages, *parts) = (*passages + part.count, *parts + 1);
         }
         let mut live: Vec<_> = live.into_iter().collect();
         live.sort_unstable();
-        for (id, live) in live {
+        for (id, (live, parts)) in live {
             let segment: Arc<Segment> = match before.segment_index(id) {
                 Some(index) => before.segments[index].segment.clone(),
                 None => schema::read_blob(db, id.0, decode)?,
@@ -212,6 +215,7 @@ impl Catalog {
                 id,
                 passages: start..self.lengths.len() as PassageNumber,
                 live,
+                parts,
                 segment,
             });
         }
@@ -241,8 +245,10 @@ impl Catalog {
 }
 
 /// Merges `added` into `kept`, which is in reading order.
-fn replace_by_path(mut kept: &[Arc<FileEntry>], added: Vec<FileEntry>) -> Vec<Arc<FileEntry>> {
-    let mut added: Vec<_> = added.into_iter().map(Arc::new).collect();
+fn replace_by_path(
+    mut kept: &[Arc<FileEntry>],
+    mut added: Vec<Arc<FileEntry>>,
+) -> Vec<Arc<FileEntry>> {
     added.sort_by(|a, b| natural_cmp(&a.path, &b.path));
     let mut files = Vec::with_capacity(kept.len() + added.len());
     for file in added {

@@ -51,10 +51,10 @@ pub(crate) fn release(
 /// Frees everything that no row refers to: what a crash or a failed file left behind too.
 pub(crate) fn sweep(db: &Connection) -> Result<u64, StorageError> {
     let (mut used, mut segments) = (Vec::new(), HashSet::default());
-    for file in schema::read_files(db, 0..i64::MAX)? {
+    schema::each_file(db, 0..i64::MAX, |file| {
         used.extend(file.blobs());
         segments.extend(file.parts.iter().map(|part| part.segment));
-    }
+    })?;
     for id in segments {
         used.extend(blobs_of(id, &schema::read_blob(db, id.0, decode)?));
     }

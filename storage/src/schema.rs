@@ -1,6 +1,7 @@
 //! The tables, and how a connection to them is opened.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
@@ -108,17 +109,28 @@ pub(crate) fn has_blob(db: &Connection, id: BlobId) -> Result<bool, StorageError
     Ok(db.prepare_cached("SELECT 1 FROM blobs WHERE id = ?")?.exists([id.0])?)
 }
 
+/// One at a time, since half a million entries are too many to hold twice.
+pub(crate) fn each_file(
+    db: &Connection,
+    rows: std::ops::Range<i64>,
+    mut take: impl FnMut(FileEntry),
+) -> Result<(), StorageError> {
+    let mut query = db.prepare_cached("SELECT id, entry FROM files WHERE id >= ? AND id < ?")?;
+    let mut entries = query.query_map([rows.start, rows.end], |row| {
+        let id = RowId(row.get(0)?);
+        let entry = unseal(id.0, row.get_ref(1)?.as_blob()?).and_then(decode::<FileEntry>);
+        Ok(entry.map(|entry| take(FileEntry { row: id, ..entry })))
+    })?;
+    entries.try_for_each(|outcome| outcome?)
+}
+
 pub(crate) fn read_files(
     db: &Connection,
     rows: std::ops::Range<i64>,
-) -> Result<Vec<FileEntry>, StorageError> {
-    let mut query = db.prepare_cached("SELECT id, entry FROM files WHERE id >= ? AND id < ?")?;
-    let entries = query.query_map([rows.start, rows.end], |row| {
-        let id = RowId(row.get(0)?);
-        let entry = unseal(id.0, row.get_ref(1)?.as_blob()?).and_then(decode::<FileEntry>);
-        Ok(entry.map(|entry| FileEntry { row: id, ..entry }))
-    })?;
-    entries.map(|entry| entry?).collect()
+) -> Result<Vec<Arc<FileEntry>>, StorageError> {
+    let mut files = Vec::new();
+    each_file(db, rows, |file| files.push(Arc::new(file)))?;
+    Ok(files)
 }
 
 /// In ascending order.

@@ -86,7 +86,7 @@ impl<'a> Writer<'a> {
     pub fn reuse(
         &mut self,
         mut still_true: impl FnMut(&FileEntry) -> bool,
-    ) -> Result<Vec<FileEntry>, StorageError> {
+    ) -> Result<Vec<Arc<FileEntry>>, StorageError> {
         let mut kept = Vec::new();
         for file in schema::read_files(&self.db, self.state.published..i64::MAX)? {
             let mut whole = true;

@@ -15,6 +15,8 @@ use super::{Progress, UpdateError};
 const FAN_IN: usize = 4;
 /// A merge holds the longest posting list, and a number for each passage, in memory.
 const MOST_PASSAGES: u32 = 2 << 20;
+/// Until it is published, a merge holds the entry of each of its files twice.
+const MOST_FILES: u32 = 100_000;
 /// What an update may merge while its caller waits: a few milliseconds' worth.
 const QUICK_PASSAGES: u32 = 1 << 10;
 /// With no server to merge in the background, an update does it when queries would suffer.
@@ -100,10 +102,10 @@ fn choose(segments: &[SegmentView], effort: Effort) -> Vec<SegmentId> {
     // A passage is merged again only into a segment at least twice as big, so each edit is
     // rewritten a logarithmic number of times.
     for first in 0..by_size.len() {
-        let mut total = 0;
+        let (mut total, mut files) = (0, 0);
         let fits = |view: &&&SegmentView| {
-            total += view.live;
-            total <= limit
+            (total, files) = (total + view.live, files + view.parts);
+            total <= limit && files <= MOST_FILES
         };
         let group: Vec<_> = by_size[first..].iter().take_while(fits).collect();
         if group.len() >= FAN_IN

@@ -15,6 +15,7 @@ pub struct Progress {
     pub bytes_total: AtomicU64,
     pub files_done: AtomicU64,
     pub files_total: AtomicU64,
+    pub(super) files_resumed: AtomicU64,
     /// Set it to stop the run. What was stored is kept for the next one.
     pub cancelled: AtomicBool,
 }
@@ -67,6 +68,8 @@ pub struct UpdateReport {
     pub bytes: u64,
     /// Files and folders that an ignore rule left out.
     pub ignored: u64,
+    /// Files that an unfinished run had stored, and that were not read again.
+    pub resumed: u64,
     pub changes: Changes,
     /// Those of every file in the index, and of the part of the work that was walked.
     pub problems: Vec<Notice>,

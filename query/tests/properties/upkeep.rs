@@ -1,9 +1,13 @@
 //! Repacking, repair, and the things that may stop a reader or a writer.
 
 use std::fs;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use fastrand::Rng;
-use inkdex_pipeline::{Progress, UpdateError, audit, compact, compact_when_idle};
+use inkdex_pipeline::{
+    Progress, UpdateError, UpdateOptions, audit, compact, compact_when_idle, update,
+};
 use inkdex_query::Operation;
 use inkdex_storage::{Index, StorageError};
 
@@ -109,4 +113,37 @@ fn a_guest_index_leaves_another_file_alone() {
     assert_eq!(work.update(1).files, 1);
     assert_eq!(work.index.path(), path.with_extension("db.inkdex"));
     assert_eq!(fs::read_to_string(&path).unwrap(), "Someone's only copy.");
+}
+
+#[test]
+fn a_build_that_was_stopped_goes_on_from_its_last_whole_segment() {
+    // A segment ends at 65,535 passages, and each of these chapters is one.
+    let work = Work::empty();
+    let book: String = (1..=1_000)
+        .map(|number| {
+            format!("Chapter {number}\n\nThe tide turned once more, and the keeper slept.\n\n")
+        })
+        .collect();
+    (0..100).for_each(|number| work.write(&format!("{number}.txt"), &book));
+    // Only a file whose stamp is old enough to be trusted is taken up again.
+    std::thread::sleep(Duration::from_millis(50));
+    let progress = &Progress::default();
+    let options = UpdateOptions { rebuild: false, jobs: Some(1), under: None, progress };
+    std::thread::scope(|scope| {
+        let build = scope.spawn(|| update(&work.index, &work.sources, &options));
+        while progress.files_done.load(Relaxed) < 67 && !build.is_finished() {
+            std::thread::yield_now();
+        }
+        progress.cancelled.store(true, Relaxed);
+        assert!(matches!(build.join().unwrap(), Err(UpdateError::Cancelled)));
+    });
+    assert_eq!(work.index.snapshot().unwrap().revision(), 0);
+
+    work.write("0.txt", "Changed since it was stored.");
+    let report = work.update(2);
+    assert_eq!((report.resumed, report.files), (64, 100));
+    let snapshot = work.index.snapshot().unwrap();
+    snapshot.check().unwrap();
+    assert_eq!(work.ask(&request(Operation::Quote, "changed since")).results.len(), 1);
+    assert_eq!(snapshot.live().len(), 99_001);
 }

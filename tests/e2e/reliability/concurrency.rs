@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::manuscript::Manuscript;
 use super::{Session, index_file, quick_or_long};
-use crate::common::{Sandbox, list, pluck, sha256, text};
+use crate::common::{Output, Sandbox, list, pluck, sha256};
 
 const PROCESSES: usize = 4;
 const CLIENTS_PER_PROCESS: usize = 8;
@@ -119,7 +119,7 @@ impl Soak {
                 |excerpt: &str| excerpt.split("beacon ").nth(1)?.split(' ').next()?.parse().ok();
             let saves: Vec<Option<u64>> =
                 pluck(results, "/evidence/excerpt").into_iter().map(number).collect();
-            assert_eq!(saves.len(), NOTES * SECTIONS, "{}", text(&data["workRef"]));
+            assert_eq!(saves.len(), NOTES * SECTIONS);
             for (saves, before) in saves.chunks(SECTIONS).zip(saved_before) {
                 assert!(saves.iter().all(|save| *save == saves[0]), "two versions in one reply");
                 assert!(saves[0] >= Some(before), "save {before} was missed: {saves:?}");
@@ -155,7 +155,7 @@ fn four_processes_and_32_clients_query_during_edits() {
         scope.spawn(move || {
             let mut rebuild = rebuild;
             while Instant::now() < end {
-                assert!(rebuild.stdout(Stdio::null()).status().unwrap().success());
+                assert_eq!(Output::of(&mut rebuild).status, 0);
                 std::thread::sleep(Duration::from_secs(quick_or_long(1, 10)));
             }
         });

@@ -82,6 +82,20 @@ fn the_index_command_reports_what_it_repaired() {
 }
 
 #[test]
+fn status_names_an_index_of_another_version_and_leaves_it() {
+    let Manuscript { sandbox, .. } = indexed_manuscript();
+    alter(&index_file(&sandbox), |bytes| bytes[60] = 1);
+    let Session { mut client, work } = Session::start(&sandbox);
+    for _ in 0..2 {
+        let status = client.data("writing_index", json!({"workRef": work, "mode": "status"}));
+        assert_eq!(
+            (&status["freshness"], codes(&status)),
+            (&json!("incompatible"), vec!["INDEX_SCHEMA_INCOMPATIBLE"])
+        );
+    }
+}
+
+#[test]
 #[cfg(unix)]
 fn running_servers_outlive_any_harm() {
     let delete_folder: Harm = |file| fs::remove_dir_all(file.ancestors().nth(2).unwrap()).unwrap();
