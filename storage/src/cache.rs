@@ -6,9 +6,14 @@ use std::sync::{Arc, LazyLock};
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
-use crate::{BlobId, StorageError};
+use crate::{BlobId, Catalog, StorageError};
 
 const CACHE_BYTES: u64 = 96 << 20;
+/// How much the cache may grow between sweeps, and how much more for each file that a sweep visits.
+const SWEEP_BYTES: u64 = 2 << 20;
+const SWEEP_BYTES_PER_FILE: u64 = 256;
+/// A query that began in an earlier epoch may still add to the cache.
+const EPOCHS_SWEPT: usize = 4;
 
 /// An index's epoch, one of its blobs, and where in that a block starts.
 type Key = (i64, BlobId, u16);
@@ -48,4 +53,36 @@ pub(crate) fn get_or_load<T: Any + Send + Sync>(
     let value = Arc::new(value);
     CACHE.insert(key, (value.clone(), bytes));
     Ok(value)
+}
+
+/// Drops what one index's edits have made unreachable. Left alone, that would fill the cache to
+/// its limit however small the work.
+#[derive(Default)]
+pub(crate) struct Sweeper {
+    /// The latest last.
+    epochs: Vec<i64>,
+    weight: u64,
+}
+
+impl Sweeper {
+    pub fn follow(&mut self, catalog: &Catalog) {
+        let epoch = catalog.state.epoch;
+        let is_rebuilt = self.epochs.last().is_some_and(|&last| last != epoch);
+        if self.epochs.is_empty() || is_rebuilt {
+            self.epochs.push(epoch);
+            self.epochs.drain(..self.epochs.len().saturating_sub(EPOCHS_SWEPT));
+        }
+        let allowance = SWEEP_BYTES + SWEEP_BYTES_PER_FILE * catalog.files().len() as u64;
+        if is_rebuilt || CACHE.weight() > self.weight + allowance {
+            let used = catalog.blobs();
+            let is_used = |id: i64| {
+                used.get(used.partition_point(|ids| ids.end <= id))
+                    .is_some_and(|ids| ids.contains(&id))
+            };
+            CACHE.retain(|key, _| {
+                if key.0 == epoch { is_used(key.1.0) } else { !self.epochs.contains(&key.0) }
+            });
+            self.weight = CACHE.weight();
+        }
+    }
 }

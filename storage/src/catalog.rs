@@ -10,6 +10,7 @@ use inkdex_text::natural_cmp;
 use rusqlite::Connection;
 
 use crate::blob::decode;
+use crate::garbage::blobs_of;
 use crate::schema::{self, State};
 use crate::segment::Segment;
 use crate::selection::PassageNumber;
@@ -167,6 +168,16 @@ impl Catalog {
     /// The passage before this one in its file. Before a file's first, any number may be returned.
     pub fn previous(&self, passage: PassageNumber) -> PassageNumber {
         self.jumps[1].get(&passage).copied().unwrap_or(passage.wrapping_sub(1))
+    }
+
+    /// The ids of every blob that it refers to, ascending.
+    pub(crate) fn blobs(&self) -> Vec<Range<i64>> {
+        let segments = self.segments.iter().flat_map(|view| blobs_of(view.id, &view.segment));
+        let mut used: Vec<_> =
+            self.files.iter().flat_map(|file| file.blobs()).chain(segments).collect();
+        used.retain(|ids| !ids.is_empty());
+        used.sort_unstable_by_key(|ids| ids.start);
+        used
     }
 
     pub(crate) fn segment_index(&self, id: SegmentId) -> Option<usize> {

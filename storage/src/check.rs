@@ -4,7 +4,7 @@ use rusqlite::Connection;
 
 use crate::blob::unseal;
 use crate::schema::State;
-use crate::{Snapshot, StorageError, garbage};
+use crate::{Snapshot, StorageError};
 
 impl Snapshot {
     /// Reads every page. Fails with [`StorageError::Damaged`] at the first fault.
@@ -12,12 +12,7 @@ impl Snapshot {
         let damaged = |fault: &str| Err(StorageError::Damaged(fault.into()));
         let Some(lease) = &self.lease else { return Ok(()) };
         let db = lease.lock();
-        let segments =
-            self.segments().iter().flat_map(|view| garbage::blobs_of(view.id, &view.segment));
-        let mut used: Vec<_> =
-            self.files().iter().flat_map(|file| file.blobs()).chain(segments).collect();
-        used.sort_unstable_by_key(|ids| ids.start);
-        let mut used = used.into_iter().flatten().peekable();
+        let mut used = self.blobs().into_iter().flatten().peekable();
         let is_untidy = State::read(&db)?.untidy;
         check_rows(&db, |id| match used.next_if_eq(&id) {
             None if !is_untidy => damaged("its blocks are not those that its files refer to"),

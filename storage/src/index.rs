@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use parking_lot::Mutex;
 use rusqlite::backup::{Backup, StepResult};
 
+use crate::cache::Sweeper;
 use crate::pool::Pool;
 use crate::repack::empty_log;
 use crate::schema::{self, State};
@@ -25,6 +26,7 @@ pub struct Index {
     is_guest: bool,
     reader: Mutex<Reader>,
     highest_seen: AtomicU64,
+    sweeper: Mutex<Sweeper>,
 }
 
 #[derive(Default)]
@@ -43,8 +45,8 @@ impl Index {
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder)?;
         }
-        let (reader, highest_seen) = Default::default();
-        Ok(Self { path: path.to_owned(), is_guest: false, reader, highest_seen })
+        let (reader, highest_seen, sweeper) = Default::default();
+        Ok(Self { path: path.to_owned(), is_guest: false, reader, highest_seen, sweeper })
     }
 
     /// Opens an index at a path of the user's choice, or beside it if another file is there.
@@ -82,6 +84,7 @@ impl Index {
         self.highest_seen.fetch_max(state.revision.unsigned_abs(), Relaxed);
         if (state.epoch, state.published) != reader.catalog.version() {
             reader.catalog = Arc::new(reader.catalog.advance(&lease, state)?);
+            self.sweeper.lock().follow(&reader.catalog);
         }
         Ok(Snapshot {
             catalog: reader.catalog.clone(),
