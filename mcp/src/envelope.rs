@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::call::Call;
 use crate::diagnostics::{self, Diagnostic};
 use crate::failure::Failure;
-use crate::outline::outline;
+use crate::outline::outline_after;
 
 #[derive(Serialize, JsonSchema)]
 struct Envelope<T> {
@@ -57,15 +57,11 @@ pub(crate) fn wrap(
     let diagnostic = diagnostics::record(tool, call, &arguments, &outcome);
     let trace_id = diagnostic.trace_id.clone();
     let ok = outcome.is_ok();
-    let mut text = format!("# {tool}: {}, {trace_id}\n", if ok { "success" } else { "failure" });
-    let (data, error) = match outcome {
-        Ok(data) => {
-            text += &outline(&data);
-            (Some(data), None)
-        }
+    let heading = format!("# {tool}: {}, {trace_id}", if ok { "success" } else { "failure" });
+    let (text, data, error) = match outcome {
+        Ok(data) => (outline_after(heading, &data), Some(data), None),
         Err(failure) => {
-            text += &outline(&json!(failure));
-            (None, Some(Traced { failure, trace_id }))
+            (outline_after(heading, &json!(failure)), None, Some(Traced { failure, trace_id }))
         }
     };
     let mut envelope =

@@ -14,30 +14,55 @@ const LEADING: [&str; 8] =
 /// Always fenced, and written last.
 const PROSE: [&str; 2] = ["excerpt", "content"];
 
+/// Room for a page of results, so that the text need not grow.
+const USUAL_BYTES: usize = 30 << 10;
+
+/// Where in its object a field is written.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    Leading(usize),
+    Short,
+    List,
+    Object,
+    Prose,
+}
+
 pub(crate) fn outline(value: &Value) -> String {
-    let mut text = String::with_capacity(1024);
+    outline_after(String::new(), value)
+}
+
+/// Writes the outline on from `text`, starting on a line of its own.
+pub(crate) fn outline_after(mut text: String, value: &Value) -> String {
+    let start = text.len();
+    text.reserve(USUAL_BYTES);
     match value {
         Value::Object(fields) => write_object(&mut text, fields, 0),
         other => write_inline(&mut text, other),
     }
-    text.drain(..text.len() - text.trim_start().len());
+    // The first field brought its own separator.
+    let separator = text.len() - start - text[start..].trim_start().len();
+    text.replace_range(start..start + separator, if start == 0 { "" } else { "\n" });
     text
 }
 
 /// Continues the current line with the short fields; the others follow on lines of their own.
-fn write_object(text: &mut String, fields: &JsonObject, depth: usize) {
-    let mut ordered: Vec<_> = fields.iter().collect();
-    ordered.sort_by_cached_key(|(key, value)| {
-        let lead = LEADING.iter().position(|leading| leading == key).unwrap_or(LEADING.len());
-        (
-            !is_inline(key, value),
-            !value.is_array(),
-            value.is_string() && !is_inline(key, value),
-            lead,
-        )
-    });
-    for (key, value) in ordered {
-        if is_inline(key, value) {
+fn write_object<'a>(text: &mut String, fields: &'a JsonObject, depth: usize) {
+    let placed = |(key, value): (&'a String, &'a Value)| {
+        let place = match value {
+            _ if is_inline(key, value) => LEADING
+                .iter()
+                .position(|leading| leading == key)
+                .map_or(Place::Short, Place::Leading),
+            Value::Array(_) => Place::List,
+            Value::String(_) => Place::Prose,
+            _ => Place::Object,
+        };
+        (place, key, value)
+    };
+    let mut ordered: Vec<_> = fields.iter().map(placed).collect();
+    ordered.sort_by_key(|&(place, ..)| place);
+    for (place, key, value) in ordered {
+        if place <= Place::Short {
             text.extend([" ", key, "="]);
             write_inline(text, value);
             continue;

@@ -168,3 +168,22 @@ fn signals_stop_the_server_cleanly() {
         crate::common::assert_signal_stops(&mut sandbox.serve().child, signal);
     }
 }
+
+#[test]
+fn calls_sent_all_at_once_are_each_answered_once() {
+    let sandbox = Sandbox::with_fixture("tide-ledger");
+    let mut client = sandbox.serve();
+    let arguments = json!({"workRef": client.resolve("."), "operation": "document"});
+    let call = json!({"name": "writing_explore", "arguments": arguments});
+    let mut sent = Vec::new();
+    for _ in 0..100 {
+        sent.push(client.send("tools/call", call.clone()));
+        sent.push(client.send("tools/list", json!({})));
+    }
+    let mut answered: Vec<_> =
+        sent.iter().map(|_| client.receive()["id"].as_u64().unwrap()).collect();
+    answered.sort_unstable();
+    assert_eq!(answered, sent);
+    client.resolve(".");
+    assert!(client.notifications.is_empty());
+}

@@ -106,6 +106,8 @@ impl Client {
         let mut response =
             self.request("tools/call", json!({"name": tool, "arguments": arguments}));
         assert!(response["result"].is_object(), "{response}");
+        let result_type = (self.era == Era::Modern).then_some("complete");
+        assert_eq!(response["result"]["resultType"].as_str(), result_type);
         let definition = self.tools.iter().find(|known| known["name"] == tool).unwrap();
         if let Some(schema) = definition.get("outputSchema") {
             assert_conforms(schema, &response["result"]["structuredContent"], tool);
