@@ -25,6 +25,12 @@ pub(crate) struct Tally {
     overrun: usize,
 }
 
+impl Tally {
+    fn new(place: Place, count: usize) -> Self {
+        Self { place, count, taken: 0, overrun: 0 }
+    }
+}
+
 impl View<'_> {
     /// Every passage of `within` where a match can start, and few others.
     pub(crate) fn phrase_candidates(
@@ -91,12 +97,40 @@ impl View<'_> {
         phrase: &Phrase,
         within: &Selection,
     ) -> Result<Vec<Tally>, QueryError> {
-        let counted = |passage, count| Tally {
-            place: self.snapshot.place(passage),
-            count,
-            taken: 0,
-            overrun: 0,
-        };
+        let mut tallies = self.tally_each(phrase, within)?;
+        for index in 1..tallies.len() {
+            let Tally { place, overrun, .. } = tallies[index - 1];
+            if overrun > 0
+                && tallies[index].place == (Place { passage: place.passage + 1, ..place })
+            {
+                tallies[index].taken = overrun;
+                self.count_in_text(phrase, &mut tallies[index..=index])?;
+            }
+        }
+        tallies.retain(|tally| tally.count > 0);
+        Ok(tallies)
+    }
+
+    /// The passages of `within` for which [`Self::starts_in`] holds.
+    pub(crate) fn holders(
+        &self,
+        phrase: &Phrase,
+        within: &Selection,
+    ) -> Result<Selection, QueryError> {
+        let tallies = self.tally_each(phrase, within)?.into_iter().filter(|tally| tally.count > 0);
+        Ok(tallies.filter_map(|tally| self.snapshot.number(tally.place)).collect())
+    }
+
+    pub(crate) fn starts_in(&self, phrase: &Phrase, place: Place) -> Result<bool, QueryError> {
+        let mut tally = [Tally::new(place, 0)];
+        self.count_in_text(phrase, &mut tally)?;
+        Ok(tally[0].count > 0)
+    }
+
+    /// Counts in each candidate as if no match came in from the passage before.
+    fn tally_each(&self, phrase: &Phrase, within: &Selection) -> Result<Vec<Tally>, QueryError> {
+        let counted =
+            |passage, count: u32| Tally::new(self.snapshot.place(passage), count as usize);
         let mut tallies = Vec::new();
         match &phrase.terms()[..] {
             [term] if phrase.is_one_term() => {
@@ -105,7 +139,7 @@ impl View<'_> {
                         passages
                             .iter()
                             .zip(counts)
-                            .map(|(&passage, &count)| counted(passage, count as usize)),
+                            .map(|(&passage, &count)| counted(passage, count)),
                     );
                 })
             }
@@ -114,24 +148,12 @@ impl View<'_> {
             ),
         }
         tallies.sort_by_key(|tally| tally.place);
-        if !phrase.is_one_term() {
-            if tallies.len() <= PASSAGES_A_TASK {
-                self.count_in_text(phrase, &mut tallies)?;
-            } else {
-                tallies
-                    .par_chunks_mut(PASSAGES_A_TASK)
-                    .try_for_each(|some| self.count_in_text(phrase, some))?;
-            }
-            for index in 1..tallies.len() {
-                let Tally { place, overrun, .. } = tallies[index - 1];
-                if overrun > 0
-                    && tallies[index].place == (Place { passage: place.passage + 1, ..place })
-                {
-                    tallies[index].taken = overrun;
-                    self.count_in_text(phrase, &mut tallies[index..=index])?;
-                }
-            }
-            tallies.retain(|tally| tally.count > 0);
+        match tallies.len() {
+            _ if phrase.is_one_term() => {}
+            ..=PASSAGES_A_TASK => self.count_in_text(phrase, &mut tallies)?,
+            _ => tallies
+                .par_chunks_mut(PASSAGES_A_TASK)
+                .try_for_each(|some| self.count_in_text(phrase, some))?,
         }
         Ok(tallies)
     }
@@ -164,11 +186,7 @@ impl View<'_> {
         file: &OpenFile,
         passage: usize,
     ) -> Result<Vec<Range<usize>>, QueryError> {
-        self.locate(
-            phrase,
-            file,
-            &Tally { place: Place { file: file.index, passage }, count: 0, taken: 0, overrun: 0 },
-        )
+        self.locate(phrase, file, &Tally::new(Place { file: file.index, passage }, 0))
     }
 
     fn count_in_text(&self, phrase: &Phrase, tallies: &mut [Tally]) -> Result<(), QueryError> {

@@ -47,7 +47,7 @@ impl View<'_> {
             cursor: None,
             ..request.clone()
         };
-        let ambiguous = self.search(scope, &Query::plain(&request.query), &nearest)?.results;
+        let ambiguous = self.search(scope, &Query::misquotation(&request.query), &nearest)?.results;
         let hint = if ambiguous.is_empty() {
             "Nor does any of its words."
         } else {

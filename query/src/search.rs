@@ -1,6 +1,7 @@
 //! `search`: ranked passages, each with an excerpt that shows the match.
 
 mod feedback;
+mod first_pass;
 mod marks;
 mod parse;
 mod ranking;

@@ -15,5 +15,6 @@ mod protocol;
 mod reliability;
 mod resolve;
 mod schemas;
+mod search;
 mod story;
 mod team;

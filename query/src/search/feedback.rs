@@ -16,6 +16,8 @@ pub(super) const PASSAGES: usize = 3;
 /// How many are looked up in the index, and how many of those are used.
 const CANDIDATES: usize = 20;
 pub(super) const TERMS: usize = 8;
+/// A word that is commoner than this is not on any topic.
+pub(super) const ONE_PASSAGE_IN: u32 = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Word<'a> {
@@ -28,6 +30,7 @@ pub(super) struct Candidate {
     pub word: String,
     /// How much the best passages use it.
     pub support: f32,
+    pub boost: f32,
 }
 
 struct Counter<'a, 'c> {
@@ -88,6 +91,8 @@ pub(super) fn candidates(
     });
     let mut chosen: Vec<Candidate> = Vec::new();
     for (word, support) in shared {
+        let boost =
+            if matches!(word, Word::Pair(..)) { super::weights::FEEDBACK_PAIR } else { 1.0 };
         let (term, word) = match word {
             Word::Spelt(word) => (word_term(word).into_owned(), word.to_owned()),
             Word::Pair(first, second) => {
@@ -101,7 +106,7 @@ pub(super) fn candidates(
             .chain(chosen.iter().map(|known| &known.term))
             .all(|known| *known != term)
         {
-            chosen.push(Candidate { term, word, support });
+            chosen.push(Candidate { term, word, support, boost });
         }
         if chosen.len() == CANDIDATES {
             break;

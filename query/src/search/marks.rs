@@ -16,44 +16,64 @@ pub(crate) struct Mark {
 
 pub(crate) struct Marker<'a> {
     terms: &'a [QueryTerm],
-    /// The ways in which a word can start if it has a term, each with that term.
-    starts: Vec<(&'a [u8], usize)>,
-    /// By a hash of a word's first two bytes, or of a character: could it match?
-    filter: [bool; FILTER],
+    /// Sorted by slot, so that a long query costs a token no more than a short one.
+    leads: Vec<Lead<'a>>,
+    /// For each slot, one more than the index of its first lead; 0 if it has none.
+    slots: [u16; SLOTS],
 }
 
-const FILTER: usize = 2_048;
+/// A way in which a token can start if it has a term.
+struct Lead<'a> {
+    slot: usize,
+    start: &'a [u8],
+    term: usize,
+}
 
-fn slot(word: &[u8]) -> usize {
-    (usize::from(word[0]) * 61 + word.get(1).map_or(0, |&second| usize::from(second))) % FILTER
+const SLOTS: usize = 2_048;
+
+fn word_slot(word: &[u8]) -> usize {
+    (usize::from(word[0]) * 61 + word.get(1).map_or(0, |&second| usize::from(second))) % SLOTS
+}
+
+fn gram_slot(gram: char) -> usize {
+    gram as usize % SLOTS
 }
 
 impl<'a> Marker<'a> {
     pub fn new(terms: &'a [QueryTerm]) -> Self {
-        let mut marker = Self { terms, starts: Vec::new(), filter: [false; FILTER] };
+        let mut leads = Vec::new();
         for (index, QueryTerm { term, word, kind, .. }) in terms.iter().enumerate() {
+            let lead = |start: &'a [u8]| Lead { slot: word_slot(start), start, term: index };
             match *kind {
                 TokenKind::Single(gram) | TokenKind::Pair(gram, _) => {
-                    marker.filter[gram as usize % FILTER] = true
+                    leads.push(Lead { slot: gram_slot(gram), ..lead(term.as_bytes()) })
                 }
+                TokenKind::Compound => leads.push(lead(term.as_bytes())),
                 TokenKind::Word => {
-                    // Stemming is slow, and it leaves a word's start alone, but for the stem's last two letters.
+                    // Stemming is slow, and it changes at most the last two letters of a stem.
                     let kept =
                         &term.as_bytes()[..term.len().saturating_sub(2).max(term.len().min(2))];
-                    let starts =
+                    let forms =
                         irregular_forms(term).map(|form| form.as_bytes()).chain([word.as_bytes()]);
-                    marker.starts.extend(
-                        starts
-                            .filter(|form| !form.starts_with(kept))
-                            .chain([kept])
-                            .map(|start| (start, index)),
+                    leads.extend(
+                        forms.filter(|form| !form.starts_with(kept)).chain([kept]).map(lead),
                     );
                 }
-                TokenKind::Compound => {}
             }
         }
-        marker.starts.iter().for_each(|(start, _)| marker.filter[slot(start)] = true);
-        marker
+        leads.sort_by_key(|lead| lead.slot);
+        let mut slots = [0; SLOTS];
+        leads.iter().zip(1..u16::MAX).rev().for_each(|(lead, number)| slots[lead.slot] = number);
+        Self { terms, leads, slots }
+    }
+
+    fn leads_in(&self, slot: usize) -> impl Iterator<Item = (&Lead<'a>, &'a QueryTerm)> {
+        let leads =
+            self.leads.get(usize::from(self.slots[slot]).wrapping_sub(1)..).unwrap_or_default();
+        leads
+            .iter()
+            .take_while(move |lead| lead.slot == slot)
+            .map(|lead| (lead, &self.terms[lead.term]))
     }
 
     /// In order, as ranges of `text`.
@@ -76,22 +96,33 @@ struct Finder<'a> {
     marks: Vec<Mark>,
 }
 
-impl Finder<'_> {
-    fn mark_word(&mut self, range: Range<usize>) {
+impl Tokens for Finder<'_> {
+    #[inline]
+    fn word(&mut self, range: Range<usize>) {
         let word = &self.folded[range.clone()];
-        let matches = |&&(start, index): &&(&[u8], usize)| {
-            let term = &self.marker.terms[index];
-            start.len() <= word.len()
-                && start.iter().zip(word.bytes()).all(|(a, b)| *a == b)
+        let found = self.marker.leads_in(word_slot(word.as_bytes())).find(|(lead, term)| {
+            term.kind == TokenKind::Word
+                && word.as_bytes().starts_with(lead.start)
                 && (word == term.word || word_term(word) == term.term)
-        };
-        self.marks
-            .extend(self.marker.starts.iter().find(matches).map(|&(_, term)| Mark { range, term }));
+        });
+        if let Some((lead, _)) = found {
+            self.marks.push(Mark { range, term: lead.term });
+        }
     }
 
-    fn mark_gram(&mut self, at: usize, gram: char, next: Option<char>) {
-        let end = at + gram.len_utf8();
-        for (index, term) in self.marker.terms.iter().enumerate() {
+    fn compound(&mut self, range: Range<usize>) {
+        let compound = &self.folded[range.clone()];
+        let found = self
+            .marker
+            .leads_in(word_slot(compound.as_bytes()))
+            .find(|(_, term)| term.term == compound);
+        self.marks.extend(found.map(|(lead, _)| Mark { range, term: lead.term }));
+    }
+
+    #[inline]
+    fn gram(&mut self, at: usize, gram: char, next: Option<char>) {
+        for (lead, term) in self.marker.leads_in(gram_slot(gram)) {
+            let end = at + gram.len_utf8();
             let end = match term.kind {
                 TokenKind::Single(single) if single == gram => end,
                 TokenKind::Pair(first, second) if first == gram && Some(second) == next => {
@@ -99,29 +130,7 @@ impl Finder<'_> {
                 }
                 _ => continue,
             };
-            self.marks.push(Mark { range: at..end, term: index });
-        }
-    }
-}
-
-impl Tokens for Finder<'_> {
-    #[inline]
-    fn word(&mut self, range: Range<usize>) {
-        if self.marker.filter[slot(&self.folded.as_bytes()[range.clone()])] {
-            self.mark_word(range);
-        }
-    }
-
-    fn compound(&mut self, range: Range<usize>) {
-        let term =
-            self.marker.terms.iter().position(|term| term.term == self.folded[range.clone()]);
-        self.marks.extend(term.map(|term| Mark { range, term }));
-    }
-
-    #[inline]
-    fn gram(&mut self, at: usize, gram: char, next: Option<char>) {
-        if self.marker.filter[gram as usize % FILTER] {
-            self.mark_gram(at, gram, next);
+            self.marks.push(Mark { range: at..end, term: lead.term });
         }
     }
 }

@@ -24,6 +24,8 @@ pub(crate) struct Query {
     /// Passages with one of these terms are left out.
     pub excluded_terms: Vec<String>,
     pub excluded_phrases: Vec<Phrase>,
+    /// The query is a misquotation of this many bytes, not a question: only its wording counts.
+    pub misquotation: Option<usize>,
 }
 
 impl Query {
@@ -74,9 +76,9 @@ impl Query {
         self.terms.extend(added.map(|term| QueryTerm { boost: super::weights::ALIAS, ..term }));
     }
 
-    /// Takes every character as text.
-    pub fn plain(text: &str) -> Self {
-        let mut query = Self::default();
+    /// Looks for the passages that come nearest to a quotation, with every character as text.
+    pub fn misquotation(text: &str) -> Self {
+        let mut query = Self { misquotation: Some(text.len()), ..Self::default() };
         query.add_meaningful_terms(&fold(text));
         query
     }

@@ -1,4 +1,4 @@
-//! A query's passages from best to worst, found as far down as they are asked for.
+//! A query's passages from best to worst: the reordered top, then the rest of the first pass.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
@@ -7,14 +7,15 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use inkdex_storage::{Notice, PassageNumber, Selection};
-use inkdex_text::{TokenKind, heading_term};
+use inkdex_text::TokenKind;
 
+use super::first_pass::FirstPass;
 use super::marks::{Mark, Marker, densest};
 use super::parse::Query;
 use super::rerank::WITH_CHAPTER;
-use super::scorer::{Hit, POINTS_PER_UNIT, ScoredTerm, top};
+use super::scorer::Hit;
 use super::weighed::Weighed;
-use super::weights;
+
 use crate::QueryError;
 use crate::view::View;
 
@@ -25,13 +26,7 @@ pub(crate) struct Ranking<'a> {
     pub weighed: Weighed,
     /// The words that the second pass added.
     pub feedback: Vec<String>,
-    terms: Vec<ScoredTerm>,
-    /// The passages in scope that the index cannot rule out.
-    eligible: Cow<'a, Selection>,
-    /// The top of the first pass, before phrases are checked against the text.
-    fetched: Vec<Hit>,
-    asked_for: usize,
-    passed: usize,
+    first_pass: FirstPass<'a>,
     /// What is left of the hits that the second pass ordered.
     reranked: VecDeque<Hit>,
     marker: Marker<'a>,
@@ -47,52 +42,20 @@ impl<'a> Ranking<'a> {
         expected: usize,
     ) -> Result<Self, QueryError> {
         let weighed = Weighed::new(view.snapshot, query, scope)?;
-        let mut terms = weighed.body.clone();
-        for (term, &weight) in query.terms.iter().zip(&weighed.weights) {
-            let in_headings = view.snapshot.postings(&heading_term(&term.term))?;
-            terms.push(ScoredTerm::new(
-                in_headings,
-                weights::HEADING * weight as f32 / POINTS_PER_UNIT,
-                0.0,
-                1.0,
-            ));
-        }
-        terms.retain(|term| term.postings.stored_len() > 0);
-        let mut eligible = Cow::Borrowed(scope);
-        for phrase in &query.required {
-            eligible = Cow::Owned(view.phrase_candidates(phrase, &eligible)?);
-        }
-        for term in &query.excluded_terms {
-            eligible =
-                Cow::Owned(eligible.without(&view.snapshot.postings(term)?.select(&eligible)));
-        }
-        let asked_for = expected.max(WITH_CHAPTER);
-        let fetched = top(view.snapshot, &terms, &eligible, asked_for);
-        let (marker, (feedback, passed, reranked, marked)) =
+        let mut first_pass =
+            FirstPass::new(view, query, &weighed, scope, expected.max(WITH_CHAPTER))?;
+        let best = std::iter::from_fn(|| first_pass.next().transpose()).take(WITH_CHAPTER);
+        let mut best: Vec<_> = best.collect::<Result<_, _>>()?;
+        let (marker, (feedback, reranked, marked)) =
             (Marker::new(&query.terms), Default::default());
-        let mut ranking = Self {
-            view,
-            scope,
-            query,
-            weighed,
-            feedback,
-            terms,
-            eligible,
-            fetched,
-            asked_for,
-            passed,
-            reranked,
-            marker,
-            marked,
-        };
-        let first_pass = std::iter::from_fn(|| ranking.next_of_first_pass().transpose());
-        let mut best: Vec<_> = first_pass.take(WITH_CHAPTER).collect::<Result<_, _>>()?;
+        let mut ranking =
+            Self { view, scope, query, weighed, feedback, first_pass, reranked, marker, marked };
         ranking.rerank(&mut best)?;
         Ok(Self { reranked: best.into(), ..ranking })
     }
 
     pub fn next(&mut self) -> Result<Option<Hit>, QueryError> {
-        self.reranked.pop_front().map_or_else(|| self.next_of_first_pass(), |hit| Ok(Some(hit)))
+        self.reranked.pop_front().map_or_else(|| self.first_pass.next(), |hit| Ok(Some(hit)))
     }
 
     /// Where the query's terms are in a hit's passage.
@@ -131,35 +94,16 @@ impl<'a> Ranking<'a> {
         self.unmatched().into_iter().chain(feedback)
     }
 
-    fn next_of_first_pass(&mut self) -> Result<Option<Hit>, QueryError> {
-        loop {
-            if self.passed == self.asked_for {
-                self.asked_for *= 6;
-                self.fetched = top(self.view.snapshot, &self.terms, &self.eligible, self.asked_for);
-            }
-            let Some(&hit) = self.fetched.get(self.passed) else { return Ok(None) };
-            self.passed += 1;
-            if self.meets_phrases(hit)? {
-                return Ok(Some(hit));
-            }
-        }
-    }
-
     /// A lower bound on the number of hits. Counting them all would undo the pruning.
     pub fn at_least(&self) -> usize {
-        match (&self.eligible, &self.query.required[..], &self.query.excluded_phrases[..]) {
-            (Cow::Borrowed(_), _, []) => {
-                self.weighed.holders.iter().max().map_or(0, |&most| most as usize)
+        let most = match self.first_pass.eligible() {
+            Some(Cow::Borrowed(_)) => self.weighed.holders.iter().copied().max(),
+            Some(Cow::Owned(eligible)) => {
+                self.weighed.body.iter().map(|term| term.postings.count(eligible)).max()
             }
-            (Cow::Owned(eligible), [], []) => self
-                .weighed
-                .body
-                .iter()
-                .map(|term| term.postings.count(eligible) as usize)
-                .max()
-                .unwrap_or(0),
-            _ => 0,
-        }
+            None => None,
+        };
+        most.unwrap_or(0) as usize
     }
 
     /// Names the words that no passage in scope has.
@@ -183,22 +127,5 @@ impl<'a> Ranking<'a> {
         (!words.is_empty()).then(|| {
             Notice::new("UNMATCHED_TERMS", format!("No passage has: {}{more}.", named.join(", ")))
         })
-    }
-
-    fn meets_phrases(&self, hit: Hit) -> Result<bool, QueryError> {
-        let required = self.query.required.iter().map(|phrase| (phrase, true));
-        for (phrase, wanted) in
-            required.chain(self.query.excluded_phrases.iter().map(|phrase| (phrase, false)))
-        {
-            if self
-                .view
-                .matches_in(phrase, &self.view.open(hit.place.file)?, hit.place.passage)?
-                .is_empty()
-                == wanted
-            {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 }

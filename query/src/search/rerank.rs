@@ -1,6 +1,7 @@
 //! The second pass: signals too costly for every match reorder the top of the ranking.
 //!
-//! Each only adds points, and to a fixed number of hits, so the order is the same on every page.
+//! Each takes hits in order and leaves them in order. It only adds points, and to a fixed number
+//! of hits, so the order is the same on every page.
 
 use std::ops::Range;
 
@@ -8,7 +9,7 @@ use inkdex_storage::{PassageNumber, Selection};
 use inkdex_text::TokenKind;
 
 use super::feedback;
-use super::marks::densest;
+use super::marks::{Mark, densest};
 use super::ranking::Ranking;
 use super::scorer::{Hit, POINTS_PER_UNIT, add_points};
 use super::weights;
@@ -21,20 +22,54 @@ const WITH_TEXT: usize = 20;
 
 impl Ranking<'_> {
     pub(super) fn rerank(&mut self, hits: &mut [Hit]) -> Result<(), QueryError> {
+        if let Some(bytes) = self.query.misquotation {
+            return self.add_proximity_points(hits, weights::MISQUOTATION, bytes + bytes / 2);
+        }
         self.add_chapter_points(hits)?;
-        hits.sort_unstable_by_key(Hit::rank);
         let count = hits.len().min(WITH_TEXT);
         let hits = &mut hits[..count];
-        for hit in hits.iter_mut().filter(|_| self.query.terms.len() > 1) {
+        if self.query.terms.len() > 1 {
+            self.add_proximity_points(hits, weights::PROXIMITY, weights::PROXIMITY_BYTES)?;
+        }
+        self.add_feedback_points(hits)
+    }
+
+    fn add_proximity_points(
+        &mut self,
+        hits: &mut [Hit],
+        weight: f32,
+        bytes: usize,
+    ) -> Result<(), QueryError> {
+        for hit in hits.iter_mut() {
+            let marks = self.marks(*hit)?;
             let closest =
-                densest(&self.marks(*hit)?, &self.weighed.weights, weights::PROXIMITY_BYTES);
-            hit.points +=
-                (weights::PROXIMITY * closest.map_or(0, |closest| closest.1) as f32) as u32;
+                densest(&marks, &self.weighed.weights, bytes).map_or(0, |closest| closest.1);
+            hit.points += (weight * closest as f32
+                + weights::WORD_ORDER * self.in_order(&marks) as f32)
+                as u32;
         }
         hits.sort_unstable_by_key(Hit::rank);
-        self.add_feedback_points(hits)?;
-        hits.sort_unstable_by_key(Hit::rank);
         Ok(())
+    }
+
+    /// The weight of the query's words that follow the one before them in the passage too. A pair
+    /// of Han characters says as much by itself.
+    fn in_order(&self, marks: &[Mark]) -> u32 {
+        let words: Vec<_> = marks
+            .iter()
+            .filter(|mark| self.query.terms[mark.term].kind == TokenKind::Word)
+            .collect();
+        let follows = |[a, b]: &&[&Mark; 2]| {
+            b.term == a.term + 1 && b.range.start <= a.range.end + weights::WORD_ORDER_BYTES
+        };
+        let mut firsts: Vec<_> =
+            words.array_windows().filter(follows).map(|[first, _]| first.term).collect();
+        firsts.sort_unstable();
+        firsts.dedup();
+        firsts
+            .into_iter()
+            .map(|term| self.weighed.weights[term].min(self.weighed.weights[term + 1]))
+            .sum()
     }
 
     fn add_chapter_points(&self, hits: &mut [Hit]) -> Result<(), QueryError> {
@@ -87,9 +122,11 @@ impl Ranking<'_> {
                 *points += (most * count / (count + damping)) as u32;
             }
         }
-        hits.iter_mut()
-            .zip(chapter_of_hit)
-            .for_each(|(hit, chapter)| hit.points += points[chapter]);
+        for (hit, chapter) in hits.iter_mut().zip(chapter_of_hit) {
+            hit.points += points[chapter];
+            points[chapter] = (points[chapter] as f32 * weights::CHAPTER_AGAIN) as u32;
+        }
+        hits.sort_unstable_by_key(Hit::rank);
         Ok(())
     }
 
@@ -98,12 +135,18 @@ impl Ranking<'_> {
         let text =
             |hit: &Hit| self.view.passage_text(&self.view.open(hit.place.file)?, hit.place.passage);
         let texts: Vec<_> = best.iter().map(text).collect::<Result<_, _>>()?;
-        let mut terms = Vec::new();
+        let (mut terms, most_holders) =
+            (Vec::new(), (self.scope.len() / feedback::ONE_PASSAGE_IN).max(4));
         for candidate in feedback::candidates(self.query, best, &texts) {
             let postings = self.view.snapshot.postings(&candidate.term)?;
-            let weight =
-                candidate.support * self.weighed.inverse_frequency(postings.count(self.scope));
-            terms.push((weight, candidate.word, postings));
+            let holders = postings.count(self.scope);
+            if holders <= most_holders {
+                terms.push((
+                    candidate.support * self.weighed.inverse_frequency(holders),
+                    candidate,
+                    postings,
+                ));
+            }
         }
         terms.sort_by(|a, b| b.0.total_cmp(&a.0));
         terms.truncate(feedback::TERMS);
@@ -116,14 +159,15 @@ impl Ranking<'_> {
         let own = matched.map(|(weight, _)| weight).sum::<u32>() as f32 / POINTS_PER_UNIT;
         let scale = weights::FEEDBACK * own / terms.iter().map(|term| term.0).sum::<f32>();
         let mut scored = Vec::new();
-        for (weight, word, postings) in terms {
-            scored.push(self.weighed.scored(postings, weight * scale));
-            self.feedback.push(word);
+        for (weight, candidate, postings) in terms {
+            scored.push(self.weighed.scored(postings, weight * scale * candidate.boost));
+            self.feedback.push(candidate.word);
         }
         hits.sort_unstable_by_key(|hit| hit.passage);
         let mut totals: Vec<_> = hits.iter().map(|hit| (hit.points, hit.passage)).collect();
         add_points(&mut totals, &scored.iter().collect::<Vec<_>>(), self.view.snapshot.lengths());
         hits.iter_mut().zip(totals).for_each(|(hit, total)| hit.points = total.0);
+        hits.sort_unstable_by_key(Hit::rank);
         Ok(())
     }
 }

@@ -45,10 +45,12 @@ pub(super) fn without_question_phrases(text: &str, separator: &str) -> String {
 #[rustfmt::skip]
 pub(crate) fn is_stop_word(word: &str) -> bool {
     matches!(word,
-        "a" | "about" | "an" | "and" | "are" | "as" | "at" | "be" | "been" | "being" | "but" | "by" | "could"
-        | "did" | "do" | "does" | "for" | "from" | "had" | "has" | "have" | "he" | "her" | "him" | "his" | "how"
-        | "i" | "if" | "in" | "into" | "is" | "it" | "its" | "me" | "my" | "no" | "not" | "of" | "on" | "or"
-        | "she" | "should" | "so" | "such" | "than" | "that" | "the" | "their" | "them" | "then" | "there"
-        | "these" | "they" | "this" | "those" | "to" | "was" | "we" | "were" | "what" | "when" | "where"
-        | "which" | "who" | "whom" | "whose" | "why" | "with" | "would" | "you" | "your")
+        "a" | "about" | "after" | "also" | "an" | "and" | "any" | "are" | "as" | "at" | "be"
+        | "because" | "been" | "before" | "being" | "but" | "by" | "could" | "did" | "do" | "does"
+        | "for" | "from" | "had" | "happen" | "happened" | "happens" | "has" | "have" | "he" | "her"
+        | "him" | "his" | "how" | "i" | "if" | "in" | "into" | "is" | "it" | "its" | "me" | "my"
+        | "no" | "not" | "of" | "on" | "or" | "she" | "should" | "so" | "some" | "such" | "than"
+        | "that" | "the" | "their" | "them" | "then" | "there" | "these" | "they" | "this" | "those"
+        | "to" | "very" | "was" | "we" | "were" | "what" | "when" | "where" | "which" | "who"
+        | "whom" | "whose" | "why" | "with" | "would" | "you" | "your")
 }

@@ -14,13 +14,23 @@ pub(super) const CHAPTER: f32 = 1.5;
 pub(super) const CHAPTER_K1: f32 = 3.0;
 pub(super) const CHAPTER_B: f32 = 0.9;
 pub(super) const CHAPTER_SINGLE_CHARACTER: f32 = 1.3;
+/// What each further passage of a chapter gets of that, so that one chapter cannot fill the page.
+pub(super) const CHAPTER_AGAIN: f32 = 0.88;
 
 /// The terms that a passage has within one stretch of this many bytes.
 pub(super) const PROXIMITY: f32 = 1.0;
 pub(super) const PROXIMITY_BYTES: usize = 80;
+/// The same for a quotation that was not found, within a stretch of about its own length.
+pub(super) const MISQUOTATION: f32 = 4.0;
+
+/// Two words of the query that stand in the same order, at most this many bytes apart.
+pub(super) const WORD_ORDER: f32 = 2.0;
+pub(super) const WORD_ORDER_BYTES: usize = 10;
 
 /// All feedback terms together, as a share of the query's own.
-pub(super) const FEEDBACK: f32 = 0.25;
+pub(super) const FEEDBACK: f32 = 0.35;
+/// The factor on a pair of characters among them, which is often not a word.
+pub(super) const FEEDBACK_PAIR: f32 = 0.3;
 
 /// A term of another name of somebody whom the query names.
 pub(super) const ALIAS: f32 = 0.5;

@@ -1,0 +1,122 @@
+//! The first pass: every passage that meets a query, by BM25, found as far down as it is asked for.
+
+use std::borrow::Cow;
+
+use inkdex_storage::Selection;
+use inkdex_text::{Phrase, heading_term};
+
+use super::parse::Query;
+use super::scorer::{Hit, POINTS_PER_UNIT, ScoredTerm, top};
+use super::weighed::Weighed;
+use super::weights;
+use crate::QueryError;
+use crate::view::View;
+
+/// Phrases are checked hit by hit, which is quickest when most hits have them. After this many
+/// have failed, all candidates are checked at once, in reading order and on every core.
+const MOST_MISSES: usize = 160;
+
+pub(super) struct FirstPass<'a> {
+    view: &'a View<'a>,
+    terms: Vec<ScoredTerm>,
+    /// The passages in scope that are not ruled out yet.
+    eligible: Cow<'a, Selection>,
+    /// What is still to be checked against a hit's text: a phrase, and whether it must be there.
+    phrases: Vec<(&'a Phrase, bool)>,
+    /// The top of `eligible`, how long a top was asked for, and how much of it has been looked at.
+    fetched: Vec<Hit>,
+    asked_for: usize,
+    passed: usize,
+    misses: usize,
+}
+
+impl<'a> FirstPass<'a> {
+    pub fn new(
+        view: &'a View<'a>,
+        query: &'a Query,
+        weighed: &Weighed,
+        scope: &'a Selection,
+        expected: usize,
+    ) -> Result<Self, QueryError> {
+        let mut terms = weighed.body.clone();
+        for (term, &points) in query.terms.iter().zip(&weighed.weights) {
+            let in_headings = view.snapshot.postings(&heading_term(&term.term))?;
+            terms.push(ScoredTerm::new(
+                in_headings,
+                weights::HEADING * points as f32 / POINTS_PER_UNIT,
+                0.0,
+                1.0,
+            ));
+        }
+        terms.retain(|term| term.postings.stored_len() > 0);
+        let mut eligible = Cow::Borrowed(scope);
+        for phrase in &query.required {
+            eligible = Cow::Owned(view.phrase_candidates(phrase, &eligible)?);
+        }
+        for term in &query.excluded_terms {
+            eligible =
+                Cow::Owned(eligible.without(&view.snapshot.postings(term)?.select(&eligible)));
+        }
+        let required = query.required.iter().map(|phrase| (phrase, true));
+        let phrases =
+            required.chain(query.excluded_phrases.iter().map(|phrase| (phrase, false))).collect();
+        let fetched = top(view.snapshot, &terms, &eligible, expected);
+        Ok(Self {
+            view,
+            terms,
+            eligible,
+            phrases,
+            fetched,
+            asked_for: expected,
+            passed: 0,
+            misses: 0,
+        })
+    }
+
+    pub fn next(&mut self) -> Result<Option<Hit>, QueryError> {
+        loop {
+            if self.misses == MOST_MISSES {
+                self.settle_phrases()?;
+            }
+            if self.passed == self.asked_for {
+                self.fetch(self.asked_for * 6);
+            }
+            let Some(&hit) = self.fetched.get(self.passed) else { return Ok(None) };
+            self.passed += 1;
+            if self.meets_phrases(hit)? {
+                return Ok(Some(hit));
+            }
+            self.misses += 1;
+        }
+    }
+
+    /// The passages that meet the query's conditions, if no text needs reading to tell.
+    pub fn eligible(&self) -> Option<&Cow<'a, Selection>> {
+        self.phrases.is_empty().then_some(&self.eligible)
+    }
+
+    fn fetch(&mut self, count: usize) {
+        (self.fetched, self.asked_for) =
+            (top(self.view.snapshot, &self.terms, &self.eligible, count), count);
+    }
+
+    fn meets_phrases(&self, hit: Hit) -> Result<bool, QueryError> {
+        for &(phrase, wanted) in &self.phrases {
+            if self.view.starts_in(phrase, hit.place)? != wanted {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn settle_phrases(&mut self) -> Result<(), QueryError> {
+        for (phrase, wanted) in std::mem::take(&mut self.phrases) {
+            let holders = self.view.holders(phrase, &self.eligible)?;
+            self.eligible =
+                Cow::Owned(if wanted { holders } else { self.eligible.without(&holders) });
+        }
+        self.passed -= std::mem::take(&mut self.misses);
+        self.fetch(self.asked_for);
+        Ok(())
+    }
+}
