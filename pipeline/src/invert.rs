@@ -6,13 +6,17 @@ mod words;
 use std::ops::Range;
 
 use inkdex_storage::{Outbox, Part, SegmentId, SegmentWriter, StorageError};
-use inkdex_text::{Tokens, compound_term, ending_term, fold_into, heading_term, scan, terms};
+use inkdex_text::{Tokens, ending_term, fold_into, heading_term, scan, terms};
 
 use grams::Grams;
 use words::Words;
 
 /// So that a passage's number in its segment fits 16 bits.
 const MOST_PASSAGES: usize = u16::MAX as usize;
+
+/// Lets a passage's last words be taken by wide loads, as the others are.
+const PADDING: &str =
+    concat!("                                ", "                                ");
 
 pub(crate) struct Passage<'a> {
     pub text: &'a str,
@@ -62,6 +66,8 @@ impl<'a> Inverter<'a> {
         });
         let number = open.lengths.len() as u16;
         fold_into(passage.text, &mut self.folded);
+        let ending = ending_term(&self.folded);
+        self.folded.push_str(PADDING);
         let mut sink = Sink {
             folded: &self.folded,
             words: &mut open.words,
@@ -74,7 +80,7 @@ impl<'a> Inverter<'a> {
         if !passage.names.is_empty() {
             terms(passage.names).iter().for_each(|term| open.words.add_term(&heading_term(term)));
         }
-        open.words.add_term(&ending_term(&self.folded));
+        open.words.add_term(&ending);
         open.words.end_passage();
         match parts.last_mut() {
             Some(part)
@@ -126,7 +132,7 @@ impl Tokens for Sink<'_> {
     }
 
     fn compound(&mut self, range: Range<usize>) {
-        self.words.add_term(compound_term(&self.folded[range]));
+        self.words.add_word(self.folded, range);
     }
 
     #[inline(always)]

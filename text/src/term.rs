@@ -30,9 +30,8 @@ pub struct Token {
 impl Token {
     pub fn term<'a>(&self, folded: &'a str) -> Cow<'a, str> {
         match self.kind {
-            TokenKind::Word => word_term(&folded[self.range.clone()]),
-            TokenKind::Compound | TokenKind::Single(_) => {
-                compound_term(&folded[self.range.clone()]).into()
+            TokenKind::Word | TokenKind::Compound | TokenKind::Single(_) => {
+                word_term(&folded[self.range.clone()])
             }
             TokenKind::Pair(first, second) => String::from_iter([first, second]).into(),
         }
@@ -67,10 +66,10 @@ pub fn terms(text: &str) -> Vec<String> {
     tokens(&folded).iter().map(|token| token.term(&folded).into_owned()).collect()
 }
 
-/// The stem of a folded English or Russian word; any other word as it is.
+/// The stem of a folded English or Russian word; any other word, or a compound, as it is.
 pub fn word_term(word: &str) -> Cow<'_, str> {
     if word.len() > LONGEST_TERM {
-        compound_term(word).into()
+        word[..word.floor_char_boundary(LONGEST_TERM)].into()
     } else if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         Stemmer::new(Algorithm::English).stem(plain_form(word))
     } else if word.chars().all(|c| matches!(c, 'а'..='я')) {
@@ -87,10 +86,6 @@ pub fn irregular_forms(term: &str) -> impl Iterator<Item = &'static str> {
         .iter()
         .filter(move |(_, plain)| plain.starts_with(start) && word_term(plain) == term)
         .map(|entry| entry.0)
-}
-
-pub fn compound_term(compound: &str) -> &str {
-    &compound[..compound.floor_char_boundary(LONGEST_TERM)]
 }
 
 /// The term under which `term` is indexed a second time when it is in a title or heading.

@@ -120,7 +120,6 @@ impl Words {
         term
     }
 
-    /// Also takes a passage's last words, which are too near its end for a wide load.
     #[inline(never)]
     fn add_long_word(&mut self, word: &str) {
         let term = self.long.get(word).copied().unwrap_or_else(|| {
