@@ -7,6 +7,7 @@ use inkdex_storage::{DocumentKind, LinkKind, StoredText};
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
+use super::cache::Depth;
 use super::dates::Calendar;
 use super::entity::Definition;
 use super::graph::{Edge, EdgeKind, Node};
@@ -32,8 +33,10 @@ impl View<'_> {
         files: impl Iterator<Item = usize>,
         until: Option<u32>,
         settings: &StorySettings,
+        depth: Depth,
     ) -> Result<Story, QueryError> {
-        let (parts, calendar) = self.parts_of(files, until)?;
+        let (mut parts, calendar) = self.parts_of(files, until)?;
+        parts.iter_mut().for_each(|part| part.is_prose &= depth == Depth::Whole);
         let (found, definitions) =
             rayon::join(|| self.discover_cast(&parts), || self.definitions(&parts));
         let definitions =
@@ -67,9 +70,11 @@ impl View<'_> {
             unresolved,
             graph,
         };
-        self.name_nodes(&mut story);
-        self.follow_definitions(&mut story)?;
-        self.follow_links(&mut story)?;
+        if depth == Depth::Whole {
+            self.name_nodes(&mut story);
+            self.follow_definitions(&mut story)?;
+            self.follow_links(&mut story)?;
+        }
         Ok(story)
     }
 

@@ -11,9 +11,9 @@ use crate::scope::{Scope, SeveralBooks};
 use crate::view::View;
 use crate::{Book, QueryError};
 
-const KEPT: usize = 8;
-/// A search of a longer book is not held up to work out its cast.
-const MOST_PASSAGES_FOR_ALIASES: u32 = 20_000;
+const KEPT: usize = 12;
+/// A search of more files is not held up to look for sheets among them.
+const MOST_FILES_FOR_ALIASES: usize = 5_000;
 
 #[derive(Default)]
 pub(crate) struct Stories(Mutex<Kept>);
@@ -25,8 +25,16 @@ struct Kept {
     entries: Vec<Entry>,
 }
 
+/// How much of a story is worked out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Depth {
+    /// The names in sheets and settings, for which no prose is read.
+    Declared,
+    Whole,
+}
+
 /// Which story is meant: a book's path, or the files of a work with no chapters, and the cut.
-type Key = (Result<String, std::ops::Range<usize>>, Option<u32>);
+type Key = (Result<String, std::ops::Range<usize>>, Option<u32>, Depth);
 
 struct Entry {
     key: Key,
@@ -73,12 +81,22 @@ impl View<'_> {
         scope: &Scope,
         until_chapter: Option<u32>,
     ) -> Result<Result<Arc<Story>, SeveralBooks>, QueryError> {
+        self.story_to(Depth::Whole, scope, until_chapter)
+    }
+
+    fn story_to(
+        &self,
+        depth: Depth,
+        scope: &Scope,
+        until_chapter: Option<u32>,
+    ) -> Result<Result<Arc<Story>, SeveralBooks>, QueryError> {
         let book = match self.books_among(scope.files.clone())[..] {
             [] => None,
             [book] => Some(&self.books.all()[book]),
             ref several => return Ok(Err(SeveralBooks(several.to_vec()))),
         };
-        let key = (book.map(|book| book.path.clone()).ok_or(scope.files.clone()), until_chapter);
+        let key =
+            (book.map(|book| book.path.clone()).ok_or(scope.files.clone()), until_chapter, depth);
         let version = self.snapshot.version();
         if let Some(story) = self.stories.find(&key, |entry| entry.version == version) {
             return Ok(Ok(story));
@@ -110,6 +128,7 @@ impl View<'_> {
             files.iter().map(|file| file.0),
             until_chapter,
             &settings,
+            depth,
         )?);
         self.stories.keep(Entry { key, version, files, story: story.clone() }, &settings);
         Ok(Ok(story))
@@ -130,20 +149,24 @@ impl View<'_> {
         self.snapshot.files().iter().enumerate().filter(serves).map(|(index, _)| index).collect()
     }
 
-    /// For each entity that `query` names, all its names. Empty unless the scope is one book.
+    /// For each declared entity that `query` names, all its names. Empty unless the scope is one
+    /// book. Names that the rules group share a word anyway, and finding them would make a search
+    /// read the whole book after each edit.
     pub(crate) fn aliases_in(
         &self,
         scope: &Scope,
         until_chapter: Option<u32>,
         query: &str,
     ) -> Result<Vec<Vec<String>>, QueryError> {
-        if scope.passages.len() > MOST_PASSAGES_FOR_ALIASES
+        if scope.files.len() > MOST_FILES_FOR_ALIASES
             || self.books_among(scope.files.clone()).len() != 1
         {
             return Ok(Vec::new());
         }
-        let Ok(story) = self.story(scope, until_chapter)? else { return Ok(Vec::new()) };
-        let named = story.named_in(query).into_iter().map(|id| story.entity(id));
+        let Ok(story) = self.story_to(Depth::Declared, scope, until_chapter)? else {
+            return Ok(Vec::new());
+        };
+        let named = story.bearers_in(query).into_iter().map(|id| story.entity(id));
         Ok(named.map(|entity| entity.names().map(str::to_owned).collect()).collect())
     }
 }

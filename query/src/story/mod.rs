@@ -134,11 +134,16 @@ impl Story {
 
     /// The entities that `text` names, each once, in its order. People type names in lower case too.
     pub fn named_in(&self, text: &str) -> Vec<EntityId> {
+        self.bearers_in(text).into_iter().filter(|&id| !self.reference(id).is_empty()).collect()
+    }
+
+    /// As [`Self::named_in`], with those that the book has no evidence for.
+    fn bearers_in(&self, text: &str) -> Vec<EntityId> {
         let text =
             if text.contains(char::is_uppercase) { text.to_owned() } else { text.to_uppercase() };
         let mut named = Vec::new();
         for &id in self.matcher.find(&text).flat_map(|(name, _)| &self.bearers[name as usize]) {
-            if !named.contains(&id) && !self.reference(id).is_empty() {
+            if !named.contains(&id) {
                 named.push(id);
             }
         }
