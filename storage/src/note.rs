@@ -25,6 +25,8 @@ pub struct Note {
     pub updated: Option<String>,
     /// A level-1 heading comes first in the body.
     pub opens_with_title: bool,
+    /// Where the text after the front matter starts.
+    pub body_start: u32,
     /// Not counting blank lines before and after the body.
     pub body_lines: u32,
 }

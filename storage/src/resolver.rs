@@ -51,6 +51,19 @@ impl<'a> Address<'a> {
         Self { kind, target: in_vault.map_or(target, |(_, name)| name), anchor }
     }
 
+    /// Whether a target that leads to no note is meant for another kind of file. In a wikilink
+    /// only known extensions count, since the name of a note may have dots in it.
+    pub fn is_attachment(&self) -> bool {
+        const EXTENSIONS: &str = "3gp avif base bmp canvas csv docx epub excalidraw flac gif heic \
+            html jpeg jpg json m4a mkv mov mp3 mp4 ogg ogv pdf png pptx svg tiff txt wav webm webp xlsx zip";
+        match self.kind {
+            LinkKind::Wiki => self.target.rsplit_once('.').is_some_and(|(_, extension)| {
+                EXTENSIONS.split(' ').any(|known| known.eq_ignore_ascii_case(extension))
+            }),
+            _ => without_markdown_extension(self.target) == self.target,
+        }
+    }
+
     /// Whether the target is meant from the folder of the linking note, and from there alone.
     pub fn is_relative(&self) -> bool {
         self.target.starts_with("./") || self.target.starts_with("../")
@@ -103,7 +116,8 @@ pub struct Resolver {
     after_pipe: HashMap<String, i64>,
     /// The sum of `after_pipe` over the names that notes have.
     dendron_lean: i64,
-    declared: Option<Dialect>,
+    /// Overrules what the links suggest.
+    pub declared: Option<Dialect>,
 }
 
 impl Resolver {
@@ -114,11 +128,6 @@ impl Resolver {
     /// Takes the same arguments as the note's `insert` did.
     pub fn remove(&mut self, path: &Arc<str>, title: &str, note: &Note) {
         self.count(path, title, note, -1);
-    }
-
-    /// Overrules what the links suggest.
-    pub fn declare(&mut self, dialect: Option<Dialect>) {
-        self.declared = dialect;
     }
 
     pub fn dialect(&self) -> Dialect {

@@ -68,6 +68,11 @@ impl Snapshot {
         })
     }
 
+    /// For a pass over many files that keeps what it needs: it would only flood the cache.
+    pub fn uncached_detail(&self, file: &FileEntry) -> Result<FileDetail, StorageError> {
+        self.read(file.id.0, decode)
+    }
+
     /// `range` must fall on character boundaries. Within one passage nothing is copied.
     pub fn text(&self, detail: &FileDetail, range: Range<u64>) -> Result<StoredText, StorageError> {
         let Some(first) = index_at(&detail.blocks, range.start).filter(|_| !range.is_empty())

@@ -44,13 +44,10 @@ pub fn name_of(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
+/// Only `.md`: in a vault with dotted names, `tools.markdown` is the name of a note.
 pub fn without_markdown_extension(path: &str) -> &str {
     match path.rsplit_once('.') {
-        Some((stem, extension))
-            if ["md", "markdown"].iter().any(|known| extension.eq_ignore_ascii_case(known)) =>
-        {
-            stem
-        }
+        Some((stem, extension)) if extension.eq_ignore_ascii_case("md") => stem,
         _ => path,
     }
 }

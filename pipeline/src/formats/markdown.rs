@@ -150,7 +150,7 @@ impl Markdown {
         let mut tags = properties.tags();
         tags.extend(self.tags.iter().map(|tag| text[tag.clone()].to_owned()));
         let mut seen = foldhash::HashSet::default();
-        tags.retain(|tag| seen.insert(tag.clone()));
+        tags.retain(|tag| seen.insert(inkdex_text::paths::name_key(tag)));
         let (mut line, mut counted) = (1, 0);
         let links = self.links.iter().map(|link| {
             line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..link.range.start]).count();
@@ -190,6 +190,7 @@ impl Markdown {
             opens_with_title: self.headings.first().is_some_and(|heading| {
                 heading.level == 1 && text[self.body_start..heading.range.start].trim().is_empty()
             }),
+            body_start: self.body_start as u32,
             body_lines: (body_line_ends + usize::from(!body.is_empty())) as u32,
         }
     }

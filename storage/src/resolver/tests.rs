@@ -33,6 +33,7 @@ fn targets_resolve_by_name_path_and_ending_but_never_by_likeness() {
         ("x.md", "/Port", None),
         ("x.md", "../Pier", None),
         ("x.md", "Old Port", None),
+        ("x.md", "Pier.markdown", None),
         ("x.md", "elsewhere/Pier", None),
     ] {
         let found = resolver.resolve(from, Address::wiki(target));

@@ -66,12 +66,22 @@ fn visible(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
             }
         }
         if let Some(end) = end {
-            parts.push(start..opening);
-            (start, at) = (end, end);
+            if !is_in_wikilink(&bytes[start..opening], &bytes[end..]) {
+                parts.push(start..opening);
+                start = end;
+            }
+            at = end;
         }
     }
     parts.push(start..range.end);
     parts
+}
+
+/// Code in a wikilink's label does not break the link.
+fn is_in_wikilink(before: &[u8], after: &[u8]) -> bool {
+    let is_edge = |byte: &&u8| matches!(byte, b'[' | b']' | b'\n');
+    before.iter().rev().take(MAX_WIKILINK_BYTES).skip_while(|byte| !is_edge(byte)).take(2).eq(b"[[")
+        && after.iter().take(MAX_WIKILINK_BYTES).skip_while(|byte| !is_edge(byte)).take(2).eq(b"]]")
 }
 
 fn backticks(bytes: &[u8]) -> usize {
@@ -88,7 +98,9 @@ fn code_span_end(bytes: &[u8], mut at: usize, length: usize) -> Option<usize> {
         if run == length {
             return Some(at);
         }
-        if run == 0 && matches!(bytes[at..], [b'\n', ..] | [b'\r', b'\n', ..]) {
+        let ends_paragraph = matches!(bytes[at..], [b'\n', ..] | [b'\r', b'\n', ..])
+            || matches!(bytes[at..].trim_ascii_start(), [b'-' | b'*' | b'+', b' ', ..]);
+        if run == 0 && ends_paragraph {
             return None;
         }
     }
