@@ -115,6 +115,11 @@ impl Engine {
         cached.1.clone()
     }
 
+    /// Notes have no chapter positions, so no books need be joined for them.
+    pub(crate) fn view_of_notes<'a>(&'a self, snapshot: &'a Snapshot) -> View<'a> {
+        View { work_ref: &self.work_ref, snapshot, books: Arc::default(), stories: &self.stories }
+    }
+
     pub fn view<'a>(&'a self, snapshot: &'a Snapshot) -> View<'a> {
         View {
             work_ref: &self.work_ref,

@@ -22,6 +22,7 @@ mod sheets;
 mod stats;
 mod story;
 mod view;
+pub mod wiki;
 
 pub use answer::{Chapter, Evidence, Exploration, Item, Metrics, SourceKind};
 pub use books::{Book, Books};

@@ -16,6 +16,7 @@ use std::ops::Range;
 use inkdex_storage::Notice;
 
 use marks::Mark;
+pub(crate) use marks::{Marker, densest};
 pub(crate) use parse::Query;
 pub(crate) use ranking::Ranking;
 pub use scorer::Hit;

@@ -64,6 +64,12 @@ impl<'a> View<'a> {
         })
     }
 
+    pub(crate) fn line_at(&self, file: &OpenFile, offset: u64) -> Result<u64, QueryError> {
+        let passage = file.detail.passages.get(file.detail.passage_at(offset));
+        let (from, line) = passage.map_or((offset, 1), |passage| (passage.offset, passage.line));
+        Ok(line + line_ends(&self.snapshot.text(&file.detail, from..offset)?))
+    }
+
     /// `range` is in the file's decoded text, within one `FileDetail::contiguous_range`.
     pub(crate) fn evidence(
         &self,
@@ -71,13 +77,8 @@ impl<'a> View<'a> {
         range: Range<u64>,
     ) -> Result<Evidence, QueryError> {
         let (detail, path) = (&file.detail, &file.entry.path);
-        let passage = detail.passages.get(detail.passage_at(range.start));
-        let (from, line) =
-            passage.map_or((range.start, 1), |passage| (passage.offset, passage.line));
-        let text = self.snapshot.text(detail, from..range.end)?;
-        let (lead, excerpt) = text.split_at((range.start - from) as usize);
-        let line_ends = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64;
-        let start_line = line + line_ends(lead);
+        let excerpt = &*self.snapshot.text(detail, range.clone())?;
+        let start_line = self.line_at(file, range.start)?;
         let document = detail.document_at(range.start);
         Ok(Evidence {
             document_ref: self.document_ref(path, &detail.documents[document].1),
@@ -135,4 +136,8 @@ impl<'a> View<'a> {
             details: Default::default(),
         })
     }
+}
+
+fn line_ends(text: &str) -> u64 {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64
 }

@@ -38,12 +38,14 @@ impl<'a> FirstPass<'a> {
         scope: &'a Selection,
         expected: usize,
     ) -> Result<Self, QueryError> {
+        let heading_weight =
+            if query.is_for_notes { weights::NOTE_HEADING } else { weights::HEADING };
         let mut terms = weighed.body.clone();
         for (term, &points) in query.terms.iter().zip(&weighed.weights) {
             let in_headings = view.snapshot.postings(&heading_term(&term.term))?;
             terms.push(ScoredTerm::new(
                 in_headings,
-                weights::HEADING * points as f32 / POINTS_PER_UNIT,
+                heading_weight * points as f32 / POINTS_PER_UNIT,
                 0.0,
                 1.0,
             ));

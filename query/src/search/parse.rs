@@ -26,6 +26,8 @@ pub(crate) struct Query {
     pub excluded_phrases: Vec<Phrase>,
     /// The query is a misquotation of this many bytes, not a question: only its wording counts.
     pub misquotation: Option<usize>,
+    /// Ranks a wiki's notes: headings weigh more, and there is no feedback.
+    pub is_for_notes: bool,
 }
 
 impl Query {

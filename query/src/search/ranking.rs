@@ -107,7 +107,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// Names the words that no passage in scope has.
-    fn unmatched(&self) -> Option<Notice> {
+    pub fn unmatched(&self) -> Option<Notice> {
         let missing = self
             .query
             .terms

@@ -31,7 +31,7 @@ impl Ranking<'_> {
         if self.query.terms.len() > 1 {
             self.add_proximity_points(hits, weights::PROXIMITY, weights::PROXIMITY_BYTES)?;
         }
-        self.add_feedback_points(hits)
+        if self.query.is_for_notes { Ok(()) } else { self.add_feedback_points(hits) }
     }
 
     fn add_proximity_points(

@@ -7,6 +7,8 @@ pub const B: f32 = 0.5;
 pub(super) const SINGLE_CHARACTER: f32 = 0.6;
 /// A term in a title or heading, on top of what it counts for in the text.
 pub(super) const HEADING: f32 = 0.6;
+/// The same in a wiki, where a note named for a term should beat one that repeats it.
+pub(super) const NOTE_HEADING: f32 = 3.0;
 
 /// The BM25 score of a passage's whole chapter. What a chapter is about recurs all through it, so
 /// repeats count for longer, and single characters say more than they do in a passage.

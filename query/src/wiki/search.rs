@@ -1,0 +1,165 @@
+//! The work's own ranking, with each note counted once, at its best passage.
+
+use std::ops::Range;
+
+use foldhash::HashSet;
+use inkdex_storage::{Note, Notice, Snapshot};
+use inkdex_text::paths::{covers, name_key};
+use serde::Serialize;
+
+use crate::engine::check_length;
+use crate::search::{Marker, Query, Ranking, densest, nothing_to_match};
+use crate::view::{OpenFile, View};
+use crate::{Engine, Hit, QueryError, excerpt};
+
+/// In bytes. The first is about 24 words; a tight budget takes the next.
+pub const SNIPPET_SIZES: [usize; 4] = [160, 120, 84, 48];
+
+#[derive(Clone, Debug, Default)]
+pub struct NoteFilter {
+    pub folder: Option<String>,
+    /// Covers the tags nested under it.
+    pub tag: Option<String>,
+    pub kind: Option<String>,
+    pub author: Option<String>,
+}
+
+impl NoteFilter {
+    pub fn admits_path(&self, path: &str) -> bool {
+        self.folder.as_ref().is_none_or(|folder| covers(folder, path))
+    }
+
+    pub fn admits(&self, note: &Note) -> bool {
+        let is = |wanted: &Option<String>, own: &Option<String>| {
+            wanted
+                .as_ref()
+                .is_none_or(|wanted| own.as_deref().map(name_key) == Some(name_key(wanted)))
+        };
+        let has_tag = |wanted: &String| {
+            note.tags.iter().any(|tag| covers(wanted.trim_start_matches('#'), tag))
+        };
+        is(&self.kind, &note.kind)
+            && is(&self.author, &note.author)
+            && self.tag.as_ref().is_none_or(has_tag)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NoteHit {
+    pub path: String,
+    pub title: String,
+    /// A verbatim piece of the lines named.
+    pub snippet: String,
+    pub score: f64,
+    pub start_line: u64,
+    pub end_line: u64,
+}
+
+/// The best notes for a query. Their snippets are cut when it is known how much room there is.
+pub struct NoteHits<'a> {
+    view: View<'a>,
+    query: Query,
+    weights: Vec<u32>,
+    pub hits: Vec<Hit>,
+    pub notices: Vec<Notice>,
+}
+
+impl<'a> NoteHits<'a> {
+    pub fn find(
+        engine: &'a Engine,
+        snapshot: &'a Snapshot,
+        query: &str,
+        filter: &NoteFilter,
+        count: usize,
+    ) -> Result<Self, QueryError> {
+        check_length(query)?;
+        let view = engine.view_of_notes(snapshot);
+        let query = Query { is_for_notes: true, ..Query::parse(query) };
+        if query.terms.is_empty() {
+            let notices = nothing_to_match().diagnostics;
+            return Ok(Self { view, query, weights: Vec::new(), hits: Vec::new(), notices });
+        }
+        let mut allowed = std::borrow::Cow::Borrowed(snapshot.live());
+        for term in &query.excluded_terms {
+            // An excluded word rules out the whole note, not just the passage that has it.
+            let holders = snapshot.postings(term)?.select(&allowed);
+            let notes = holders
+                .iter()
+                .flat_map(|at| snapshot.numbers(snapshot.place(at).file, 0..usize::MAX));
+            allowed = std::borrow::Cow::Owned(allowed.without(&notes.collect()));
+        }
+        let mut ranking = Ranking::new(&view, &query, &allowed, 3 * count)?;
+        let (mut seen, mut hits) = (HashSet::default(), Vec::new());
+        while hits.len() < count
+            && let Some(hit) = ranking.next()?
+        {
+            let file = &snapshot.files()[hit.place.file];
+            if seen.insert(hit.place.file)
+                && filter.admits_path(&file.path)
+                && snapshot.detail(file)?.note.as_ref().is_some_and(|note| filter.admits(note))
+            {
+                hits.push(hit);
+            }
+        }
+        let (notices, weights) =
+            (ranking.unmatched().into_iter().collect(), ranking.weighed.weights);
+        Ok(Self { view, query, weights, hits, notices })
+    }
+
+    pub fn show(&self, hit: Hit, size: usize) -> Result<NoteHit, QueryError> {
+        let file = self.view.open(hit.place.file)?;
+        let passage = file.detail.passage_range(hit.place.passage);
+        let body_start = file.detail.note.as_ref().map_or(0, |note| u64::from(note.body_start));
+        let opening = file.detail.passage_range(file.detail.passage_at(body_start));
+        // Prose says more than front matter, so a match there is shown only if the opening has none.
+        let prose =
+            if passage.start < body_start { body_start..opening.end } else { passage.clone() };
+        let shown = match self.around_match(&file, prose.clone(), size)? {
+            Some(shown) => Some(shown),
+            None => self.around_match(&file, passage, size)?,
+        };
+        let shown = match shown {
+            Some(shown) => shown,
+            None => self.around(&file, prose, 0..0, size)?,
+        };
+        let text = self.view.snapshot.text(&file.detail, shown.clone())?;
+        let start_line = self.view.line_at(&file, shown.start)?;
+        Ok(NoteHit {
+            path: file.entry.path.clone(),
+            title: file.entry.title.clone(),
+            score: (hit.score() * 100.0).ceil() / 100.0,
+            start_line,
+            end_line: start_line + text.matches('\n').count() as u64,
+            snippet: text.to_string(),
+        })
+    }
+
+    fn around_match(
+        &self,
+        file: &OpenFile,
+        within: Range<u64>,
+        size: usize,
+    ) -> Result<Option<Range<u64>>, QueryError> {
+        let text = self.view.snapshot.text(&file.detail, within.clone())?;
+        let marks = Marker::new(&self.query.terms).marks(&text);
+        let core = densest(&marks, &self.weights, size * 3 / 4);
+        core.map(|(core, _)| self.around(file, within, core, size)).transpose()
+    }
+
+    /// `core` counts from the start of `within`. A match in a bare heading shows what follows it.
+    fn around(
+        &self,
+        file: &OpenFile,
+        within: Range<u64>,
+        core: Range<usize>,
+        size: usize,
+    ) -> Result<Range<u64>, QueryError> {
+        let next = file.detail.passage_range(file.detail.passage_at(within.end));
+        let text = self.view.snapshot.text(&file.detail, within.start..next.end)?;
+        let own = (within.end - within.start) as usize;
+        let shown =
+            excerpt::around(&text, 0..if own < size / 2 { text.len() } else { own }, core, size);
+        Ok(within.start + shown.start as u64..within.start + shown.end as u64)
+    }
+}

@@ -1,0 +1,148 @@
+//! Why a call on a wiki failed. Nothing has been written when it does.
+
+use std::io;
+
+use inkdex_pipeline::markdown::FrontMatterError;
+use inkdex_storage::Notice;
+
+use crate::Problem;
+
+#[derive(Debug, thiserror::Error)]
+pub enum WikiError {
+    #[error("{0}")]
+    BadArgument(String),
+    #[error("the path {path:?} {reason}")]
+    PathRefused { path: String, reason: &'static str },
+    #[error("there is no note at {path:?}")]
+    NotFound { path: String },
+    #[error("{asked:?} fits several notes: {}", .candidates.join(", "))]
+    AmbiguousNote { asked: String, candidates: Vec<String> },
+    #[error("{path} is read-only: {reason}")]
+    ReadOnly { path: String, reason: &'static str },
+    #[error("that note exists already, as {path}")]
+    Exists { path: String },
+    #[error("{path} is over the limit of {} MiB for a note", crate::file::MAX_NOTE_BYTES >> 20)]
+    TooLarge { path: String },
+    #[error("replacing a body or a section needs expected_hash")]
+    HashRequired,
+    #[error("{path} has changed since it was read")]
+    Stale { path: String },
+    #[error("the hash is of a part of {path}, and the change reaches outside that part")]
+    OutsidePart { path: String },
+    #[error("the note would break {} rule(s)", .0.len())]
+    Rules(Vec<Problem>),
+    #[error(transparent)]
+    FrontMatter(#[from] FrontMatterError),
+    #[error("`{key}` is written in a form that cannot be changed without restyling other keys")]
+    KeyNotEditable { key: String },
+    #[error("there is no section {asked:?}; the note has: {}", .known.join(", "))]
+    NoSection { asked: String, known: Vec<String> },
+    #[error("{asked:?} fits several sections: {}", .candidates.join(", "))]
+    AmbiguousSection { asked: String, candidates: Vec<String> },
+    #[error("the text to find does not occur")]
+    NoMatch,
+    #[error("the text to find occurs more than once, as on lines {first} and {second}")]
+    SeveralMatches { first: u32, second: u32 },
+    #[error("{path} is stored as {encoding}, in which this change would damage text")]
+    Encoding { path: String, encoding: &'static str },
+    #[error("a link in {path} cannot be made to lead to the new name")]
+    LinkNotRewritable { path: String },
+    #[error("no version of {path} with that hash is kept")]
+    NoVersion { path: String },
+    #[error("{path} is damaged, or comes from a newer Inkdex")]
+    UnreadableRecord { path: String },
+    #[error("the schema cannot be used: {0}")]
+    Schema(String),
+    #[error("git cannot be used in the vault: {0}")]
+    Git(io::Error),
+    #[error("{path}: {source}")]
+    Io { path: String, source: io::Error },
+}
+
+impl WikiError {
+    pub fn io(path: &str) -> impl Fn(io::Error) -> Self {
+        move |source| Self::Io { path: path.to_owned(), source }
+    }
+
+    pub(crate) fn argument(message: &str) -> Self {
+        Self::BadArgument(message.to_owned())
+    }
+
+    /// The code that clients branch on, and the remedy.
+    pub fn advice(&self) -> (&'static str, &'static str) {
+        match self {
+            Self::BadArgument(_) => ("INVALID_ARGUMENT", "Correct the arguments and call again."),
+            Self::PathRefused { .. } => (
+                "PATH_NOT_ALLOWED",
+                "Name a visible Markdown file by its path from the vault's root, such as concepts/tides.md.",
+            ),
+            Self::NotFound { .. } => ("NOTE_NOT_FOUND", "Find its path with search or list_notes."),
+            Self::AmbiguousNote { .. } => ("NOTE_AMBIGUOUS", "Give the whole path."),
+            Self::ReadOnly { .. } => {
+                ("READ_ONLY", "Write to another note, or ask the vault's owner to change this one.")
+            }
+            Self::Exists { .. } => (
+                "NOTE_EXISTS",
+                "Change it with update_note or append_section, or choose another name.",
+            ),
+            Self::TooLarge { .. } => ("NOTE_TOO_LARGE", "Split it into several notes."),
+            Self::HashRequired => {
+                ("HASH_REQUIRED", "Read it with get_note and pass its hash as expected_hash.")
+            }
+            Self::Stale { .. } => {
+                ("STALE_HASH", "Read it again, and repeat the change with the new hash.")
+            }
+            Self::OutsidePart { .. } => (
+                "PARTIAL_HASH",
+                "Read the section that you mean to change, or change it with find and replace.",
+            ),
+            Self::Rules(_) => ("SCHEMA_VIOLATION", "Apply each problem's fix and call again."),
+            Self::FrontMatter(_) => (
+                "FRONT_MATTER_INVALID",
+                "Mend that line first, with find and replace; a value that holds `: ` needs quotes.",
+            ),
+            Self::KeyNotEditable { .. } => {
+                ("FRONT_MATTER_NOT_EDITABLE", "Change it with find and replace.")
+            }
+            Self::NoSection { .. } => ("SECTION_NOT_FOUND", "Name one of the note's sections."),
+            Self::AmbiguousSection { .. } => {
+                ("SECTION_AMBIGUOUS", "Name one of them as it is listed, with @ and its line.")
+            }
+            Self::NoMatch => ("TEXT_NOT_FOUND", "Copy the text exactly from get_note."),
+            Self::SeveralMatches { .. } => {
+                ("TEXT_AMBIGUOUS", "Include more of the text around it, or name a section.")
+            }
+            Self::Encoding { .. } => (
+                "ENCODING_CONFLICT",
+                "Save the note as UTF-8, or name its encoding in inkdex.toml if that one is wrong.",
+            ),
+            Self::LinkNotRewritable { .. } => {
+                ("LINK_NOT_REWRITABLE", "Choose a name with less punctuation.")
+            }
+            Self::NoVersion { .. } => {
+                ("VERSION_NOT_FOUND", "Use a path and a hash that recent lists.")
+            }
+            Self::UnreadableRecord { .. } => {
+                ("RECORD_UNREADABLE", "Update Inkdex, or move that file out of the vault.")
+            }
+            Self::Schema(_) => (
+                "SCHEMA_UNREADABLE",
+                "Check the file's permissions. One outside the vault is given as --shared-schema.",
+            ),
+            Self::Git(_) => ("GIT_UNAVAILABLE", "Run `git init` in the vault, or leave out --git."),
+            Self::Io { .. } => ("IO_ERROR", "Check the permissions and the free space."),
+        }
+    }
+
+    pub fn notice(&self) -> Notice {
+        let (code, remedy) = self.advice();
+        Notice::new(code, format!("{self}. {remedy}"))
+    }
+
+    pub fn problems(&self) -> &[Problem] {
+        match self {
+            Self::Rules(problems) => problems,
+            _ => &[],
+        }
+    }
+}

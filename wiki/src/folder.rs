@@ -1,0 +1,262 @@
+//! A vault's folder: which of its files are notes, which may be written, and its rules.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use cap_std::fs::Dir;
+use inkdex_pipeline::{Found, Sources, decode, read_small, role_at};
+use inkdex_storage::{Dialect, DocumentKind, Notice, Resolver, Role};
+use inkdex_text::paths::{folder_of, join, name_of};
+use jiff::Timestamp;
+use rayon::prelude::*;
+
+use crate::disk::{self, optional};
+use crate::file::MAX_NOTE_BYTES;
+use crate::journal::Journal;
+use crate::schema::Schema;
+use crate::{
+    Formatted, NoteFile, Page, Rules, Trail, WikiError, WikiSettings, Writer, format, git, path,
+};
+
+const SCHEMA_NAMES: [&str; 3] = ["SCHEMA.md", "schema.md", "Schema.md"];
+const STARTER: [(&str, &str); 3] = [
+    ("SCHEMA.md", include_str!("../starter/SCHEMA.md")),
+    ("index.md", "# Index\n\nThe notes of this wiki, by type.\n"),
+    ("log.md", "# Log\n\nWhat was done to this wiki, oldest first.\n"),
+];
+
+/// What whoever starts the program decides, and no file in the vault can.
+#[derive(Clone, Debug, Default)]
+pub struct WikiOptions {
+    pub read_only: bool,
+    /// Commit each write.
+    pub git: bool,
+    /// A schema whose tags and types are valid here too.
+    pub shared_schema: Option<PathBuf>,
+}
+
+pub struct Wiki {
+    pub(crate) dir: Dir,
+    pub(crate) sources: Sources,
+    pub(crate) settings: WikiSettings,
+    pub(crate) options: WikiOptions,
+}
+
+impl Wiki {
+    pub fn open(
+        sources: Sources,
+        settings: WikiSettings,
+        options: WikiOptions,
+    ) -> Result<Self, WikiError> {
+        let dir = Dir::open_ambient_dir(&sources.root, cap_std::ambient_authority());
+        Ok(Self { dir: dir.map_err(WikiError::io("the vault"))?, sources, settings, options })
+    }
+
+    /// Starts a wiki in `root`, and returns the files that it lacked.
+    pub fn init(root: &Path) -> Result<Vec<&'static str>, WikiError> {
+        let name = root.display().to_string();
+        let dir = std::fs::create_dir_all(root)
+            .and_then(|()| Dir::open_ambient_dir(root, cap_std::ambient_authority()));
+        let dir = dir.map_err(WikiError::io(&name))?;
+        let _lock = Journal::lock(&dir).map_err(WikiError::io(&name))?;
+        let has = |file: &str| dir.exists(file) || dir.exists(file.to_lowercase());
+        let lacking = STARTER.into_iter().filter(|(file, _)| !has(file));
+        lacking
+            .map(|(file, text)| {
+                disk::create(&dir, file, text.as_bytes())
+                    .map(|()| file)
+                    .map_err(WikiError::io(file))
+            })
+            .collect()
+    }
+
+    /// Fails now if the options cannot be honoured, rather than at the first write.
+    pub fn check_options(&self) -> Result<(), WikiError> {
+        if self.options.git {
+            git::check_repository(&self.sources.root).map_err(WikiError::Git)?;
+        }
+        self.shared_schema().map(drop)
+    }
+
+    pub fn settings(&self) -> &WikiSettings {
+        &self.settings
+    }
+
+    /// Read anew for each call, so that a change to the schema holds at once.
+    pub fn rules(&self) -> Result<Rules, WikiError> {
+        let own = SCHEMA_NAMES.into_iter().find(|name| self.dir.symlink_metadata(name).is_ok());
+        let own = own.map(|name| {
+            read_small(&self.dir, name)
+                .map_err(|notice| WikiError::Schema(format!("{name} {}", notice.message)))
+        });
+        let texts = own.transpose()?.into_iter().chain(self.shared_schema()?);
+        let schemas: Vec<Schema> = texts.map(|text| Schema::parse(&Page::parse(text))).collect();
+        Ok(Rules::new(self.settings.clone(), &schemas))
+    }
+
+    fn shared_schema(&self) -> Result<Option<String>, WikiError> {
+        let bytes = self.options.shared_schema.as_ref().map(std::fs::read).transpose();
+        let bytes = bytes.map_err(|error| WikiError::Schema(format!("the shared one: {error}")))?;
+        Ok(bytes.map(|bytes| decode(&bytes, None).text.into_owned()))
+    }
+
+    pub fn trail(&self) -> Trail<'_> {
+        Trail(&self.dir)
+    }
+
+    /// Whether a writer is at work, or died at it.
+    pub fn has_pending_write(&self) -> bool {
+        !self.options.read_only && Journal::is_pending(&self.dir)
+    }
+
+    /// Waits for other writers, and first settles any write that one left unfinished.
+    pub fn writer<'a>(&'a self, author: Option<&'a str>) -> Result<Writer<'a>, WikiError> {
+        if self.options.read_only {
+            return Err(WikiError::ReadOnly {
+                path: "the vault".into(),
+                reason: "it was opened so",
+            });
+        }
+        Writer::new(self, author)
+    }
+
+    /// A caller's spelling of a file or folder, as a path from the root.
+    pub fn relative(&self, asked: &str) -> Result<String, WikiError> {
+        // The root may have been given, and so be spelt here, through a link.
+        let mut above = Path::new(asked).ancestors().filter(|folder| folder.is_absolute());
+        let root =
+            above.find(|folder| folder.canonicalize().is_ok_and(|real| real == self.sources.root));
+        path::relative(root.unwrap_or(&self.sources.root), asked)
+    }
+
+    /// As [`Self::relative`]; but for a folder, `/` can only mean the root.
+    pub fn folder(&self, asked: &str) -> Result<String, WikiError> {
+        self.relative(if asked == "/" { "" } else { asked })
+    }
+
+    /// The dialect that the settings or Dendron's own file declare.
+    pub fn dialect(&self) -> Option<Dialect> {
+        self.settings.links.or_else(|| self.dir.exists("dendron.yml").then_some(Dialect::Dendron))
+    }
+
+    /// Where a note went that was moved from `asked` with this hash, if none is there now.
+    pub fn moved_away(&self, asked: &str, hash: &str) -> Result<Option<String>, WikiError> {
+        let (path, _) = self.place(asked)?;
+        if self.dir.exists(&path) {
+            return Ok(None);
+        }
+        let entries = self.trail().newest_first().map_err(WikiError::io(&path))?;
+        let mut changes = entries.map_while(Result::ok).flat_map(|entry| entry.changes);
+        let moved = changes.find(|change| {
+            change.from.as_ref() == Some(&path) && change.before.as_deref() == Some(hash)
+        });
+        Ok(moved.map(|change| change.path))
+    }
+
+    /// Where the note that is or would be at `asked` really lies, and its role.
+    pub(crate) fn place(&self, asked: &str) -> Result<(String, Role), WikiError> {
+        let real = path::real(&self.dir, &self.relative(asked)?)?;
+        match role_at(&self.sources, &self.dir, &real).map_err(WikiError::io(&real))? {
+            Some(role) => Ok((real, role)),
+            None => Err(WikiError::PathRefused { path: asked.to_owned(), reason: "is ignored" }),
+        }
+    }
+
+    pub fn read(&self, asked: &str) -> Result<NoteFile, WikiError> {
+        let (path, _) = self.place(asked)?;
+        let failed = WikiError::io(asked);
+        let found =
+            optional(self.dir.metadata(&path)).map_err(&failed)?.filter(|found| found.is_file());
+        let metadata = found.ok_or_else(|| WikiError::NotFound { path: asked.to_owned() })?;
+        if metadata.len() > MAX_NOTE_BYTES {
+            return Err(WikiError::TooLarge { path });
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        self.dir.open(&path).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(&failed)?;
+        let modified = metadata.modified().ok().and_then(|time| time.into_std().try_into().ok());
+        let declared = self.sources.settings.encoding_of(&path);
+        Ok(NoteFile::new(path, bytes, modified.unwrap_or_else(Timestamp::now), declared))
+    }
+
+    /// Refuses a place that is set aside, whether or not a note is there.
+    pub(crate) fn check_place(&self, asked: &str) -> Result<String, WikiError> {
+        let (path, role) = self.place(asked)?;
+        if self.settings.read_only.contains(&path) {
+            return Err(WikiError::ReadOnly {
+                path,
+                reason: "it is the schema, a raw source or under `read_only` in inkdex.toml",
+            });
+        }
+        if role.kind == Some(DocumentKind::Chapter) && !self.settings.write_chapters {
+            return Err(chapter(path));
+        }
+        Ok(path)
+    }
+
+    pub(crate) fn check_writable(&self, file: &NoteFile) -> Result<(), WikiError> {
+        let path = self.check_place(&file.path)?;
+        if self.dir.metadata(&path).is_ok_and(|metadata| metadata.permissions().readonly()) {
+            return Err(WikiError::ReadOnly { path, reason: "its permissions say so" });
+        }
+        // A number alone does not make a chapter of a note, as in `404.md`.
+        let name =
+            name_of(&path).trim_start_matches(|c: char| c.is_ascii_digit() || " -_".contains(c));
+        let (stamp, role, real_path) =
+            (Default::default(), Role::default(), Some(path.clone().into()));
+        let found = Found { path: join(folder_of(&path), name), stamp, role, real_path };
+        let Ok(reading) = inkdex_pipeline::read(&self.dir, &found, &self.sources.settings) else {
+            return Err(WikiError::ReadOnly { path, reason: "it does not read as text" });
+        };
+        // A wiki's page about a chapter is told from the chapter by its front matter.
+        let is_page = reading.note.is_some_and(|note| note.has_key("tags") || note.has_key("id"));
+        let is_chapter =
+            reading.documents.iter().any(|(_, part)| part.kind == DocumentKind::Chapter);
+        if is_chapter && !is_page && !self.settings.write_chapters {
+            return Err(chapter(path));
+        }
+        Ok(())
+    }
+
+    /// What formatting would do to one note. An exempt note is left as it is.
+    pub fn format(
+        &self,
+        file: &NoteFile,
+        rules: &Rules,
+        resolver: &Resolver,
+    ) -> Result<Option<Formatted>, WikiError> {
+        if self.settings.exempt.contains(&file.path) {
+            return Ok(None);
+        }
+        let formatted = format::format(file, rules, resolver)?;
+        formatted.map(|formatted| self.check_writable(file).map(|()| formatted)).transpose()
+    }
+
+    /// The same for many, with the reason for each note that had to be passed over.
+    pub fn format_all(
+        &self,
+        paths: &[&str],
+        resolver: &Resolver,
+    ) -> Result<(Vec<Formatted>, Vec<Notice>), WikiError> {
+        let rules = self.rules()?;
+        Ok(paths
+            .par_iter()
+            .filter_map(|&path| {
+                // A link to a note is formatted under the note's own name.
+                let formatted = self.read(path).and_then(|file| {
+                    if file.path == path { self.format(&file, &rules, resolver) } else { Ok(None) }
+                });
+                formatted.map_err(|error| error.notice().at(path)).transpose()
+            })
+            .partition_map(|outcome| match outcome {
+                Ok(formatted) => rayon::iter::Either::Left(formatted),
+                Err(notice) => rayon::iter::Either::Right(notice),
+            }))
+    }
+}
+
+fn chapter(path: String) -> WikiError {
+    WikiError::ReadOnly {
+        path,
+        reason: "it is a chapter of a manuscript, and `write_chapters` in inkdex.toml is off",
+    }
+}

@@ -1,0 +1,103 @@
+use super::*;
+
+const OLD: [(&str, &str); 3] = [("a.md", "[[port]] a"), ("b.md", "[[port]] b"), ("port.md", "p")];
+const NEW: [(&str, &str); 3] =
+    [("a.md", "[[quay]] a"), ("b.md", "[[quay]] b"), ("sea/quay.md", "q")];
+
+fn vault() -> (tempfile::TempDir, Dir) {
+    let folder = tempfile::tempdir().unwrap();
+    let root = Dir::open_ambient_dir(folder.path(), cap_std::ambient_authority()).unwrap();
+    OLD.iter().for_each(|(path, text)| root.write(path, text).unwrap());
+    (folder, root)
+}
+
+fn move_steps() -> Vec<Step> {
+    let steps = OLD.iter().zip(NEW).rev().map(|(&(from, before), (path, after))| Step {
+        path: path.into(),
+        from: (from != path).then(|| from.into()),
+        before: Some(before.into()),
+        after: Some(after.into()),
+    });
+    steps.collect()
+}
+
+#[track_caller]
+fn assert_holds(root: &Dir, notes: &[(&str, &str)], entries: usize) {
+    for (path, text) in notes {
+        assert_eq!(root.read_to_string(path).unwrap(), *text);
+    }
+    assert!(!(root.exists("port.md") && root.exists("sea/quay.md")));
+    assert!(!Journal::is_pending(root));
+    assert_eq!(Trail(root).after(None, 10).unwrap().len(), entries);
+}
+
+#[test]
+fn a_move_cut_short_at_any_step_is_finished() {
+    let steps = move_steps();
+    for taken in 0..=steps.len() + 1 {
+        let (_folder, root) = vault();
+        let journal = Journal::lock(&root).unwrap();
+        let entry = journal.begin(Action::Move, None, &steps).unwrap();
+        steps.iter().take(taken).for_each(|step| journal.take(step).unwrap());
+        if taken > steps.len() {
+            Trail(&root).record(&entry).unwrap();
+        } else {
+            root.write(".inkdex-write.tmp", "[[qu").unwrap();
+        }
+        assert!(journal.recover().unwrap().is_some());
+        assert_holds(&root, &NEW, 1);
+        assert!(!root.exists(".inkdex-write.tmp"));
+        assert_eq!(version(&root, "sea/quay.md", &hash::of_file(b"p")).unwrap().unwrap(), b"p");
+    }
+}
+
+#[test]
+fn recovery_keeps_what_was_typed_after_the_crash() {
+    let (_folder, root) = vault();
+    let journal = Journal::lock(&root).unwrap();
+    journal.begin(Action::Move, None, &move_steps()).unwrap();
+    root.write("a.md", "typed later").unwrap();
+    assert!(journal.recover().unwrap().unwrap().notice.message.contains("a.md"));
+    assert_holds(&root, &[("a.md", "typed later"), NEW[1], NEW[2]], 1);
+}
+
+#[test]
+fn a_write_that_meets_another_editor_is_undone() {
+    let (_folder, root) = vault();
+    root.write("a.md", "typed meanwhile").unwrap();
+    let error = Journal::lock(&root).unwrap().commit(Action::Move, None, &move_steps());
+    assert!(matches!(error, Err(WikiError::Stale { path }) if path == "a.md"));
+    assert_holds(&root, &[("a.md", "typed meanwhile"), OLD[1], OLD[2]], 0);
+}
+
+#[test]
+fn a_planted_journal_cannot_write_outside_the_notes() {
+    let (_folder, root) = vault();
+    let journal = Journal::lock(&root).unwrap();
+    let step = Step { path: ".git/x.md".into(), from: None, before: None, after: Some(vec![]) };
+    journal.begin(Action::Create, None, &[step]).unwrap();
+    assert!(journal.recover().is_err());
+    assert!(!root.exists(".git"));
+}
+
+#[test]
+fn old_versions_are_dropped_and_the_trail_reads_both_ways() {
+    let (_folder, root) = vault();
+    let journal = Journal::lock(&root).unwrap();
+    let author = "n".repeat(50_000);
+    let entries: Vec<Entry> = (0..4)
+        .map(|number| {
+            let path = format!("{number}.md");
+            let step = Step { path, from: None, before: None, after: Some(vec![]) };
+            journal.commit(Action::Create, Some(&author), &[step]).unwrap()
+        })
+        .collect();
+    let trail = Trail(&root);
+    assert_eq!(trail.after(Some(entries[0].id), 2).unwrap(), entries[1..3]);
+    assert!(trail.newest_first().unwrap().map(Result::unwrap).eq(entries.iter().rev().cloned()));
+
+    root.create_dir(".inkdex/versions/2001-01-01").unwrap();
+    journal.prune(30).unwrap();
+    assert!(!root.exists(".inkdex/versions/2001-01-01"));
+    assert!(root.exists(record_path(&entries[0])));
+}
