@@ -11,6 +11,7 @@ mod serve;
 mod story;
 mod team;
 mod token;
+mod wiki;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -62,6 +63,9 @@ enum Command {
         after_help = "Example:\n  inkdex bridge --root ~/bridge --host-origin http://localhost:5173"
     )]
     Bridge(bridge::Arguments),
+    /// Start, check and mend a Markdown wiki
+    #[command(subcommand, after_help = "Example:\n  inkdex wiki lint ~/wiki")]
+    Wiki(wiki::Command),
     /// Check a work's folder, index and evidence, and say what to do about any fault
     #[command(after_help = "Example:\n  inkdex doctor ~/novels")]
     Doctor(doctor::Arguments),
@@ -78,6 +82,7 @@ fn main() -> ExitCode {
         Command::Serve(arguments) => serve::run(arguments),
         Command::Token(command) => token::run(command),
         Command::Bridge(arguments) => bridge::run(arguments),
+        Command::Wiki(command) => wiki::run(command),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

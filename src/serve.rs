@@ -14,6 +14,11 @@ pub struct Arguments {
     /// The folders that the writing tools may read [env: WRITING_MCP_ROOTS]
     #[arg(value_name = "ROOT")]
     roots: Vec<PathBuf>,
+    /// A vault for the wiki tools; repeat it for several [env: WIKI_DIR]
+    #[arg(long = "wiki", value_name = "[NAME=]DIR")]
+    vaults: Vec<PathBuf>,
+    #[command(flatten)]
+    wiki: crate::wiki::Options,
     /// Leave out the tools that change files
     #[arg(long)]
     read_only: bool,
@@ -30,6 +35,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         if arguments.roots.is_empty() { roots_from_environment() } else { arguments.roots };
     let library = Library::served(Roots::new(folders)?, Homes::from_environment());
     let access = Access {
+        vaults: arguments.wiki.open(&library, &arguments.vaults, arguments.read_only)?,
+        author: arguments.wiki.author(),
         read_only: arguments.read_only,
         patience: Duration::from_secs(arguments.wait),
         ..Access::new(library)

@@ -8,6 +8,7 @@ use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 use inkdex_pipeline::{Settings, read_small};
 use inkdex_query::StorySettings;
+use inkdex_wiki::WikiSettings;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
@@ -24,11 +25,12 @@ pub struct Config {
     pub reading: Settings,
     #[serde(skip)]
     pub story: StorySettings,
+    pub wiki: WikiSettings,
 }
 
 impl Config {
     /// The names of the fields above that are sections.
-    const SECTIONS: &[&str] = &[];
+    const SECTIONS: &[&str] = &["wiki"];
 
     /// Each part is parsed from the text itself, which keeps the lines for its errors.
     fn parse(text: &str) -> Result<Self, LibraryError> {

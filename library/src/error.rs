@@ -7,6 +7,7 @@ use std::sync::Arc;
 use inkdex_pipeline::UpdateError;
 use inkdex_query::QueryError;
 use inkdex_storage::StorageError;
+use inkdex_wiki::WikiError;
 
 use crate::BuildProgress;
 
@@ -24,6 +25,10 @@ pub enum LibraryError {
     SeveralBooks(Vec<String>),
     #[error("no work under the roots has the ref {0:?}")]
     UnknownWork(String),
+    #[error("no vault has that name; there are: {}", .0.join(", "))]
+    UnknownVault(Vec<String>),
+    #[error("two vaults are named {0:?}")]
+    VaultNamedTwice(String),
     #[error("inkdex.toml is not valid: {0}")]
     Config(String),
     #[error("the index is being built: {0}")]
@@ -39,6 +44,8 @@ pub enum LibraryError {
     Storage(#[from] StorageError),
     #[error(transparent)]
     Query(#[from] QueryError),
+    #[error(transparent)]
+    Wiki(#[from] WikiError),
 }
 
 impl LibraryError {
@@ -81,6 +88,11 @@ impl LibraryError {
             Self::UnknownWork(_) => {
                 ("WORK_REF_NOT_FOUND", "Call writing_resolve and use the workRef that it returns.")
             }
+            Self::UnknownVault(_) => {
+                ("VAULT_NOT_FOUND", "Name one of them, or none for the first.")
+            }
+            Self::VaultNamedTwice(_) => ("VAULT_NAME_TAKEN", "Name each as `--wiki NAME=DIR`."),
+            Self::Wiki(error) => error.advice(),
             Self::Config(_) => ("CONFIG_INVALID", "Correct the file, or remove it."),
             Self::Building(_) => ("INDEX_BUILDING", "The build goes on. Repeat the call shortly."),
             Self::Cancelled => ("CANCELLED", "Repeat the call if it is still wanted."),

@@ -20,6 +20,7 @@ mod refresh;
 mod resolve;
 mod roots;
 mod upkeep;
+mod vault;
 mod watch;
 mod work;
 
@@ -33,9 +34,14 @@ pub use inkdex_pipeline as pipeline;
 pub use inkdex_query as query;
 pub use inkdex_storage::Notice;
 pub use inkdex_text::natural_cmp;
+pub use inkdex_wiki as wiki;
 pub use library::Library;
 pub use location::{Adapter, Location, WorkRef};
 pub use refresh::{Current, Freshness};
 pub use resolve::{Candidate, Resolution, ResolveStatus};
 pub use roots::Roots;
+pub use vault::{
+    Counted, Findings, FormatReport, Health, Paged, Reply, SearchRequest, Vault, VaultSpec,
+    VaultView, Vaults, Window, WriteCall,
+};
 pub use work::{Answer, Explored, Work};

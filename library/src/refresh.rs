@@ -74,6 +74,11 @@ impl Work {
         Ok(Current { snapshot: snapshot.guarded_by(guard(caller)), config, freshness, notices })
     }
 
+    /// As [`Self::current`], for a caller whom the last revision will not do.
+    pub(crate) fn fresh(self: &Arc<Self>, caller: &dyn Caller) -> Result<Snapshot, LibraryError> {
+        self.refresh(&*self.config()?, caller)
+    }
+
     fn refresh(
         self: &Arc<Self>,
         config: &Config,

@@ -165,7 +165,7 @@ impl Work {
     }
 
     /// Says so if an answer cannot have drawn on all that the caller may think it has.
-    fn left_out(&self, snapshot: &Snapshot) -> Option<Notice> {
+    pub(crate) fn left_out(&self, snapshot: &Snapshot) -> Option<Notice> {
         let mut skipped = self.skipped.lock();
         if skipped.0 != snapshot.version() {
             let count = snapshot.files().iter().filter(|file| file.skipped).count();

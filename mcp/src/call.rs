@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use inkdex_library::{BuildProgress, Caller, Cancellation, Library};
+use inkdex_library::{BuildProgress, Caller, Cancellation, Library, Vaults};
 
 use crate::shutdown::Running;
 
@@ -15,6 +15,9 @@ const QUERY_TIME_LIMIT: Duration = Duration::from_secs(30);
 #[derive(Clone)]
 pub struct Access {
     pub library: Library,
+    pub vaults: Vaults,
+    /// The name that writes to a vault are logged under.
+    pub author: Option<String>,
     /// Leaves out the tools that change a user's files.
     pub read_only: bool,
     /// The client is on another machine, and learns nothing of where files are on this one.
@@ -28,7 +31,23 @@ impl Access {
     pub const PATIENCE: Duration = Duration::from_secs(20);
 
     pub fn new(library: Library) -> Self {
-        Self { library, read_only: false, remote: false, patience: Self::PATIENCE }
+        Self {
+            library,
+            vaults: Vaults::default(),
+            author: None,
+            read_only: false,
+            remote: false,
+            patience: Self::PATIENCE,
+        }
+    }
+
+    /// With no roots and no vault too: the writing tools then say how to start the server.
+    pub(crate) fn serves_writing(&self) -> bool {
+        !self.library.roots().folders().is_empty() || !self.serves_wiki()
+    }
+
+    pub(crate) fn serves_wiki(&self) -> bool {
+        !self.vaults.all().is_empty()
     }
 
     /// For a remote client, rewrites the server's own folders in a message as `.`.
@@ -40,6 +59,7 @@ impl Access {
         let roots = self.library.roots().folders().iter();
         let folders = roots.chain(&homes.indexes).chain(&homes.cache);
         let mut folders: Vec<&Path> = folders.map(AsRef::as_ref).collect();
+        folders.extend(self.vaults.all().iter().map(|vault| vault.root()));
         folders.sort_by_key(|folder| std::cmp::Reverse(folder.as_os_str().len()));
         for folder in folders.into_iter().filter(|folder| folder.parent().is_some()) {
             *message = message.replace(&*folder.to_string_lossy(), ".");

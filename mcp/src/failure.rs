@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use inkdex_library::LibraryError;
+use inkdex_library::wiki::Problem;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -11,6 +12,10 @@ pub(crate) struct Failure {
     pub code: &'static str,
     pub message: String,
     pub recovery: Cow<'static, str>,
+    /// The rules that a refused write would break. Only wiki tools have any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(skip)]
+    pub problems: Vec<Problem>,
 }
 
 impl Failure {
@@ -19,7 +24,7 @@ impl Failure {
         message: impl Into<String>,
         recovery: impl Into<Cow<'static, str>>,
     ) -> Self {
-        Self { code, message: message.into(), recovery: recovery.into() }
+        Self { code, message: message.into(), recovery: recovery.into(), problems: Vec::new() }
     }
 
     pub fn internal(cause: impl ToString) -> Self {
@@ -29,6 +34,10 @@ impl Failure {
 
 impl From<LibraryError> for Failure {
     fn from(error: LibraryError) -> Self {
-        Self::new(error.code(), error.to_string(), error.remedy())
+        let problems = match &error {
+            LibraryError::Wiki(error) => error.problems().to_vec(),
+            _ => Vec::new(),
+        };
+        Self { problems, ..Self::new(error.code(), error.to_string(), error.remedy()) }
     }
 }

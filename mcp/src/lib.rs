@@ -19,6 +19,7 @@ mod shutdown;
 mod stdio;
 mod team;
 mod tool;
+mod wiki;
 mod writing;
 
 pub use bridge::{BridgeOptions, BridgeStartError, serve_bridge};

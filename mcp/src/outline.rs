@@ -12,7 +12,7 @@ use serde_json::Value;
 const LEADING: [&str; 8] =
     ["ref", "code", "title", "path", "relativePath", "startLine", "endLine", "line"];
 /// Always fenced, and written last.
-const PROSE: [&str; 2] = ["excerpt", "content"];
+const PROSE: [&str; 4] = ["excerpt", "content", "diff", "template"];
 
 /// Room for a page of results, so that the text need not grow.
 const USUAL_BYTES: usize = 30 << 10;

@@ -6,15 +6,16 @@ use std::sync::Arc;
 use inkdex_library::{BuildProgress, Caller, Cancellation};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse,
-    Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams,
-    ProgressNotificationParam, ServerCapabilities, ServerConfig,
+    Implementation, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult,
+    ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ReadResourceRequestParams,
+    ReadResourceResponse, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use crate::call::{Access, Call};
 use crate::tool::{Effect, Tool};
-use crate::{prompts, writing};
+use crate::{prompts, wiki, writing};
 
 /// Bounds the calls that run at once, each of which holds a thread and a database connection.
 static TURNS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(64);
@@ -28,7 +29,8 @@ pub struct Server {
 
 impl Server {
     pub fn new(access: Access) -> Self {
-        Self { access: Arc::new(access), tools: writing::tools().into() }
+        let tools = writing::tools().into_iter().chain(wiki::tools()).collect();
+        Self { access: Arc::new(access), tools }
     }
 
     /// The same tools, for another client.
@@ -38,8 +40,25 @@ impl Server {
 
     /// The tools that this client may call, each with its position.
     fn offered(&self) -> impl Iterator<Item = (usize, &Tool)> {
-        let is_allowed = |tool: &Tool| tool.effect == Effect::Reads || !self.access.read_only;
+        let access = &self.access;
+        let is_allowed = |tool: &Tool| {
+            let is_served =
+                if tool.is_writing() { access.serves_writing() } else { access.serves_wiki() };
+            is_served && (tool.effect == Effect::Reads || !access.read_only)
+        };
         self.tools.iter().enumerate().filter(move |(_, tool)| is_allowed(tool))
+    }
+
+    /// Runs a request off the thread that serves the protocol.
+    async fn blocking<T: Send + 'static>(
+        &self,
+        context: RequestContext<RoleServer>,
+        run: impl FnOnce(&Call) -> Result<T, ErrorData> + Send + 'static,
+    ) -> Result<T, ErrorData> {
+        let call = Call::new(Arc::clone(&self.access), Client { context, reported: Cell::new(0) });
+        let _turn = TURNS.acquire().await;
+        let reply = tokio::task::spawn_blocking(move || run(&call)).await;
+        reply.map_err(|_| ErrorData::internal_error("the call panicked", None))?
     }
 
     fn position(&self, name: &str) -> Result<usize, ErrorData> {
@@ -55,9 +74,19 @@ impl Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
+        let mut capabilities =
+            ServerCapabilities::builder().enable_prompts().enable_tools().build();
+        let mut instructions = Vec::new();
+        if self.access.serves_writing() {
+            instructions.push(prompts::INSTRUCTIONS.to_owned());
+        }
+        if self.access.serves_wiki() {
+            instructions.push(wiki::instructions(&self.access.vaults));
+            capabilities.resources = Some(Default::default());
+        }
+        ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("inkdex", env!("CARGO_PKG_VERSION")))
-            .with_instructions(prompts::INSTRUCTIONS)
+            .with_instructions(instructions.join("\n"))
     }
 
     async fn list_tools(
@@ -76,11 +105,39 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let (tools, position) = (Arc::clone(&self.tools), self.position(&request.name)?);
-        let call = Call::new(Arc::clone(&self.access), Client { context, reported: Cell::new(0) });
-        let run = move || tools[position].call(&call, request.arguments.unwrap_or_default());
-        let _turn = TURNS.acquire().await;
-        let reply = tokio::task::spawn_blocking(run).await;
-        reply.map(Into::into).map_err(|_| ErrorData::internal_error("the tool panicked", None))
+        let run = move |call: &Call| {
+            Ok(tools[position].call(call, request.arguments.unwrap_or_default()))
+        };
+        self.blocking(context, run).await.map(Into::into)
+    }
+
+    async fn list_resources(
+        &self,
+        page: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        let cursor = page.and_then(|page| page.cursor);
+        self.blocking(context, move |call| wiki::resources::list(call, cursor.as_deref())).await
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _page: Option<PaginatedRequestParams>,
+        _context: RequestContext<RoleServer>,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        Ok(ListResourceTemplatesResult::with_all_items(wiki::resources::templates(
+            &self.access.vaults,
+        )))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        self.blocking(context, move |call| wiki::resources::read(call, &request.uri))
+            .await
+            .map(Into::into)
     }
 
     async fn list_prompts(
@@ -88,7 +145,8 @@ impl ServerHandler for Server {
         _page: Option<PaginatedRequestParams>,
         _context: RequestContext<RoleServer>,
     ) -> Result<ListPromptsResult, ErrorData> {
-        Ok(ListPromptsResult::with_all_items(prompts::list()))
+        let prompts = if self.access.serves_writing() { prompts::list() } else { Vec::new() };
+        Ok(ListPromptsResult::with_all_items(prompts))
     }
 
     async fn get_prompt(

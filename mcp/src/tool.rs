@@ -79,6 +79,11 @@ impl Tool {
         Self { envelope: Some(envelope), ..Self::plain(name, Effect::Reads, description, run) }
     }
 
+    /// As opposed to a wiki tool.
+    pub fn is_writing(&self) -> bool {
+        self.name.starts_with("writing_")
+    }
+
     pub fn definition(&self) -> rmcp::model::Tool {
         let reads = self.effect == Effect::Reads;
         let annotations = ToolAnnotations::new()

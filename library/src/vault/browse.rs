@@ -1,0 +1,258 @@
+//! Reading a vault: notes, lists of them, links and recent changes.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use inkdex_query::wiki::{Backlink, NoteFilter, Stub};
+use inkdex_storage::{Notice, link_key};
+use inkdex_wiki::{Action, NO_FILE, NoteFile, NoteText, Split, WikiError};
+use jiff::{SignedDuration, Timestamp};
+use serde::Serialize;
+
+use super::{Naming, Paged, Reply, Vault, VaultView, Window, find};
+use crate::{Caller, IndexMode, IndexReport, LibraryError};
+
+const SPLITS_SHOWN: usize = 100;
+/// Of each note's writes, unless the call is about one note.
+const WRITES_SHOWN: usize = 5;
+
+type Listing<T> = Result<Reply<Paged<T>>, LibraryError>;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Titled {
+    pub path: String,
+    pub title: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Recent {
+    pub path: String,
+    /// Absent for a note that is gone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub modified: String,
+    /// Newest first. A change made in an editor has none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub writes: Vec<LoggedWrite>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more_writes: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LoggedWrite {
+    pub time: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    pub action: Action,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<String>,
+    pub before: String,
+    pub after: String,
+}
+
+impl Vault {
+    pub fn note(&self, path: &str, caller: &dyn Caller) -> Result<NoteFile, LibraryError> {
+        self.read(&self.wiki()?, path, Naming::Link, caller)
+    }
+
+    pub fn get_note(
+        &self,
+        path: &str,
+        section: Option<&str>,
+        cursor: Option<&str>,
+        caller: &dyn Caller,
+    ) -> Result<Reply<NoteText>, LibraryError> {
+        let text = self.note(path, caller)?.read(section, cursor)?;
+        let cut = text.next_cursor.as_ref().map(|_| {
+            Notice::new(
+                "NOTE_CONTINUES",
+                "More follows. Repeat the call with nextCursor as cursor.",
+            )
+        });
+        Ok(self.told(Reply::new(text).with(cut)))
+    }
+
+    pub fn list_notes(
+        &self,
+        filter: &NoteFilter,
+        window: Window,
+        caller: &dyn Caller,
+    ) -> Listing<Titled> {
+        self.view(caller, |view| {
+            let folder =
+                filter.folder.as_deref().map(|folder| view.wiki.folder(folder)).transpose()?;
+            let filter = NoteFilter { folder, ..filter.clone() };
+            let notes = view
+                .graph
+                .in_order()
+                .filter(|(path, node)| filter.admits_path(path) && filter.admits(&node.note));
+            Ok(Reply::new(
+                window
+                    .page("notes", notes.map(|(path, _)| path).collect(), |path| view.titled(path)),
+            ))
+        })
+    }
+
+    pub fn backlinks(&self, asked: &str, window: Window, caller: &dyn Caller) -> Listing<Backlink> {
+        self.view(caller, |view| {
+            let path = view.wiki.relative(asked)?;
+            let found = find(view.graph, &path, Naming::Link)?;
+            let mut links = view.graph.links_to(found.as_ref().unwrap_or(&path)).peekable();
+            if found.is_none() && links.peek().is_none() {
+                return Err(WikiError::NotFound { path: asked.to_owned() }.into());
+            }
+            let shown = window
+                .cut(&mut links)
+                .map(|(source, link)| view.graph.backlink(view.snapshot, source, link));
+            let items = shown.collect::<Result<_, _>>()?;
+            let next_cursor = links.next().map(|_| window.range().end.to_string());
+            let missing = found.is_none().then(|| {
+                Notice::new("NOTE_MISSING", "There is no such note yet; these links ask for it.")
+            });
+            Ok(Reply::new(Paged { key: "backlinks", items, total: None, next_cursor })
+                .with(missing)
+                .with(view.tie_notice(&path)))
+        })
+    }
+
+    pub fn stubs(&self, window: Window, caller: &dyn Caller) -> Listing<Stub> {
+        self.view(caller, |view| {
+            Ok(Reply::new(window.page("stubs", view.graph.stubs(), |stub| stub)))
+        })
+    }
+
+    pub fn orphans(&self, window: Window, caller: &dyn Caller) -> Listing<Titled> {
+        self.view(caller, |view| {
+            Ok(Reply::new(window.page("orphans", view.orphans(), |path| view.titled(path))))
+        })
+    }
+
+    /// With `only`, the window is on that note's writes instead of on the notes.
+    pub fn recent(
+        &self,
+        days: u16,
+        only: Option<&str>,
+        window: Window,
+        caller: &dyn Caller,
+    ) -> Listing<Recent> {
+        let since = Timestamp::now() - SignedDuration::from_hours(24 * i64::from(days));
+        self.view(caller, |view| {
+            let only = only.map(|asked| view.wiki.relative(asked)).transpose()?;
+            let only = only
+                .map(|path| {
+                    find(view.graph, &path, Naming::Link).map(|found| found.unwrap_or(path))
+                })
+                .transpose()?;
+            let mut changed = view.changed_since(since)?;
+            changed.retain(|(_, path, _)| only.as_ref().is_none_or(|only| only == path));
+            changed.sort_unstable_by(|a, b| (Reverse(a.0), &a.1).cmp(&(Reverse(b.0), &b.1)));
+            let first_writes = changed.first().map_or(0, |(_, _, writes)| writes.len());
+            let (notes, writes) = match only {
+                Some(_) => (Window::ALL, window),
+                None => (window, Window { start: 0, limit: WRITES_SHOWN }),
+            };
+            let mut page = notes.page("notes", changed, |(modified, path, all)| Recent {
+                title: view.graph.get(&path).map(|node| node.title.clone()),
+                modified: format!("{modified:.0}"),
+                more_writes: Some(all.len().saturating_sub(writes.range().end))
+                    .filter(|&more| more > 0),
+                writes: writes.cut(all).collect(),
+                path,
+            });
+            if only.is_some() {
+                page.next_cursor = writes.next_cursor(first_writes);
+            }
+            Ok(Reply::new(page))
+        })
+    }
+
+    pub fn suggest_split(
+        &self,
+        path: &str,
+        cursor: Option<&str>,
+        caller: &dyn Caller,
+    ) -> Result<Split, LibraryError> {
+        let (file, window) = (self.note(path, caller)?, Window::new(cursor, SPLITS_SHOWN)?);
+        let (lines, limit) = (file.page.note().body_lines, self.work.config()?.wiki.max_lines);
+        let points = file.page.split_points(limit);
+        let next_cursor = window.next_cursor(points.len());
+        Ok(Split {
+            path: file.path,
+            lines,
+            limit,
+            over_limit: lines > limit,
+            splits: window.cut(points).collect(),
+            next_cursor,
+        })
+    }
+
+    pub fn reindex(&self, full: bool, caller: &dyn Caller) -> Result<IndexReport, LibraryError> {
+        self.work.index(if full { IndexMode::Rebuild } else { IndexMode::Incremental }, caller)
+    }
+}
+
+impl VaultView<'_> {
+    /// The notes that only catalogues link to, or nothing does, in reading order.
+    pub fn orphans(&self) -> Vec<&str> {
+        let settings = self.wiki.settings();
+        let mut orphans = self.graph.orphans(|from, to| {
+            !settings.catalogues.contains(from) || settings.catalogued.contains(to)
+        });
+        orphans.retain(|path| !settings.exempt.contains(path));
+        orphans
+    }
+
+    /// Says so if a link by name alone could be meant for another note than that at `path`.
+    fn tie_notice(&self, path: &str) -> Option<Notice> {
+        let name = link_key(path);
+        let namesakes = self.graph.resolver().namesakes(&name).iter();
+        namesakes.filter(|other| link_key(other) == name).nth(1).map(|_| {
+            let message = "Several notes have this name. A link by name alone leads to the one at \
+                the root, else the one beside it, else the shallowest and alphabetically first.";
+            Notice::new("LINK_AMBIGUOUS", message)
+        })
+    }
+
+    fn titled(&self, path: &str) -> Titled {
+        let title = self.graph.get(path).map(|node| node.title.clone()).unwrap_or_default();
+        Titled { path: path.to_owned(), title }
+    }
+
+    /// Each note that the disk or the trail shows as changed, with when, and its writes.
+    fn changed_since(
+        &self,
+        since: Timestamp,
+    ) -> Result<Vec<(Timestamp, String, Vec<LoggedWrite>)>, WikiError> {
+        let saved = self.graph.nodes().iter().filter_map(|(path, node)| {
+            let time = Timestamp::from_nanosecond(node.stamp.modified_ns.into()).ok()?;
+            (time >= since).then(|| (path.to_string(), (time, Vec::new())))
+        });
+        let mut changed: HashMap<_, _> = saved.collect();
+        let mut moved_to: HashMap<String, String> = HashMap::new();
+        for entry in self.wiki.trail().newest_first().map_err(WikiError::io("the audit trail"))? {
+            let entry = entry.map_err(WikiError::io("the audit trail"))?;
+            if entry.time < since {
+                break;
+            }
+            for change in entry.changes {
+                let path = moved_to.get(&change.path).cloned().unwrap_or(change.path);
+                moved_to.extend(change.from.clone().map(|from| (from, path.clone())));
+                let (time, writes) = changed.entry(path).or_insert((entry.time, Vec::new()));
+                *time = entry.time.max(*time);
+                let [before, after] = [change.before, change.after]
+                    .map(|hash| hash.unwrap_or_else(|| NO_FILE.into()));
+                let (time, author) = (format!("{:.0}", entry.time), entry.author.clone());
+                writes.push(LoggedWrite {
+                    time,
+                    author,
+                    action: entry.action,
+                    from: change.from,
+                    before,
+                    after,
+                });
+            }
+        }
+        Ok(changed.into_iter().map(|(path, (time, writes))| (time, path, writes)).collect())
+    }
+}

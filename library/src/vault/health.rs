@@ -1,0 +1,348 @@
+//! A vault against its schema: lint, tags and the state of the whole.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use inkdex_query::wiki::LinkState;
+use inkdex_storage::{Note, Notice};
+use inkdex_text::paths::name_key;
+use inkdex_wiki::{Page, Problem, Rule, Rules};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{Naming, Paged, Reply, Vault, VaultView, Window};
+use crate::{Caller, LibraryError};
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Health {
+    pub notes: usize,
+    /// The notes that are not exempt from the rules.
+    pub checked: usize,
+    pub compliant: usize,
+    /// In percent of the checked notes, rounded down to one decimal.
+    pub compliance: f64,
+    /// How many notes break each rule.
+    pub by_rule: BTreeMap<Rule, usize>,
+    pub by_type: BTreeMap<String, usize>,
+    pub authors: BTreeMap<String, usize>,
+    /// Tags in use that the taxonomy lacks, most used first.
+    pub tag_drift: Vec<Counted>,
+    /// Longest first.
+    pub oversized: Vec<Oversized>,
+    pub links: usize,
+    pub dead_links: usize,
+    pub ambiguous_links: usize,
+    pub missing_anchors: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_cursor: Option<String>,
+}
+
+/// A tag, and how many notes have it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Counted {
+    pub tag: String,
+    pub count: usize,
+    /// The nearest valid tags, if this is not one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub nearest: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Oversized {
+    pub path: String,
+    pub lines: u32,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct VaultStats {
+    pub vault: String,
+    pub notes: usize,
+    pub bytes: u64,
+    pub index_bytes: u64,
+    pub revision: u64,
+    pub tags: usize,
+    pub links: usize,
+    pub dead_links: usize,
+    pub compliance: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Taxonomy {
+    #[serde(flatten)]
+    pub tags: Paged<String>,
+    pub types: Vec<String>,
+    pub required: Vec<String>,
+    pub max_lines: u32,
+    pub min_links: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Findings {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    pub valid: bool,
+    pub problems: Vec<Problem>,
+}
+
+impl Vault {
+    pub fn health(
+        &self,
+        window: Window,
+        caller: &dyn Caller,
+    ) -> Result<Reply<Health>, LibraryError> {
+        self.view(caller, |view| {
+            let rules = view.wiki.rules()?;
+            Ok(Reply::new(view.health(&rules, window)).with(rules.notice()).with(view.problems()))
+        })
+    }
+
+    pub fn stats(&self, caller: &dyn Caller) -> Result<Reply<VaultStats>, LibraryError> {
+        self.view(caller, |view| {
+            let Health { notes, links, dead_links, compliance, .. } =
+                view.health(&view.wiki.rules()?, Window { start: 0, limit: 0 });
+            let nodes = view.graph.nodes().values();
+            let stats = VaultStats {
+                vault: self.name.clone(),
+                bytes: nodes.clone().map(|node| node.stamp.size).sum(),
+                index_bytes: self.work.index.path().metadata().map_or(0, |file| file.len()),
+                revision: view.snapshot.revision(),
+                tags: count_tags(nodes.map(|node| &node.note)).len(),
+                notes,
+                links,
+                dead_links,
+                compliance,
+            };
+            Ok(Reply::new(stats).with(view.problems()))
+        })
+    }
+
+    pub fn list_tags(
+        &self,
+        window: Window,
+        caller: &dyn Caller,
+    ) -> Result<Reply<Paged<Counted>>, LibraryError> {
+        self.view(caller, |view| {
+            let (rules, tags) = (
+                view.wiki.rules()?,
+                count_tags(view.graph.nodes().values().map(|node| &node.note)),
+            );
+            Ok(Reply::new(window.page("tags", tags, |tag| counted(&rules, tag))))
+        })
+    }
+
+    pub fn taxonomy(&self, window: Window) -> Result<Reply<Taxonomy>, LibraryError> {
+        let rules = self.wiki()?.rules()?;
+        let notice = rules.notice();
+        let Rules { tags, types, settings, .. } = rules;
+        let (tags, max_lines, min_links) =
+            (window.page("tags", tags, |tag| tag), settings.max_lines, settings.min_links);
+        Ok(Reply::new(Taxonomy { tags, types, required: settings.required, max_lines, min_links })
+            .with(notice))
+    }
+
+    /// Checks `text` as if it were the note at `path`, or else the note that is there.
+    pub fn lint_note(
+        &self,
+        text: Option<&str>,
+        path: Option<&str>,
+        caller: &dyn Caller,
+    ) -> Result<Reply<Findings>, LibraryError> {
+        let wiki = self.wiki()?;
+        let (path, page) = match (text, path) {
+            (Some(text), _) => (path.map(|path| wiki.relative(path)).transpose()?, Page::new(text)),
+            (None, Some(path)) => self
+                .read(&wiki, path, Naming::Link, caller)
+                .map(|file| (Some(file.path), file.page))?,
+            (None, None) => {
+                return Err(inkdex_wiki::WikiError::BadArgument("give body or path".into()).into());
+            }
+        };
+        self.view(caller, |view| {
+            let (rules, note, home) =
+                (wiki.rules()?, page.note(), path.clone().unwrap_or_default());
+            let links = view
+                .graph
+                .link_faults(&home, &note)
+                .filter(|fault| !matches!(fault.state, LinkState::NoAnchor(_)));
+            let notices: Vec<Notice> = links.map(|fault| view.graph.notice(&fault)).collect();
+            Ok(Reply::new(view.findings(&rules, path.clone(), &page))
+                .with(rules.notice())
+                .with(notices))
+        })
+    }
+
+    /// The findings of every note that has any, in reading order.
+    pub fn lint(&self, caller: &dyn Caller) -> Result<Reply<Paged<Findings>>, LibraryError> {
+        self.view(caller, |view| {
+            let (rules, notes) = (view.wiki.rules()?, view.graph.in_order().collect::<Vec<_>>());
+            let faulty = notes.into_par_iter().filter(|(path, node)| {
+                !rules.settings.exempt.contains(path)
+                    && (!rules.faults(&node.note).is_empty()
+                        || view.anchor_problems(&rules, path, &node.note).next().is_some())
+            });
+            let findings = faulty.map(|(path, _)| {
+                view.wiki
+                    .read(path)
+                    .map(|file| view.findings(&rules, Some(path.into()), &file.page))
+            });
+            let findings = findings.collect::<Result<_, _>>()?;
+            Ok(Reply::new(Window::ALL.page("notes", findings, |note| note))
+                .with(rules.notice())
+                .with(view.problems()))
+        })
+    }
+}
+
+struct Judged<'a> {
+    path: &'a str,
+    note: &'a Note,
+    /// `None` for an exempt note.
+    broken: Option<Vec<Rule>>,
+    dead_links: usize,
+    ambiguous_links: usize,
+    missing_anchors: usize,
+}
+
+impl VaultView<'_> {
+    /// `window` applies to each of the lists.
+    pub fn health(&self, rules: &Rules, window: Window) -> Health {
+        let nodes = self.graph.nodes();
+        let judged: Vec<Judged> =
+            nodes.par_iter().map(|(path, node)| self.judge(rules, path, &node.note)).collect();
+        let checked =
+            || judged.iter().filter_map(|one| Some((one.path, one.note, one.broken.as_ref()?)));
+        let (count, compliant) =
+            (checked().count(), checked().filter(|(.., broken)| broken.is_empty()).count());
+        let breaking = |rule| checked().filter(move |(.., broken)| broken.contains(&rule));
+        let mut drift = count_tags(breaking(Rule::Tag).map(|(_, note, _)| note));
+        drift.retain(|(tag, _)| !rules.allows_tag(tag));
+        let mut oversized: Vec<_> = breaking(Rule::Length)
+            .map(|(path, note, _)| (Reverse(note.body_lines), path))
+            .collect();
+        oversized.sort_unstable();
+        let types = ranked(judged.iter().filter_map(|one| one.note.kind.as_deref()));
+        let authors = ranked(judged.iter().filter_map(|one| one.note.author.as_deref()));
+        let longest = [types.len(), authors.len(), drift.len(), oversized.len()]
+            .into_iter()
+            .max()
+            .unwrap_or(0);
+        let named = |counts: Vec<(&str, usize)>| {
+            window.cut(counts).map(|(name, count)| (name.to_owned(), count)).collect()
+        };
+        Health {
+            notes: nodes.len(),
+            checked: count,
+            compliant,
+            compliance: (compliant * 1000).checked_div(count).unwrap_or(1000) as f64 / 10.0,
+            by_rule: ranked(checked().flat_map(|(.., broken)| broken).copied())
+                .into_iter()
+                .collect(),
+            by_type: named(types),
+            authors: named(authors),
+            tag_drift: window.cut(drift).map(|tag| counted(rules, tag)).collect(),
+            oversized: window
+                .cut(oversized)
+                .map(|(lines, path)| Oversized { path: path.into(), lines: lines.0 })
+                .collect(),
+            links: judged.iter().map(|one| one.note.links.len()).sum(),
+            dead_links: judged.iter().map(|one| one.dead_links).sum(),
+            ambiguous_links: judged.iter().map(|one| one.ambiguous_links).sum(),
+            missing_anchors: judged.iter().map(|one| one.missing_anchors).sum(),
+            next_cursor: window.next_cursor(longest),
+        }
+    }
+
+    fn judge<'a>(&self, rules: &Rules, path: &'a str, note: &'a Note) -> Judged<'a> {
+        let broken = (!rules.settings.exempt.contains(path)).then(|| {
+            let mut broken: Vec<Rule> = rules.faults(note).iter().map(|fault| fault.rule).collect();
+            broken.dedup();
+            broken
+        });
+        let mut judged =
+            Judged { path, note, broken, dead_links: 0, ambiguous_links: 0, missing_anchors: 0 };
+        for fault in self.graph.link_faults(path, note) {
+            match fault.state {
+                LinkState::Dead => judged.dead_links += 1,
+                LinkState::Ambiguous(_) => judged.ambiguous_links += 1,
+                LinkState::NoAnchor(_) => judged.missing_anchors += 1,
+            }
+        }
+        judged
+    }
+
+    fn findings(&self, rules: &Rules, path: Option<String>, page: &Page) -> Findings {
+        let (note, home) = (page.note(), path.as_deref().unwrap_or_default());
+        let mut problems = Vec::new();
+        if path.is_none() || !rules.settings.exempt.contains(home) {
+            problems = rules.explain(page, &rules.faults(&note));
+            problems
+                .extend(self.anchor_problems(rules, home, &note).take(inkdex_wiki::MAX_PROBLEMS));
+            problems.sort_by_key(|problem| problem.line);
+        }
+        Findings { path, valid: problems.is_empty(), problems }
+    }
+
+    fn anchor_problems<'a>(
+        &'a self,
+        rules: &'a Rules,
+        path: &'a str,
+        note: &'a Note,
+    ) -> impl Iterator<Item = Problem> {
+        let faults = self.graph.link_faults(path, note).filter(|_| rules.applies(Rule::Anchor));
+        faults.filter_map(move |fault| {
+            let LinkState::NoAnchor(target) = &fault.state else { return None };
+            let anchors = &self
+                .graph
+                .get(target)
+                .filter(|_| target != path)
+                .map_or(note, |node| &node.note)
+                .anchors;
+            let known: Vec<&str> = anchors.lines().take(12).collect();
+            let fix = format!("Drop the anchor, or use one that it has: {}.", known.join(", "));
+            Some(Problem {
+                rule: Rule::Anchor,
+                line: fault.line,
+                message: self.graph.describe(&fault),
+                fix,
+            })
+        })
+    }
+
+    /// The files that were skipped or read in part.
+    fn problems(&self) -> impl Iterator<Item = Notice> {
+        self.snapshot.files().iter().flat_map(|file| file.notices())
+    }
+}
+
+/// Each distinct item with its count, most frequent first.
+fn ranked<T: Ord + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<(T, usize)> {
+    let mut counts = HashMap::new();
+    items.for_each(|item| *counts.entry(item).or_default() += 1);
+    let mut counts: Vec<(T, usize)> = counts.into_iter().collect();
+    counts.sort_unstable_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
+    counts
+}
+
+/// Spellings that differ in case count as the most used one.
+fn count_tags<'a>(notes: impl Iterator<Item = &'a Note>) -> Vec<(&'a str, usize)> {
+    let tags = notes.flat_map(|note| note.tags.iter().map(String::as_str));
+    let mut merged: HashMap<String, (&str, usize)> = HashMap::new();
+    for (tag, count) in ranked(tags) {
+        merged.entry(name_key(tag)).or_insert((tag, 0)).1 += count;
+    }
+    let mut merged: Vec<_> = merged.into_values().collect();
+    merged.sort_unstable_by_key(|&(tag, count)| (Reverse(count), tag));
+    merged
+}
+
+fn counted(rules: &Rules, (tag, count): (&str, usize)) -> Counted {
+    let nearest = if rules.allows_tag(tag) { Vec::new() } else { rules.nearest_tags(tag) };
+    Counted {
+        tag: tag.to_owned(),
+        count,
+        nearest: nearest.into_iter().map(str::to_owned).collect(),
+    }
+}

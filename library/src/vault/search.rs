@@ -1,0 +1,154 @@
+//! Search over one vault or all, in a reply that keeps to its budget.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use inkdex_query::wiki::{NoteFilter, NoteHit, NoteHits, SNIPPET_SIZES};
+use inkdex_storage::Notice;
+use inkdex_text::estimate_tokens;
+use serde::Serialize;
+
+use super::{Paged, Reply, Vault, Vaults, Window};
+use crate::{Caller, LibraryError};
+
+/// The default budget, for five hits or fewer, and what each further hit adds to it.
+const BUDGET_TOKENS: usize = 400;
+const TOKENS_PER_HIT: usize = 80;
+/// What the keys, lines and score of a hit take in the text of a reply; and its cursor.
+const HIT_FRAME_TOKENS: usize = 26;
+const REPLY_FRAME_TOKENS: usize = 10;
+
+pub struct SearchRequest {
+    pub query: String,
+    /// By default, all of them.
+    pub vault: Option<String>,
+    pub filter: NoteFilter,
+    pub window: Window,
+    pub budget_tokens: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct VaultHit {
+    /// Present if there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vault: Option<String>,
+    #[serde(flatten)]
+    pub hit: NoteHit,
+}
+
+impl Vaults {
+    pub fn search(
+        &self,
+        request: &SearchRequest,
+        caller: &dyn Caller,
+    ) -> Result<Reply<Paged<VaultHit>>, LibraryError> {
+        // An index that turns out damaged counts as missing, and the second try rebuilds it.
+        let is_lost =
+            |vault: &Arc<Vault>| vault.work.revision().is_ok_and(|revision| revision == 0);
+        match self.search_once(request, caller) {
+            Err(LibraryError::Query(_)) if self.all().iter().any(is_lost) => {
+                self.search_once(request, caller)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn search_once(
+        &self,
+        request: &SearchRequest,
+        caller: &dyn Caller,
+    ) -> Result<Reply<Paged<VaultHit>>, LibraryError> {
+        let SearchRequest { query, window, .. } = request;
+        let vaults = match request.vault.as_deref() {
+            None => self.all(),
+            name => std::slice::from_ref(self.pick(name)?),
+        };
+        let mut revisions = Vec::new();
+        for vault in vaults {
+            let folder = request.filter.folder.as_deref();
+            let wiki = vault.wiki()?;
+            let folder = folder.map(|folder| wiki.folder(folder)).transpose()?;
+            revisions.push((
+                vault,
+                vault.work.current(caller)?,
+                NoteFilter { folder, ..request.filter.clone() },
+            ));
+        }
+        let (mut found, mut notices) = (Vec::new(), Vec::new());
+        for (vault, current, filter) in &revisions {
+            found.push(NoteHits::find(
+                vault.work.engine(),
+                &current.snapshot,
+                query,
+                filter,
+                window.range().end + 1,
+            )?);
+            notices.extend(vault.told(Reply::new(())).notices);
+            notices.extend(
+                current.notices.iter().cloned().chain(vault.work.left_out(&current.snapshot)),
+            );
+        }
+        // A word is unmatched only if no vault has it.
+        let is_shared = |notice: &&Notice| found.iter().all(|hits| hits.notices.contains(notice));
+        notices
+            .extend(found.iter().take(1).flat_map(|hits| &hits.notices).filter(is_shared).cloned());
+        let mut ranked: Vec<_> = found
+            .iter()
+            .enumerate()
+            .flat_map(|(vault, hits)| hits.hits.iter().map(move |&hit| (vault, hit)))
+            .collect();
+        ranked.sort_by_key(|(_, hit)| Reverse(hit.points));
+
+        let budget =
+            request.budget_tokens.unwrap_or(BUDGET_TOKENS.max(TOKENS_PER_HIT * window.limit));
+        let told: usize =
+            notices.iter().map(|notice| tokens(&notice.message) + REPLY_FRAME_TOKENS).sum();
+        let room = budget.saturating_sub(REPLY_FRAME_TOKENS + told);
+        let mut items: Vec<VaultHit> = Vec::new();
+        for size in SNIPPET_SIZES {
+            let shown = window.cut(&ranked).map(|&(vault, hit)| {
+                let name = (self.all().len() > 1).then(|| vaults[vault].name.clone());
+                found[vault].show(hit, size).map(|hit| VaultHit { vault: name, hit })
+            });
+            items = shown.collect::<Result<_, _>>()?;
+            if items.iter().map(VaultHit::tokens).sum::<usize>() <= room {
+                break;
+            }
+        }
+        // The best hit is given whatever the budget, so that paging always gets on.
+        let spent = items.iter().scan(0, |spent, item| {
+            *spent += item.tokens();
+            Some(*spent)
+        });
+        let fitting = spent.take_while(|&spent| spent <= room).count().max(1);
+        if fitting < items.len() {
+            items.truncate(fitting);
+            notices.push(Notice::new("BUDGET_REACHED", "Raise budget_tokens for more."));
+        }
+        let next_cursor = Window { limit: items.len(), ..*window }.next_cursor(ranked.len());
+        Ok(Reply::new(Paged { key: "results", items, total: None, next_cursor }).with(notices))
+    }
+}
+
+impl VaultHit {
+    fn tokens(&self) -> usize {
+        let NoteHit { path, title, snippet, .. } = &self.hit;
+        HIT_FRAME_TOKENS
+            + [path, title, snippet]
+                .into_iter()
+                .chain(&self.vault)
+                .map(|text| tokens(text))
+                .sum::<usize>()
+    }
+}
+
+/// Errs high without loading a tokenizer: paths and markup take more tokens than prose does.
+fn tokens(text: &str) -> usize {
+    let tenths = text.chars().map(|character| match character {
+        ' ' => 0,
+        'a'..='z' | 'A'..='Z' => 3,
+        '\0'..='\u{7ff}' => 7,
+        _ => 15,
+    });
+    tenths.sum::<usize>().div_ceil(10).max(estimate_tokens(text))
+}

@@ -1,0 +1,249 @@
+//! Writing to a vault. The wiki crate does the work; this gives it the graph where it needs one.
+
+use std::collections::BTreeSet;
+
+use inkdex_query::wiki::{Graph, LinkFault, LinkState};
+use inkdex_storage::{Note, Notice, link_key};
+use inkdex_wiki::{Formatted, Mend, NewNote, Update, Wiki, WikiError, Writer, Written};
+use serde::Serialize;
+
+use super::{Naming, Paged, Reply, Vault, VaultView, Window};
+use crate::{Caller, LibraryError};
+
+/// Of the diffs in one reply, unless all were asked for.
+const DIFF_BYTES: usize = 16_000;
+
+/// What comes with every write.
+#[derive(Clone, Copy)]
+pub struct WriteCall<'a> {
+    /// Goes into the audit trail, and into a new note.
+    pub author: Option<&'a str>,
+    pub expected_hash: Option<&'a str>,
+    pub caller: &'a dyn Caller,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FormattedNote {
+    pub path: String,
+    pub mends: Vec<Mend>,
+    pub diff: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct FormatReport {
+    pub dry_run: bool,
+    /// How many notes changed, or would.
+    pub changed: usize,
+    /// Of this set of changes: as `expected_hash`, it applies these and no others.
+    pub hash: String,
+    #[serde(flatten)]
+    pub notes: Paged<FormattedNote>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NoteFormat {
+    pub path: String,
+    pub hash: String,
+    pub dry_run: bool,
+    pub changed: bool,
+    pub mends: Vec<Mend>,
+    pub diff: String,
+}
+
+type Outcome<T = Written> = Result<Reply<T>, LibraryError>;
+
+impl Vault {
+    pub fn write_note(&self, new: &NewNote, call: WriteCall) -> Outcome {
+        if call.expected_hash.is_some_and(|hash| hash != inkdex_wiki::NO_FILE) {
+            let message = "a new note has no hash yet; to replace a note, use update_note";
+            return Err(WikiError::BadArgument(message.into()).into());
+        }
+        self.locked(call, |wiki, writer| {
+            self.exact_graph(wiki, call.caller, |graph| {
+                let written = writer.create(new, graph.resolver())?;
+                let wanting = graph.links_to(new.title.trim()).count();
+                let is_reached = link_key(&written.path) == link_key(new.title.trim());
+                if wanting > 0 && !is_reached {
+                    let message = format!("{wanting} link(s) ask for this note by its title, not its file name; format_vault mends them");
+                    writer.notices.push(Notice::new("LINKS_BY_TITLE", message));
+                }
+                writer.notices.extend(new_link_notices(graph, &written));
+                Ok(written)
+            })
+        })
+    }
+
+    pub fn update_note(&self, path: &str, update: &Update, call: WriteCall) -> Outcome {
+        self.edit(call, |wiki, writer| {
+            let file = self.read(wiki, path, Naming::Path, call.caller)?;
+            Ok(writer.update(&file, call.expected_hash, update)?)
+        })
+    }
+
+    pub fn append_section(
+        &self,
+        path: &str,
+        title: &str,
+        content: &str,
+        call: WriteCall,
+    ) -> Outcome {
+        self.edit(call, |wiki, writer| {
+            let file = self.read(wiki, path, Naming::Path, call.caller)?;
+            Ok(writer.append(&file, call.expected_hash, title, content)?)
+        })
+    }
+
+    /// A note that was moved away from `path` with that hash is moved back.
+    pub fn restore_note(&self, path: &str, hash: &str, call: WriteCall) -> Outcome {
+        match self.wiki()?.moved_away(path, hash)? {
+            Some(now) => self.move_note(&now, path, call),
+            None => {
+                self.locked(call, |_, writer| Ok(writer.restore(path, call.expected_hash, hash)?))
+            }
+        }
+    }
+
+    pub fn move_note(&self, path: &str, to: &str, call: WriteCall) -> Outcome {
+        self.locked(call, |wiki, writer| {
+            let file = self.read(wiki, path, Naming::Path, call.caller)?;
+            let to = writer.destination(&file.path, to)?;
+            self.exact_view(wiki, call.caller, |VaultView { graph, .. }| {
+                let linking: BTreeSet<&str> =
+                    graph.mentioning(&file.path).chain(graph.mentioning(&to)).collect();
+                let linking = Vec::from_iter(linking);
+                Ok(writer.move_note(&file, call.expected_hash, &to, graph.resolver(), &linking)?)
+            })
+        })
+    }
+
+    pub fn format_note(&self, path: &str, dry_run: bool, call: WriteCall) -> Outcome<NoteFormat> {
+        self.formatting(dry_run, call, |wiki, writer| {
+            let file = self.read(wiki, path, Naming::Path, call.caller)?;
+            file.check_seen(call.expected_hash, None)?;
+            let formatted = self.exact_graph(wiki, call.caller, |graph| {
+                Ok(wiki.format(&file, &wiki.rules()?, graph.resolver())?)
+            })?;
+            let written =
+                writer.map(|writer| writer.format(formatted.as_slice())).transpose()?.flatten();
+            let exempt = wiki
+                .settings()
+                .exempt
+                .contains(&file.path)
+                .then(|| Notice::new("NOTE_EXEMPT", "The rules do not apply to this note."));
+            Ok(Reply::new(NoteFormat {
+                hash: written.map_or_else(|| file.hash(), |written| written.hash),
+                path: file.path,
+                dry_run,
+                changed: formatted.is_some(),
+                diff: formatted.as_ref().map(Formatted::diff).unwrap_or_default(),
+                mends: formatted.map(|formatted| formatted.mends).unwrap_or_default(),
+            })
+            .with(exempt))
+        })
+    }
+
+    /// `window` chooses the diffs that are shown, never what is changed.
+    pub fn format_vault(
+        &self,
+        dry_run: bool,
+        window: Window,
+        call: WriteCall,
+    ) -> Outcome<FormatReport> {
+        self.formatting(dry_run, call, |wiki, writer| {
+            let (formatted, passed_over) =
+                self.exact_view(wiki, call.caller, |VaultView { graph, .. }| {
+                    let paths: Vec<&str> = graph.in_order().map(|(path, _)| path).collect();
+                    Ok(wiki.format_all(&paths, graph.resolver())?)
+                })?;
+            let hash = Formatted::hash_of(&formatted);
+            if call.expected_hash.is_some_and(|expected| expected != hash) {
+                return Err(WikiError::Stale { path: "the vault".into() }.into());
+            }
+            writer.map(|writer| writer.format(&formatted)).transpose()?;
+            let mut room = if window.limit == Window::ALL.limit { usize::MAX } else { DIFF_BYTES };
+            let shown = window.cut(&formatted).map_while(|note| {
+                let diff = (room > 0).then(|| note.diff())?;
+                room = room.saturating_sub(diff.len());
+                Some(FormattedNote { path: note.path.clone(), mends: note.mends.clone(), diff })
+            });
+            let (items, changed): (Vec<_>, _) = (shown.collect(), formatted.len());
+            // Once the changes are made there is no next page to work out; the trail lists them.
+            let next_cursor =
+                Window { limit: items.len(), ..window }.next_cursor(changed).filter(|_| dry_run);
+            let notes = Paged { key: "notes", items, total: None, next_cursor };
+            Ok(Reply::new(FormatReport { dry_run, changed, hash, notes }).with(passed_over))
+        })
+    }
+
+    /// A dry run takes no lock, and so leaves no trace in the vault.
+    fn formatting<T>(
+        &self,
+        dry_run: bool,
+        call: WriteCall,
+        run: impl FnOnce(&Wiki, Option<&mut Writer>) -> Outcome<T>,
+    ) -> Outcome<T> {
+        if dry_run {
+            return run(&self.wiki()?, None);
+        }
+        let Reply { found, notices } = self.locked(call, |wiki, writer| run(wiki, Some(writer)))?;
+        Ok(found.with(notices))
+    }
+
+    fn locked<T>(
+        &self,
+        call: WriteCall,
+        write: impl FnOnce(&Wiki, &mut Writer) -> Result<T, LibraryError>,
+    ) -> Outcome<T> {
+        let wiki = self.wiki()?;
+        let mut writer = wiki.writer(call.author)?;
+        let outcome = write(&wiki, &mut writer);
+        Ok(self.told(Reply::new(outcome?).with(writer.notices)))
+    }
+
+    /// The links that an edit adds are checked once the lock is free. The edit stands either way.
+    fn edit(
+        &self,
+        call: WriteCall,
+        write: impl FnOnce(&Wiki, &mut Writer) -> Result<Written, LibraryError>,
+    ) -> Outcome {
+        let reply = self.locked(call, write)?;
+        if added_links(&reply.found).is_none() {
+            return Ok(reply);
+        }
+        let checked = self.wiki().and_then(|wiki| {
+            self.exact_graph(&wiki, call.caller, |graph| Ok(new_link_notices(graph, &reply.found)))
+        });
+        Ok(reply.with(
+            checked
+                .unwrap_or_else(|error| vec![Notice::new("LINKS_NOT_CHECKED", error.to_string())]),
+        ))
+    }
+}
+
+fn new_link_notices(graph: &Graph, written: &Written) -> Vec<Notice> {
+    let Some(added) = added_links(written) else { return Vec::new() };
+    // The graph may not have the note itself yet.
+    let is_own = |fault: &LinkFault| {
+        fault.state == LinkState::Dead && link_key(fault.address.target) == link_key(&written.path)
+    };
+    let faults = graph.link_faults(&written.path, &added).filter(|fault| !is_own(fault));
+    faults.map(|fault| graph.notice(&fault)).collect()
+}
+
+/// The note after a write, with only the links that it did not have before, if there are any.
+fn added_links(written: &Written) -> Option<Note> {
+    let (before, after) = written.notes.as_ref()?;
+    let old: BTreeSet<_> = before
+        .links
+        .iter()
+        .chain(&before.inner_links)
+        .map(|link| (&link.target, &link.anchor, &link.label))
+        .collect();
+    let mut added = after.clone();
+    for links in [&mut added.links, &mut added.inner_links] {
+        links.retain(|link| !old.contains(&(&link.target, &link.anchor, &link.label)));
+    }
+    Some(added).filter(|added| !(added.links.is_empty() && added.inner_links.is_empty()))
+}

@@ -1,0 +1,188 @@
+//! The wiki tools that change notes. A read-only server has none of them.
+
+use inkdex_library::WriteCall;
+use inkdex_library::wiki::{NewNote, Update};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Paging, given, tool};
+use crate::call::Call;
+use crate::tool::Effect::{Adds, Changes};
+use crate::tool::Tool;
+
+#[derive(Deserialize, JsonSchema)]
+struct Guarded<A> {
+    #[serde(flatten)]
+    arguments: A,
+    /// Refuses the write if the hash has changed.
+    expected_hash: Option<String>,
+}
+
+impl<A> Guarded<A> {
+    fn by<'a>(&'a self, call: &'a Call) -> WriteCall<'a> {
+        let author = call.access.author.as_deref();
+        WriteCall { author, expected_hash: given(&self.expected_hash), caller: call }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct WriteNote {
+    /// Such as `concepts`. Made if need be; empty for the root.
+    #[serde(default)]
+    folder: String,
+    title: String,
+    /// Markdown, with at least one [[wikilink]]. An H1 is added if it has none.
+    body: String,
+    r#type: String,
+    /// From taxonomy.
+    tags: Vec<String>,
+    sources: Option<Vec<String>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct UpdateNote {
+    path: String,
+    /// Replaces the body, or the section. Needs expected_hash.
+    body: Option<String>,
+    /// The heading that body or find applies to.
+    section: Option<String>,
+    /// Exact text that occurs once.
+    find: Option<String>,
+    replace: Option<String>,
+    add_tags: Option<Vec<String>>,
+    remove_tags: Option<Vec<String>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct AppendSection {
+    path: String,
+    section_title: String,
+    content: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct RestoreNote {
+    path: String,
+    /// A write's `before` or `after`, from recent.
+    hash: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct MoveNote {
+    path: String,
+    /// The new path from the vault's root, or a folder ending in `/`.
+    to: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct FormatNote {
+    path: String,
+    #[serde(default = "yes")]
+    dry_run: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct FormatVault {
+    #[serde(default = "yes")]
+    dry_run: bool,
+    #[serde(flatten)]
+    paging: Paging<20>,
+}
+
+fn yes() -> bool {
+    true
+}
+
+pub(super) fn tools() -> Vec<Tool> {
+    vec![
+        tool(
+            "write_note",
+            Adds,
+            "Creates a note, named after its title, and never overwrites one. Writes the front \
+             matter for you. A note that breaks a rule is refused, with each fix.",
+            |vault, call, given: Guarded<WriteNote>| {
+                let WriteNote { folder, title, body, r#type, tags, sources } = &given.arguments;
+                let [folder, title, body, kind] = [folder, title, body, r#type].map(String::clone);
+                let (tags, sources) = (tags.clone(), sources.clone().unwrap_or_default());
+                vault.write_note(
+                    &NewNote { folder, title, body, kind, tags, sources },
+                    given.by(call),
+                )
+            },
+        ),
+        tool(
+            "update_note",
+            Changes,
+            "Edits a note: replaces its body or a section, replaces text found once, adds or \
+             removes tags. Everything else stays byte for byte, and `updated` is set.",
+            |vault, call, asked: Guarded<UpdateNote>| {
+                let UpdateNote { path, body, section, find, replace, add_tags, remove_tags } =
+                    &asked.arguments;
+                let (section, find) = (given(section), given(find));
+                let update = Update {
+                    // An empty body empties a section, but is never taken to erase a whole note.
+                    body: body
+                        .clone()
+                        .filter(|body| !body.is_empty() || section.is_some() && find.is_none()),
+                    section: section.map(str::to_owned),
+                    find: find.map(str::to_owned),
+                    replace: replace
+                        .clone()
+                        .filter(|replace| !replace.is_empty() || find.is_some()),
+                    add_tags: add_tags.clone().unwrap_or_default(),
+                    remove_tags: remove_tags.clone().unwrap_or_default(),
+                };
+                vault.update_note(path, &update, asked.by(call))
+            },
+        ),
+        tool(
+            "append_section",
+            Adds,
+            "Adds a section to the end of a note, or adds to the section with that title. A \
+             repeated call adds nothing twice.",
+            |vault, call, given: Guarded<AppendSection>| {
+                let AppendSection { path, section_title, content } = &given.arguments;
+                vault.append_section(path, section_title, content, given.by(call))
+            },
+        ),
+        tool(
+            "restore_note",
+            Changes,
+            "Undoes a write: brings back the version of a note that recent lists. The hash `none` \
+             removes a note that write_note made; a move's `from` as path moves it back.",
+            |vault, call, given: Guarded<RestoreNote>| {
+                vault.restore_note(&given.arguments.path, &given.arguments.hash, given.by(call))
+            },
+        ),
+        tool(
+            "move_note",
+            Changes,
+            "Moves or renames a note, and rewrites every link that led to it.",
+            |vault, call, given: Guarded<MoveNote>| {
+                vault.move_note(&given.arguments.path, &given.arguments.to, given.by(call))
+            },
+        ),
+        tool(
+            "format_note",
+            Changes,
+            "Mends a note's title, type, dates, H1 and wikilinks, never its prose. A dry run only \
+             returns the diff.",
+            |vault, call, given: Guarded<FormatNote>| {
+                vault.format_note(&given.arguments.path, given.arguments.dry_run, given.by(call))
+            },
+        ),
+        tool(
+            "format_vault",
+            Changes,
+            "Does format_note to every note, as one write. Pass a dry run's hash as expected_hash \
+             to apply exactly what it showed.",
+            |vault, call, given: Guarded<FormatVault>| {
+                vault.format_vault(
+                    given.arguments.dry_run,
+                    given.arguments.paging.window()?,
+                    given.by(call),
+                )
+            },
+        ),
+    ]
+}
