@@ -18,3 +18,4 @@ mod schemas;
 mod search;
 mod story;
 mod team;
+mod wiki;

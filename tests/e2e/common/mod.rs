@@ -154,7 +154,7 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
-fn copy(from: &Path, to: &Path) {
+pub fn copy(from: &Path, to: &Path) {
     if from.is_dir() {
         let entries = fs::read_dir(from).unwrap().map(|entry| entry.unwrap().file_name());
         for name in entries.filter(|name| name != ".writing-index") {
