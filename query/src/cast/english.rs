@@ -42,7 +42,7 @@ impl<'a> Form<'a> {
     }
 
     pub fn text(&self) -> String {
-        let name = self.words.join(" ");
+        let name = self.words.join(" ").replace("St ", "St. ");
         match self.title {
             Some(title) if class_of(title) & ABBREVIATED != 0 => format!("{title}. {name}"),
             Some(title) => format!("{title} {name}"),
@@ -62,6 +62,9 @@ struct Word<'a> {
 impl Word<'_> {
     fn is_capitalised(&self) -> bool {
         let mut letters = self.text.chars();
+        if self.text.starts_with("d'") || self.text.starts_with("d’") {
+            return true;
+        }
         letters.next().is_some_and(char::is_uppercase) && letters.any(char::is_lowercase)
     }
 
@@ -75,18 +78,30 @@ fn is_space(gap: &str) -> bool {
     gap == " " || gap.chars().all(char::is_whitespace) && gap.matches('\n').count() < 2
 }
 
+/// How much of `rest` is still the name that starts with `word`: O'Brien, d'Arcy, Mary-Anne,
+/// Pont-de-Mer and Em'ry are one word each, but Mary's and Mary-like are two.
+fn continuation(word: &str, rest: &str) -> Option<usize> {
+    let after = rest.strip_prefix(['\'', '’', '-'])?;
+    let next = &after[..after.find(|c| !is_in_word(c)).unwrap_or(after.len())];
+    let joins = match (word.starts_with(char::is_uppercase), rest.starts_with('-')) {
+        (false, is_hyphen) => word == "d" && !is_hyphen && next.starts_with(char::is_uppercase),
+        _ if next.starts_with(char::is_uppercase) => true,
+        (true, true) => class_of(next) & PARTICLE != 0,
+        (true, false) => {
+            word.len() > 1 && !["", "s", "t", "d", "ll", "re", "ve", "m", "n"].contains(&next)
+        }
+    };
+    joins.then_some(rest.len() - after.len() + next.len())
+}
+
 fn words(text: &str) -> Vec<Word<'_>> {
     let mut words = Vec::with_capacity(text.len() / 5);
     let (mut end, mut rest) = (0, text);
     while let Some(gap) = rest.find(is_in_word) {
         let tail = &rest[gap..];
         let mut length = tail.find(|c| !is_in_word(c)).unwrap_or(tail.len());
-        // O'Brien and Mary-Anne are one word; Mary's is two.
-        while let Some(joined) = tail[length..].strip_prefix(['\'', '’', '-'])
-            && joined.starts_with(char::is_uppercase)
-            && tail.starts_with(char::is_uppercase)
-        {
-            length = tail.len() - joined.trim_start_matches(char::is_alphabetic).len();
+        while let Some(more) = continuation(&tail[..length], &tail[length..]) {
+            length += more;
         }
         words.push(Word { gap: &rest[..gap], start: end + gap, text: &tail[..length] });
         end += gap + length;
@@ -194,6 +209,7 @@ pub fn find(texts: &[&str]) -> Vec<Found> {
         let is_name = match name {
             [] | [_, _, _, _, _, ..] => false,
             _ if name.iter().any(|word| class_of(word) & NEVER_NAME != 0) => false,
+            [_, _, ..] if title.is_some() => !is_ordinary(last) || name.len() == 2,
             _ if title.is_some() => true,
             [word] => class_of(word) & (TITLE | ABBREVIATED) == 0,
             // Two names side by side by chance, or a name and a noun.

@@ -106,7 +106,9 @@ impl<'a> People<'a> {
     fn for_full_name(&self, form: &Form) -> Option<usize> {
         let same = |&person: &usize| {
             let head = self.all[person].head();
-            let sexes = sex_of_title(head.title).zip(sex_of_title(form.title));
+            let titled =
+                self.all[person].forms.iter().find_map(|(form, _)| sex_of_title(form.title));
+            let sexes = titled.zip(sex_of_title(form.title));
             head.words == form.words
                 && is_wife(head) == is_wife(form)
                 && sexes.is_none_or(|(one, other)| one == other)

@@ -27,12 +27,12 @@ pub const LEADS_PERSON: u16 = 1 << 13;
 const CLASSES: [(u16, &str); 14] = [
     (
         MALE_TITLE,
-        "mr mister master sir lord uncle father brother king prince duke count baron earl squire \
+        "mr mister mester master massa mars sir lord uncle father brother king prince duke count baron earl squire \
          grandfather grandpa monsieur signor herr don friar parson",
     ),
     (
         FEMALE_TITLE,
-        "mrs ms miss lady dame aunt auntie aunty grandmother mother sister queen princess duchess countess baroness \
+        "mrs ms miss missus missis lady dame aunt auntie aunty grandmother mother sister queen princess duchess countess baroness \
          madam madame mme mademoiselle mlle signora frau mistress widow granny grandma",
     ),
     (
@@ -64,7 +64,7 @@ const CLASSES: [(u16, &str); 14] = [
          it we you they me him her us them my his its our your their this that these those there \
          here then now when where why how what who whom which while well with without from after \
          before do does did is are was were be have has had let all some one thou thy thee ye \
-         tis twas mine nobody somebody everyone everybody someone nothing something chapter book \
+         tis twas mine nature nobody somebody everyone everybody someone nothing something chapter book \
          part volume god heaven heavens christ jesus providence christmas easter monday tuesday \
          wednesday thursday friday saturday sunday january february september october november \
          december july english french german italian spanish american british irish scotch \

@@ -31,6 +31,13 @@ fn a_first_name_that_two_people_share_joins_neither() {
 }
 
 #[test]
+fn an_apostrophe_or_hyphen_may_be_inside_a_name() {
+    let text = "\"No,\" said Em'ry, and said d'Arcy's friend Pont-de-Mer. So said d'Arcy, and Em'ry's \
+        hat fell. \"Yes,\" said Pont-de-Mer.";
+    assert_eq!(people(text), ["Em'ry", "Pont-de-Mer", "d'Arcy"]);
+}
+
+#[test]
 fn words_that_only_open_sentences_are_nobody() {
     let text = "Slowly the tide rose. Slowly it fell. Rain had come. Rain had gone, and the rain \
         was missed. On Monday, said the clerk, and Monday came.";
