@@ -274,6 +274,14 @@ fn hooks_show_as_they_stood_and_a_cut_tells_nothing_of_the_ending() {
 }
 
 #[test]
+fn a_fact_with_no_date_is_withheld_from_a_cut_book() {
+    let facts = "| Subject | Fact |\n|-|-|\n| Ida | drowned |\n";
+    let mut book = Book::of(&[("ch1.md", "# Chapter 1\n\nCalm.\n"), ("facts.md", facts)]);
+    assert_eq!(titles(&book.ask("entity", "Ida", json!({}))), ["Ida: drowned"]);
+    assert_eq!(book.ask("entity", "Ida", json!({"untilChapter": 1}))["results"], json!([]));
+}
+
+#[test]
 fn printed_numbers_become_positions_and_sheets_serve_the_book_beside_them() {
     let hooks = "| Hook | Planted |\n|-|-|\n| Key | 5 |\n";
     let chapters = "Chapter 4\n\nFour.\n\nChapter 5\n\nFive.\n\nChapter 6\n\nSix.\n";

@@ -3,6 +3,8 @@
 //! Invariant: `used` is the sum of the blocks' own counts and never passes the budget. Blocks that
 //! the caller did not name share no text with any other, nor with anything excluded.
 
+mod blocks;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -10,10 +12,10 @@ use foldhash::HashSet;
 use inkdex_storage::{DocumentKind, Place};
 
 use super::packet::*;
-use super::sentences::Sentences;
+use super::sentences::Cutter;
+use crate::QueryError;
 use crate::story::{EntityId, Site, Story};
 use crate::view::{OpenFile, View};
-use crate::{QueryError, excerpt};
 
 /// Omissions of what the caller did not name are listed up to this many for each reason.
 const OMISSIONS_LISTED: usize = 8;
@@ -80,6 +82,10 @@ impl<'a> Filler<'a> {
 
     pub fn left(&self) -> usize {
         self.request.budget_tokens.saturating_sub(self.used)
+    }
+
+    fn is_filled(&self) -> bool {
+        self.used as f64 >= LEAST_FILL * self.request.budget_tokens as f64
     }
 
     /// Several pieces have not fitted, so it is not worth looking for more.
@@ -195,49 +201,10 @@ impl<'a> Filler<'a> {
         let core = within(piece.core.start)..within(piece.core.end);
         let kind = file.detail.documents[file.detail.document_at(open.start)].1.kind;
         let is_sheet = !matches!(kind, DocumentKind::Chapter | DocumentKind::Document);
-        let mut sentences = None;
-        let mut size = size.min(text.len());
-        let (mut range, mut tokens) = (0..usize::MAX, 0);
-        loop {
-            let smaller = match size == text.len() {
-                true => excerpt::trim(&text, 0..size),
-                false => sentences
-                    .get_or_insert_with(|| Sentences::new(&text, is_sheet))
-                    .around(&core, size),
-            };
-            let smaller = smaller.end - text[smaller.clone()].trim_start().len()..smaller.end;
-            if smaller == range {
-                break;
-            }
-            (tokens, range) = (self.request.tokenizer.count(&text[smaller.clone()]), smaller);
-            if tokens <= room {
-                break;
-            }
-            size = (range.len() * room / tokens).min(range.len().saturating_sub(1));
-        }
-        let is_underfilled = (self.used as f64) < LEAST_FILL * self.request.budget_tokens as f64;
-        if tokens > room && room > 0 && room == self.left() && is_underfilled && !range.is_empty() {
-            let start = excerpt::around(
-                &text,
-                range.clone(),
-                core.start.clamp(range.start, range.end)..core.start.clamp(range.start, range.end),
-                size,
-            )
-            .start;
-            let cut = excerpt::trim(
-                &text,
-                start
-                    ..start
-                        + excerpt::fitting_length(
-                            &text[start..range.end],
-                            room,
-                            self.request.tokenizer,
-                        ),
-            );
-            let count = self.request.tokenizer.count(&text[cut.clone()]);
-            if count <= room && !cut.is_empty() {
-                (range, tokens) = (cut, count);
-            }
+        let cutter = Cutter { text: &text, core, room, tokenizer: self.request.tokenizer };
+        let (mut range, mut tokens) = cutter.at_sentences(size, is_sheet);
+        if tokens > room && room == self.left() && !self.is_filled() {
+            (range, tokens) = cutter.at_words(&range).unwrap_or((range, tokens));
         }
         let range = open.start + range.start as u64..open.start + range.end as u64;
         Ok(if tokens <= room { Ok((range, tokens)) } else { Err(tokens) })
@@ -324,11 +291,8 @@ impl<'a> Filler<'a> {
                 (_, Err(tokens)) if tokens <= self.left() => return Ok(()),
                 (_, Err(tokens)) => (OmissionReason::BudgetLimit, tokens),
             };
-        self.refusals += usize::from(
-            reason == OmissionReason::BudgetLimit
-                && (self.used as f64) >= LEAST_FILL * self.request.budget_tokens as f64
-                || self.left() < 2,
-        );
+        let is_refusal = reason == OmissionReason::BudgetLimit && self.is_filled();
+        self.refusals += usize::from(is_refusal || self.left() < 2);
         self.decided.insert(piece.subject);
         if self.omitted.iter().filter(|omission| omission.reason == reason).count()
             < OMISSIONS_LISTED
@@ -377,80 +341,5 @@ impl<'a> Filler<'a> {
             if let Subject::Span(place) = taken.piece.subject { Some(place) } else { None }
         };
         self.taken.iter().filter_map(place).collect()
-    }
-
-    fn item(&self, piece: &Piece, range: Range<u64>) -> Result<crate::Item, QueryError> {
-        let file = self.view.open(piece.file)?;
-        let evidence = self.view.evidence(&file, range)?;
-        match (piece.subject, self.story) {
-            (Subject::Entity(id), Some(story)) => Ok(story.entity_item(id, piece.score, evidence)),
-            (Subject::Span(place), _) => {
-                self.view.passage_item(&file, place.passage, piece.score, evidence)
-            }
-            _ => Ok(self.view.document_item(
-                &file,
-                file.detail.document_at(piece.bounds.start),
-                piece.score,
-                evidence,
-            )),
-        }
-    }
-
-    pub fn unsatisfiable(mut self) -> Packet {
-        for taken in std::mem::take(&mut self.taken) {
-            self.omit_named(
-                &taken.given_ref.unwrap_or_default(),
-                OmissionReason::RequiredMinimumExceedsBudget,
-                taken.tokens,
-            );
-        }
-        Packet {
-            omitted: self.omitted,
-            ..Packet::empty(self.request, PacketStatus::BudgetUnsatisfiable)
-        }
-    }
-
-    /// Blocks go by layer, pins first. Within one, chapters go in reading order for a writer, and
-    /// by their distance from the target chapter if there is one.
-    pub fn finish(self, in_reading_order: bool) -> Result<Packet, QueryError> {
-        let mut blocks = Vec::with_capacity(self.taken.len());
-        for Taken { piece, range, tokens, standing, given_ref } in &self.taken {
-            let mut item = self.item(piece, range.clone())?;
-            item.reference = given_ref.clone().unwrap_or(item.reference);
-            let detail = self.view.open(piece.file)?.detail;
-            let layer = match (standing, piece.subject, self.story) {
-                (Standing::Required, ..) => Layer::L0,
-                (_, Subject::Entity(id), Some(story)) => Layer::of_entity(story.entity(id).kind),
-                _ => Layer::of_document(detail.documents[detail.document_at(range.start)].1.kind),
-            };
-            let position = item
-                .evidence
-                .chapter
-                .as_ref()
-                .map(|chapter| chapter.position)
-                .filter(|_| layer != Layer::L0);
-            let order = match (position, self.request.target_chapter) {
-                (Some(position), _) if in_reading_order => (0, position, range.start),
-                (Some(position), Some(target)) => {
-                    (u32::from(position > target), position.abs_diff(target), 0)
-                }
-                (None, Some(_)) => (2, 0, 0),
-                _ => (u32::from(in_reading_order), 0, 0),
-            };
-            blocks.push((
-                (layer, *standing, order),
-                Block { item, layer, tokens: *tokens, required: layer == Layer::L0 },
-            ));
-        }
-        blocks.sort_by_key(|(order, _)| *order);
-        let status =
-            if self.omitted.is_empty() { PacketStatus::Complete } else { PacketStatus::Truncated };
-        let blocks = blocks.into_iter().map(|(_, block)| block).collect();
-        Ok(Packet {
-            used_tokens: self.used,
-            blocks,
-            omitted: self.omitted,
-            ..Packet::empty(self.request, status)
-        })
     }
 }

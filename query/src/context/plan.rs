@@ -1,12 +1,12 @@
 //! What a task needs, most needed first. Each kind of material has a share of the budget; what one
 //! leaves unspent goes to those after it.
 
-use std::cmp::Reverse;
+mod stage;
 
-use foldhash::HashMap;
 use inkdex_storage::{Notice, Place};
 use inkdex_text::fold;
 
+use self::stage::on_stage;
 use super::filler::{Filler, Piece};
 use super::packet::ContextRequest;
 use crate::QueryError;
@@ -24,7 +24,6 @@ const GLIMPSE: usize = 300;
 
 /// With a target chapter, this many of the best hits are taken by their distance from it.
 const REORDERED_HITS: usize = 12;
-const MOST_ON_STAGE: usize = 6;
 /// Words that ask for a beginning, which ranking cannot know and the mentions can.
 const BEGINNINGS: [&str; 10] =
     ["first", "meet", " met", "who is", "who was", "第一次", "初", "见面", "相识", "是谁"];
@@ -140,48 +139,6 @@ impl Plan<'_> {
         }
     }
 
-    /// Where the chapter at `now` leaves things: its end, its people, their state, the plan and the hooks.
-    fn stage(&mut self, story: &Story, now: u32, named: &[EntityId]) -> Result<(), QueryError> {
-        self.backwards(story, now, self.share(0.3))?;
-        let next = self.request.target_chapter.filter(|&target| target > now).unwrap_or(now + 1);
-        let is_planned = |detail: &Detail| {
-            *detail == Detail::Plan(next)
-                || self.task == Task::Continue && *detail == Detail::Plan(now)
-        };
-        let plans =
-            story.entities().filter(|(_, entity)| is_planned(entity.detail()) && !story.is_cut);
-        self.entities(story, plans.map(|(id, _)| id).collect(), CARD, self.share(0.2))?;
-
-        let hooks = story
-            .hooks(Some(now))
-            .into_iter()
-            .filter(|(_, hook)| hook.status != HookStatus::Resolved);
-        self.entities(story, hooks.map(|(id, _)| id).collect(), WINDOW, self.share(0.3))?;
-        let people = [named.to_vec(), on_stage(story, now)].concat();
-        let about_people = people.iter().flat_map(|&person| story.naming(person));
-        let facts = about_people.chain(story.entities().map(|(id, _)| id));
-        let is_current = |&id: &EntityId| {
-            story.entity(id).kind == EntityKind::Fact && is_true_at(story, id, Some(now))
-        };
-        self.entities(story, facts.filter(is_current).collect(), WINDOW, self.share(0.45))?;
-        self.entities(story, people, CARD, self.share(0.7))?;
-
-        let summaries = story.entities().filter_map(|(id, entity)| match entity.detail() {
-            Detail::Dated(dated) if entity.kind == EntityKind::Event && dated.from <= now => {
-                Some((Reverse(dated.from), id))
-            }
-            _ => None,
-        });
-        let mut summaries: Vec<_> = summaries.collect();
-        summaries.sort_unstable();
-        self.entities(
-            story,
-            summaries.into_iter().take(5).map(|(_, id)| id).collect(),
-            WINDOW,
-            self.share(0.3),
-        )
-    }
-
     /// Each gets an even part of the tokens up to `limit`, but enough to say something.
     fn entities(
         &mut self,
@@ -247,34 +204,6 @@ impl Plan<'_> {
         })
     }
 
-    /// The text that leads up to the end of the chapter at `now`, the latest first.
-    fn backwards(&mut self, story: &Story, now: u32, limit: usize) -> Result<(), QueryError> {
-        let parts = story
-            .chapters
-            .iter()
-            .rev()
-            .map(|chapter| story.part(chapter.part))
-            .filter(|part| part.position <= Some(now));
-        for place in parts.flat_map(|part| places(part).rev()) {
-            let (mut piece, before) = (self.filler.span(place, None, 1.0)?, self.filler.used);
-            let text = self.view.passage_text(&self.view.open(place.file)?, place.passage)?;
-            let end = piece.bounds.start + text.trim_end().len() as u64;
-            piece.core = piece.bounds.start
-                + text.floor_char_boundary(text.trim_end().len().saturating_sub(1)) as u64
-                ..end;
-            let start = piece.bounds.end - text.trim_start().len() as u64;
-            self.offer_prose(piece, WHOLE, limit)?;
-            // An ending with a hole in it would read as if nothing were missing.
-            let is_cut = self.filler.untaken(place.file, start..end).start == start
-                && !text.trim().is_empty();
-            if self.filler.is_full() || is_cut && (limit < usize::MAX || self.filler.used > before)
-            {
-                break;
-            }
-        }
-        Ok(())
-    }
-
     fn chapter(&mut self, story: &Story, position: u32, limit: usize) -> Result<(), QueryError> {
         for place in story
             .chapter_at(position)
@@ -302,8 +231,8 @@ impl Plan<'_> {
         }
         let limit = limit.min(self.request.budget_tokens);
         let room = limit.saturating_sub(self.filler.used);
-        let whole_until = limit - (room * 3 / 5).min(2_400);
-        let windows_until = limit - (room * 2 / 5).min(1_500);
+        let whole_until = limit - (room * 9 / 20).min(1_400);
+        let windows_until = limit - (room * 7 / 20).min(1_000);
         let mut hits = Ranking::new(self.view, query, &self.scope.passages, 24 + room / 300)?;
         let mut first = Vec::new();
         while first.len() < REORDERED_HITS
@@ -398,21 +327,4 @@ fn is_true_at(story: &Story, fact: EntityId, now: Option<u32>) -> bool {
         }
         _ => !story.is_cut,
     }
-}
-
-/// The people of the chapter at `position`. A mention counts for more the nearer it is to the end.
-fn on_stage(story: &Story, position: u32) -> Vec<EntityId> {
-    let mentions =
-        story.chapter_at(position).map_or(&[][..], |chapter| story.mentions.in_part(chapter.part));
-    let mut presence: HashMap<EntityId, usize> = HashMap::default();
-    for (index, mention) in mentions
-        .iter()
-        .enumerate()
-        .filter(|(_, mention)| story.entity(mention.entity).kind == EntityKind::Character)
-    {
-        *presence.entry(mention.entity).or_default() += index + 1;
-    }
-    let mut people: Vec<_> = presence.into_iter().collect();
-    people.sort_by_key(|&(id, presence)| (Reverse(presence), id));
-    people.into_iter().take(MOST_ON_STAGE).map(|(id, _)| id).collect()
 }

@@ -1,12 +1,57 @@
-//! Runs of whole sentences around a point.
+//! Cuts a text to a number of tokens, around a point that must stay.
 
 use std::ops::Range;
 
 use inkdex_text::sentence_starts;
 
-use crate::excerpt::trim;
+use crate::Tokenizer;
+use crate::excerpt::{self, trim};
 
-pub(super) struct Sentences<'a> {
+pub(super) struct Cutter<'a> {
+    pub text: &'a str,
+    pub core: Range<usize>,
+    /// The most tokens that the cut may have.
+    pub room: usize,
+    pub tokenizer: Tokenizer,
+}
+
+impl Cutter<'_> {
+    /// Whole sentences of about `size` bytes and their tokens: more than `room` only if one sentence is.
+    pub fn at_sentences(&self, size: usize, by_line: bool) -> (Range<usize>, usize) {
+        let (text, mut sentences) = (self.text, None);
+        let (mut size, mut cut) = (size.min(text.len()), (0..usize::MAX, 0));
+        loop {
+            let run = match size == text.len() {
+                true => trim(text, 0..size),
+                false => sentences
+                    .get_or_insert_with(|| Sentences::new(text, by_line))
+                    .around(&self.core, size),
+            };
+            let run = run.end - text[run.clone()].trim_start().len()..run.end;
+            if run == cut.0 {
+                return cut;
+            }
+            cut = (run.clone(), self.tokenizer.count(&text[run.clone()]));
+            if cut.1 <= self.room {
+                return cut;
+            }
+            size = (run.len() * self.room / cut.1).min(run.len().saturating_sub(1));
+        }
+    }
+
+    /// As much of a sentence as fits, from a little before the core.
+    pub fn at_words(&self, sentence: &Range<usize>) -> Option<(Range<usize>, usize)> {
+        let at = self.core.start.clamp(sentence.start, sentence.end);
+        let start = excerpt::around(self.text, sentence.clone(), at..at, self.room * 2).start;
+        let length =
+            excerpt::fitting_length(&self.text[start..sentence.end], self.room, self.tokenizer);
+        let cut = trim(self.text, start..start + length);
+        let tokens = self.tokenizer.count(&self.text[cut.clone()]);
+        (tokens <= self.room && !cut.is_empty()).then_some((cut, tokens))
+    }
+}
+
+struct Sentences<'a> {
     text: &'a str,
     /// Where each starts, and last the end of the text.
     edges: Vec<usize>,

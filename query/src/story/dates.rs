@@ -2,7 +2,7 @@
 
 use super::entity::Definition;
 use super::{EntityId, EntityKind, HookStatus, Story};
-use crate::sheets::{Detail, Hook};
+use crate::sheets::{Detail, Form, Hook};
 
 pub(super) struct Calendar {
     /// Numbers and positions; empty where the numbers restart, since they then name no one chapter.
@@ -35,7 +35,11 @@ impl Calendar {
     /// The definition with positions for numbers, as it stood at the cut; `None` if it came later.
     pub fn place(&self, mut definition: Definition) -> Option<Definition> {
         let now = self.until.unwrap_or(u32::MAX);
+        let is_stated_fact =
+            (definition.declared.kind, definition.declared.form) == (EntityKind::Fact, Form::Row);
         match &mut definition.declared.detail {
+            // Its name is its statement, and with no date that may be how the book ends.
+            Detail::None if is_stated_fact && self.until.is_some() => return None,
             Detail::None => {}
             Detail::Plan(chapter) => *chapter = self.position(*chapter),
             Detail::Dated(dated) => {

@@ -1,0 +1,84 @@
+//! Turns what was taken into a packet.
+
+use std::ops::Range;
+
+use super::{Filler, Piece, Standing, Subject, Taken};
+use crate::context::packet::*;
+use crate::{Item, QueryError};
+
+impl Filler<'_> {
+    pub(super) fn item(&self, piece: &Piece, range: Range<u64>) -> Result<Item, QueryError> {
+        let file = self.view.open(piece.file)?;
+        let evidence = self.view.evidence(&file, range)?;
+        match (piece.subject, self.story) {
+            (Subject::Entity(id), Some(story)) => Ok(story.entity_item(id, piece.score, evidence)),
+            (Subject::Span(place), _) => {
+                self.view.passage_item(&file, place.passage, piece.score, evidence)
+            }
+            _ => Ok(self.view.document_item(
+                &file,
+                file.detail.document_at(piece.bounds.start),
+                piece.score,
+                evidence,
+            )),
+        }
+    }
+
+    pub fn unsatisfiable(mut self) -> Packet {
+        for taken in std::mem::take(&mut self.taken) {
+            self.omit_named(
+                &taken.given_ref.unwrap_or_default(),
+                OmissionReason::RequiredMinimumExceedsBudget,
+                taken.tokens,
+            );
+        }
+        Packet {
+            omitted: self.omitted,
+            ..Packet::empty(self.request, PacketStatus::BudgetUnsatisfiable)
+        }
+    }
+
+    /// Blocks go by layer, pins first. Within one, chapters go in reading order for a writer, and
+    /// by their distance from the target chapter if there is one.
+    pub fn finish(self, in_reading_order: bool) -> Result<Packet, QueryError> {
+        let mut blocks = Vec::with_capacity(self.taken.len());
+        for Taken { piece, range, tokens, standing, given_ref } in &self.taken {
+            let mut item = self.item(piece, range.clone())?;
+            item.reference = given_ref.clone().unwrap_or(item.reference);
+            let detail = self.view.open(piece.file)?.detail;
+            let layer = match (standing, piece.subject, self.story) {
+                (Standing::Required, ..) => Layer::L0,
+                (_, Subject::Entity(id), Some(story)) => Layer::of_entity(story.entity(id).kind),
+                _ => Layer::of_document(detail.documents[detail.document_at(range.start)].1.kind),
+            };
+            let position = item
+                .evidence
+                .chapter
+                .as_ref()
+                .map(|chapter| chapter.position)
+                .filter(|_| layer != Layer::L0);
+            let order = match (position, self.request.target_chapter) {
+                (Some(position), _) if in_reading_order => (0, position, range.start),
+                (Some(position), Some(target)) => {
+                    (u32::from(position > target), position.abs_diff(target), 0)
+                }
+                (None, Some(_)) => (2, 0, 0),
+                _ => (u32::from(in_reading_order), 0, 0),
+            };
+            blocks.push((
+                (layer, *standing, order),
+                Block { item, layer, tokens: *tokens, required: layer == Layer::L0 },
+            ));
+        }
+        blocks.sort_by_key(|(order, _)| *order);
+        let status =
+            if self.omitted.is_empty() { PacketStatus::Complete } else { PacketStatus::Truncated };
+        let blocks = blocks.into_iter().map(|(_, block)| block).collect();
+        Ok(Packet {
+            used_tokens: self.used,
+            blocks,
+            omitted: self.omitted,
+            ..Packet::empty(self.request, status)
+        })
+    }
+}
