@@ -14,6 +14,7 @@ mod quality;
 mod queries;
 mod report;
 mod scale;
+mod story;
 mod subject;
 
 use anyhow::Result;
@@ -28,6 +29,8 @@ enum Call {
     Scale(scale::Options),
     /// An index after thousands of edits beside a fresh one.
     Churn(churn::Options),
+    /// Each story operation beside a search, on a long novel with a large cast.
+    Story(story::Options),
     /// How good the answers are, on judged data.
     Quality(quality::Options),
     /// The same books saved in each format and encoding.
@@ -43,6 +46,7 @@ fn main() -> Result<()> {
         Call::Compare(options) => compare::run(&options),
         Call::Scale(options) => scale::run(&options),
         Call::Churn(options) => churn::run(&options),
+        Call::Story(options) => story::run(&options),
         Call::Quality(options) => quality::run(&options),
         Call::Formats(options) => formats::run(&options),
         Call::Corpus(options) => corpus::run(&options),

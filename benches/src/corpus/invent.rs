@@ -74,7 +74,7 @@ fn han(rank: usize) -> char {
 }
 
 /// A rank below `count`, drawn with a chance inverse to the rank.
-fn zipf(count: usize, rng: &mut Rng) -> usize {
+pub fn zipf(count: usize, rng: &mut Rng) -> usize {
     const SHIFT: f64 = 2.0;
     let rank = SHIFT * (count as f64 / SHIFT + 1.0).powf(rng.f64()) - SHIFT;
     (rank as usize).min(count - 1)

@@ -2,7 +2,7 @@
 //!
 //! Each book gets its own names, so no two files are equal and the vocabulary keeps growing.
 
-mod invent;
+pub mod invent;
 mod pool;
 
 use std::fs::{self, File};
