@@ -237,7 +237,7 @@ impl Rules {
             ),
             Rule::Wikilink | Rule::Anchor => (
                 Place::Offset(body),
-                format!("the note has fewer than {min_links} [[wikilink]] to other notes"),
+                format!("the note needs at least {min_links} [[wikilink]] to another note"),
                 "Link to a related note as [[its-file-name]], outside code.".into(),
             ),
             Rule::Length => (

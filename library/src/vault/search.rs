@@ -15,7 +15,7 @@ use crate::{Caller, LibraryError};
 const BUDGET_TOKENS: usize = 400;
 const TOKENS_PER_HIT: usize = 80;
 /// What the keys, lines and score of a hit take in the text of a reply; and its cursor.
-const HIT_FRAME_TOKENS: usize = 26;
+const HIT_FRAME_TOKENS: usize = 28;
 const REPLY_FRAME_TOKENS: usize = 10;
 
 pub struct SearchRequest {

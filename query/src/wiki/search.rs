@@ -158,8 +158,14 @@ impl<'a> NoteHits<'a> {
         let next = file.detail.passage_range(file.detail.passage_at(within.end));
         let text = self.view.snapshot.text(&file.detail, within.start..next.end)?;
         let own = (within.end - within.start) as usize;
-        let shown =
-            excerpt::around(&text, 0..if own < size / 2 { text.len() } else { own }, core, size);
+        let end = if own < size / 2 { text.len() } else { own };
+        let mut shown = excerpt::around(&text, 0..end, core, size);
+        // Half of a long sentence says more than none of it.
+        if shown.len() < size / 2 {
+            let most = text.floor_char_boundary(end.min(shown.start + size)).max(shown.end);
+            let gap = text[shown.end..most].rfind(' ').filter(|_| most < end);
+            shown = excerpt::trim(&text, shown.start..gap.map_or(most, |gap| shown.end + gap));
+        }
         Ok(within.start + shown.start as u64..within.start + shown.end as u64)
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use inkdex_library::query::Tokenizer;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 use serde_json::json;
 
@@ -275,5 +276,23 @@ fn moving_a_note_away_and_back_leaves_every_link_as_it_was() {
         println!(
             "{vault}: {rewritten} links rewritten; {respelt} notes spell a link differently afterwards"
         );
+    }
+}
+
+#[test]
+#[ignore = "needs INKDEX_DATA"]
+fn a_default_search_for_any_title_fits_400_tokens() {
+    for vault in VAULTS {
+        let (_sandbox, mut client, notes) = open(vault);
+        let listed = client.all("list_notes", json!({"limit": 500}), "notes");
+        let (mut most, mut cut) = (0, 0);
+        for note in listed.iter().step_by(notes.len() / 80) {
+            let reply = client.call("search", json!({"query": note["title"]}));
+            let shown = text(&reply["content"][0]["text"]);
+            most = most.max(Tokenizer::O200k.count(shown));
+            assert!(most <= 400, "{shown}");
+            cut += usize::from(shown.contains("BUDGET_REACHED"));
+        }
+        println!("{vault}: at most {most} tokens; {cut} replies had room for fewer than five hits");
     }
 }
