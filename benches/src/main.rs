@@ -16,6 +16,7 @@ mod report;
 mod scale;
 mod story;
 mod subject;
+mod wiki;
 
 use anyhow::Result;
 use clap::Parser;
@@ -35,6 +36,8 @@ enum Call {
     Quality(quality::Options),
     /// The same books saved in each format and encoding.
     Formats(formats::Options),
+    /// A vault of many small notes, beside FTS5 and ripgrep.
+    Wiki(wiki::Options),
     /// Writes a seeded corpus of any size.
     Corpus(corpus::Options),
     #[command(hide = true)]
@@ -49,6 +52,7 @@ fn main() -> Result<()> {
         Call::Story(options) => story::run(&options),
         Call::Quality(options) => quality::run(&options),
         Call::Formats(options) => formats::run(&options),
+        Call::Wiki(options) => wiki::run(&options),
         Call::Corpus(options) => corpus::run(&options),
         Call::Launch(launch) => launch.run(),
     }
