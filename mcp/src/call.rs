@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use inkdex_library::{BuildProgress, Caller, Cancellation, Library, Vaults};
+use serde_json::Value;
 
 use crate::shutdown::Running;
 
@@ -48,6 +49,17 @@ impl Access {
 
     pub(crate) fn serves_wiki(&self) -> bool {
         !self.vaults.all().is_empty()
+    }
+
+    /// Conceals paths in a result's notices. The rest may be a user's text, and stays verbatim.
+    pub(crate) fn conceal_notices(&self, result: &mut Value) {
+        for key in ["diagnostics", "notices"] {
+            for notice in result.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten() {
+                if let Some(Value::String(message)) = notice.get_mut("message") {
+                    self.conceal(message);
+                }
+            }
+        }
     }
 
     /// For a remote client, rewrites the server's own folders in a message as `.`.

@@ -45,15 +45,8 @@ pub(crate) fn wrap(
     mut arguments: JsonObject,
     run: impl FnOnce(&mut JsonObject) -> Result<Value, Failure>,
 ) -> (bool, String, Value) {
-    let mut outcome =
+    let outcome =
         diagnostics::check_capture(tool, call, &arguments).and_then(|()| run(&mut arguments));
-    let notices =
-        outcome.as_mut().ok().and_then(|data| data.get_mut("diagnostics")?.as_array_mut());
-    for notice in notices.into_iter().flatten() {
-        if let Some(Value::String(message)) = notice.get_mut("message") {
-            call.access.conceal(message);
-        }
-    }
     let diagnostic = diagnostics::record(tool, call, &arguments, &outcome);
     let trace_id = diagnostic.trace_id.clone();
     let ok = outcome.is_ok();

@@ -99,10 +99,12 @@ impl Tool {
     /// Blocks for as long as the tool runs.
     pub fn call(&self, call: &Call, mut arguments: JsonObject) -> CallToolResult {
         let run = |arguments: &mut JsonObject| {
-            (self.handler)(call, &self.input, arguments).map_err(|mut failure| {
-                call.access.conceal(&mut failure.message);
-                failure
-            })
+            let mut outcome = (self.handler)(call, &self.input, arguments);
+            match &mut outcome {
+                Ok(result) => call.access.conceal_notices(result),
+                Err(failure) => call.access.conceal(&mut failure.message),
+            }
+            outcome
         };
         let (succeeded, text, structured) = if self.envelope.is_some() {
             envelope::wrap(self.name, call, arguments, run)
