@@ -17,6 +17,7 @@ mod scale;
 mod story;
 mod subject;
 mod wiki;
+mod team;
 
 use anyhow::Result;
 use clap::Parser;
@@ -38,6 +39,8 @@ enum Call {
     Formats(formats::Options),
     /// A vault of many small notes, beside FTS5 and ripgrep.
     Wiki(wiki::Options),
+    /// Searches a second over HTTP: one client beside many.
+    Team(team::Options),
     /// Writes a seeded corpus of any size.
     Corpus(corpus::Options),
     #[command(hide = true)]
@@ -53,6 +56,7 @@ fn main() -> Result<()> {
         Call::Quality(options) => quality::run(&options),
         Call::Formats(options) => formats::run(&options),
         Call::Wiki(options) => wiki::run(&options),
+        Call::Team(options) => team::run(&options),
         Call::Corpus(options) => corpus::run(&options),
         Call::Launch(launch) => launch.run(),
     }
