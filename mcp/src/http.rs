@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::Body;
-use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, Uri, header};
 use axum::serve::ListenerExt;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use futures::{FutureExt, StreamExt};
@@ -71,7 +71,7 @@ pub(crate) fn cors(origins: &[Origin], headers: impl Into<AllowHeaders>) -> Cors
 }
 
 /// A header's text; one that is not text is empty, so that it matches nothing.
-pub(crate) fn header_text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
+pub(crate) fn header_text(headers: &HeaderMap, name: impl header::AsHeaderName) -> Option<&str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }
 

@@ -3,6 +3,7 @@
 // A failed `unwrap` in a helper is a failed test, as it is in a test itself.
 #![allow(clippy::unwrap_used)]
 
+mod activity;
 mod bad_input;
 mod bridge;
 mod command_line;
@@ -12,6 +13,7 @@ mod diagnose;
 mod formats;
 mod long_builds;
 mod protocol;
+mod real_books;
 mod reliability;
 mod resolve;
 mod schemas;

@@ -22,7 +22,7 @@ pub fn add_token(sandbox: &Sandbox, arguments: &[&str]) -> String {
     format!("Bearer {}", output.stdout.trim())
 }
 
-fn post(server: &HttpServer, headers: &[(&str, &str)], body: &str) -> Reply {
+pub fn post(server: &HttpServer, headers: &[(&str, &str)], body: &str) -> Reply {
     server.send("POST /mcp", &[&JSON, headers].concat(), body)
 }
 
@@ -114,6 +114,7 @@ fn foreign_hosts_and_origins_and_oversized_bodies_are_refused() {
     let token = add_token(&sandbox, &["editor"]);
     let allowed = ["--allow-host", "wiki.example", "--allow-origin", "https://app.example:443"];
     let server = start(&sandbox, &[&["."], &allowed[..]].concat());
+    let own = format!("http://127.0.0.1:{}", server.port);
     let with = |name, value| post(&server, &[("authorization", &token), (name, value)], LIST);
     with("host", "other.example").assert_refused(403, "HOST_DENIED");
     with("host", "localhost.other.example").assert_refused(403, "HOST_DENIED");
@@ -121,6 +122,7 @@ fn foreign_hosts_and_origins_and_oversized_bodies_are_refused() {
         with("origin", origin).assert_refused(403, "ORIGIN_DENIED");
     }
     assert_eq!(with("host", "Wiki.Example:8443").status, 200);
+    assert_eq!(with("origin", &own).status, 200);
     let from_page = with("origin", "https://app.example");
     assert_eq!(from_page.headers["access-control-allow-origin"], "https://app.example");
 

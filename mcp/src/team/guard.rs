@@ -26,6 +26,7 @@ pub(super) enum Refusal {
     Busy,
     Body(StatusCode),
     NoSuchRoute,
+    NoSuchVault,
 }
 
 impl IntoResponse for Refusal {
@@ -73,6 +74,12 @@ impl IntoResponse for Refusal {
                 "the body is too large, too slow or cut short",
                 "Send at most 4 MiB, within a minute.",
             ),
+            Self::NoSuchVault => (
+                StatusCode::NOT_FOUND,
+                "VAULT_NOT_FOUND",
+                "the token reaches no such vault",
+                "Use /activity/NAME, with a name given to --wiki.",
+            ),
             Self::NoSuchRoute => {
                 (StatusCode::NOT_FOUND, "NOT_FOUND", "there is no such route", "MCP is at /mcp.")
             }
@@ -98,11 +105,14 @@ pub(super) async fn check_addresses(
     next: Next,
 ) -> Result<Response, Refusal> {
     let headers = request.headers();
-    let host = header_text(headers, header::HOST).and_then(|host| host.parse::<Authority>().ok());
-    if !host.is_some_and(|host| team.goes_by(&host.host().to_ascii_lowercase())) {
-        return Err(Refusal::Host);
-    }
-    let is_allowed = |origin| team.options.origins.iter().any(|allowed| allowed.as_str() == origin);
+    let authority = header_text(headers, header::HOST).unwrap_or_default();
+    let host = authority.parse::<Authority>().map(|parsed| parsed.host().to_ascii_lowercase());
+    let host = host.ok().filter(|host| team.goes_by(host)).ok_or(Refusal::Host)?;
+    // Some clients send the server's own origin, under which there is no page.
+    let is_allowed = |origin: &str| {
+        is_loopback_name(&host) && origin.strip_prefix("http://") == Some(authority)
+            || team.options.origins.iter().any(|allowed| allowed.as_str() == origin)
+    };
     if !header_text(headers, header::ORIGIN).is_none_or(is_allowed) {
         return Err(Refusal::Origin);
     }

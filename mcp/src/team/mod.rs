@@ -3,6 +3,7 @@
 //! It keeps no sessions. Each request is checked for its Host, its Origin and its token, and is
 //! then served with that token's access and nothing left over from any other.
 
+mod activity;
 mod guard;
 mod tokens;
 
@@ -52,6 +53,8 @@ struct Team {
     options: TeamOptions,
     address: SocketAddr,
     calls: Arc<Semaphore>,
+    /// Counted apart, so that idle subscribers cannot keep calls out.
+    feeds: Arc<Semaphore>,
     transport: StreamableHttpServerConfig,
 }
 
@@ -68,9 +71,9 @@ impl TeamServer {
             .with_legacy_session_mode(false)
             .with_json_response(true)
             .with_max_request_body_bytes(MOST_BODY_BYTES);
-        let calls = Arc::new(Semaphore::new(options.most_calls));
+        let [calls, feeds] = [options.most_calls; 2].map(|most| Arc::new(Semaphore::new(most)));
         let address = listener.local_addr()?;
-        Ok(Self { listener, team: Team { server, options, address, calls, transport } })
+        Ok(Self { listener, team: Team { server, options, address, calls, feeds, transport } })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -84,6 +87,8 @@ impl TeamServer {
         let router = Router::new()
             .route("/health", get(Json(json!({ "status": "ok" }))))
             .route("/mcp", any(mcp))
+            .route("/activity", get(activity::subscribe))
+            .route("/activity/{vault}", get(activity::subscribe))
             .fallback(async || Refusal::NoSuchRoute)
             .layer(http::cors(&team.options.origins, AllowHeaders::mirror_request()))
             .layer(middleware::from_fn_with_state(Arc::clone(&team), guard::check_addresses))
