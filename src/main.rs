@@ -7,6 +7,7 @@ mod failure;
 mod index;
 mod output;
 mod progress;
+mod report;
 mod serve;
 mod story;
 mod team;
@@ -52,6 +53,9 @@ enum Command {
         after_help = "Example:\n  inkdex context ~/novels/saltmarsh --task continue_chapter --budget 4000"
     )]
     Context(story::ContextArguments),
+    /// Write one HTML page about a novel or a vault
+    #[command(after_help = "Example:\n  inkdex report ~/novels/saltmarsh -o saltmarsh.html")]
+    Report(report::Arguments),
     /// Serve the tools over MCP
     #[command(after_help = "Example:\n  inkdex serve ~/novels")]
     Serve(serve::Arguments),
@@ -79,6 +83,7 @@ fn main() -> ExitCode {
         Command::Doctor(arguments) => doctor::run(arguments),
         Command::Cast(arguments) => story::cast(arguments),
         Command::Context(arguments) => story::context(arguments),
+        Command::Report(arguments) => report::run(arguments),
         Command::Serve(arguments) => serve::run(arguments),
         Command::Token(command) => token::run(command),
         Command::Bridge(arguments) => bridge::run(arguments),

@@ -10,8 +10,8 @@ use crate::scope::Scope;
 use crate::story::{Stories, Story};
 use crate::view::View;
 use crate::{
-    Books, ContextRequest, Exploration, ExploreRequest, Hit, Operation, Packet, QueryError, Stats,
-    StorySettings,
+    Books, ContextRequest, Exploration, ExploreRequest, Hit, Operation, Overview, Packet,
+    QueryError, Stats, StorySettings,
 };
 
 pub const MAX_QUERY_CHARACTERS: usize = 2_048;
@@ -40,6 +40,24 @@ impl Engine {
     ) -> Result<Packet, QueryError> {
         check_length(&request.query)?;
         self.view(snapshot).context(request)
+    }
+
+    /// The whole of one book at a glance, or else the books to choose from.
+    pub fn overview(
+        &self,
+        snapshot: &Snapshot,
+        path: Option<&str>,
+        until_chapter: Option<u32>,
+    ) -> Result<Result<Overview, Exploration>, QueryError> {
+        let view = self.view(snapshot);
+        let story = match view.scope(path, until_chapter)? {
+            Ok(scope) => view.story(&scope, until_chapter)?,
+            Err(several) => Err(several),
+        };
+        match story {
+            Ok(story) => view.overview(&story).map(Ok),
+            Err(several) => view.ask_which_book(&several, 20).map(Err),
+        }
     }
 
     pub fn explore(

@@ -33,5 +33,8 @@ pub use refs::reference;
 pub use request::{ExploreRequest, Operation, Tokenizer};
 pub use search::{B, Hit, K1, literal_terms};
 pub use stats::{ContextSources, Stats};
-pub use story::{CastSettings, Details, HookStatus, PathEvidence, StorySettings};
+pub use story::{
+    Appearance, CastSettings, ChapterSummary, Details, HookCourse, HookStatus, Meeting, Overview,
+    PathEvidence, Person, StorySettings,
+};
 pub use view::View;

@@ -15,6 +15,7 @@ mod long_builds;
 mod protocol;
 mod real_books;
 mod reliability;
+mod report;
 mod resolve;
 mod schemas;
 mod search;

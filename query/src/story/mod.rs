@@ -14,6 +14,7 @@ mod items;
 mod lookup;
 mod mentions;
 mod neighborhood;
+mod overview;
 mod relations;
 mod roster;
 mod settings;
@@ -32,6 +33,7 @@ use graph::{Edge, Graph, Node};
 pub(crate) use items::Site;
 pub use items::{Details, PathEvidence};
 use mentions::Mentions;
+pub use overview::{Appearance, ChapterSummary, HookCourse, Meeting, Overview, Person};
 use roster::Roster;
 pub use settings::{CastSettings, StorySettings};
 

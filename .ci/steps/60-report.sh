@@ -1,0 +1,13 @@
+# Chromium opens the reports of real books with no console message. The page's policy refuses every
+# request and logs the refusal there, so silence also means that none was tried.
+need_data
+need_binary
+need_chromium
+export INKDEX_INDEX_DIR=$SCRATCH/indexes
+for work in novels-zh/classics/红楼梦.txt novels-en/litbank/766_david_copperfield.txt vault-hongloumeng; do
+    "$INKDEX" report "$INKDEX_DATA/$work" -o "$SCRATCH/report.html"
+    "$CHROMIUM" --headless --no-sandbox --disable-gpu --user-data-dir="$SCRATCH/chromium" \
+        --enable-logging=stderr --dump-dom "file://$SCRATCH/report.html" >"$SCRATCH/dom" 2>"$SCRATCH/log"
+    grep -q 'class="network"' "$SCRATCH/dom"
+    if grep CONSOLE "$SCRATCH/log"; then exit 1; fi
+done

@@ -1,0 +1,87 @@
+//! `inkdex report`: one HTML page about a novel or a vault, which works offline.
+
+mod network;
+mod novel;
+mod page;
+mod vault;
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use inkdex_library::wiki::WikiOptions;
+use inkdex_library::{Homes, Library, LibraryError, Reply, Roots, Vault, VaultSpec, Work};
+
+use crate::failure::Failure;
+use crate::progress::Bar;
+use crate::story::Book;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    book: Book,
+    /// The .html file to write
+    #[arg(long, short, value_name = "FILE", value_parser = html_file)]
+    output: PathBuf,
+    /// Report on it as a vault, though it has chapters and no SCHEMA.md
+    #[arg(long, conflicts_with_all = ["part", "until_chapter"])]
+    vault: bool,
+}
+
+/// No source has this ending, so a slip of the hand cannot overwrite one.
+fn html_file(name: &str) -> Result<PathBuf, &'static str> {
+    let is_html = [".html", ".htm"].iter().any(|ending| name.to_lowercase().ends_with(ending));
+    is_html.then(|| name.into()).ok_or("the name must end in .html")
+}
+
+pub fn run(Arguments { book, output, vault }: Arguments) -> Result<(), Failure> {
+    let work = crate::open_work(&book.path)?;
+    let is_of_book = book.part.is_some() || book.until_chapter.is_some() || !book.path.is_dir();
+    let page = match vault || !is_of_book && is_vault(&work)? {
+        true => of_vault(&work)?,
+        false => of_novel(&work, &book)?,
+    };
+    if work.is_empty()? {
+        return Err(LibraryError::NoSources(book.path).into());
+    }
+    Ok(fs::write(&output, page).map_err(LibraryError::at(&output))?)
+}
+
+fn name_of(work: &Work) -> String {
+    work.location().root.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A folder with a schema is a vault, and so is one in which hardly a file is a chapter.
+fn is_vault(work: &Arc<Work>) -> Result<bool, LibraryError> {
+    let snapshot = work.current(&Bar::new())?.snapshot;
+    let with_chapters = snapshot.files().iter().filter(|file| file.first_chapter.is_some()).count();
+    Ok(snapshot.find("SCHEMA.md").is_some() || with_chapters * 50 < snapshot.files().len())
+}
+
+fn of_vault(work: &Work) -> Result<String, LibraryError> {
+    let options = WikiOptions { read_only: true, ..WikiOptions::default() };
+    let spec =
+        VaultSpec { name: None, folder: work.location().root.clone(), index_file: None, options };
+    let vault = Vault::open(&Library::new(Roots::default(), Homes::from_environment()), spec)?;
+    Ok(vault.view(&Bar::new(), |view| vault::render(view, &name_of(work)).map(Reply::new))?.found)
+}
+
+fn of_novel(work: &Arc<Work>, book: &Book) -> Result<String, Failure> {
+    let overview = work.read(&Bar::new(), |current| {
+        let overview =
+            work.engine().overview(&current.snapshot, book.part.as_deref(), book.until_chapter);
+        overview.map_err(LibraryError::from)
+    })?;
+    match overview {
+        Ok(overview) if overview.title.is_empty() => Ok(novel::render(&overview, &name_of(work))),
+        Ok(overview) => Ok(novel::render(&overview, &overview.title)),
+        Err(several) => {
+            let books: Vec<&str> =
+                several.ambiguous.iter().map(|book| book.title.as_str()).collect();
+            Err(Failure::wrong_call(format!(
+                "a report is of one book; choose it with --path:\n{}",
+                books.join("\n")
+            )))
+        }
+    }
+}
