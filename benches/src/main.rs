@@ -16,8 +16,8 @@ mod report;
 mod scale;
 mod story;
 mod subject;
-mod wiki;
 mod team;
+mod wiki;
 
 use anyhow::Result;
 use clap::Parser;
