@@ -174,3 +174,17 @@ fn a_root_that_vanished_is_an_error_and_not_an_empty_revision() {
         assert_eq!(session.explore("stats", "")["revision"], 1);
     }
 }
+
+#[test]
+fn another_programs_file_at_the_wikis_index_path_is_left_alone() {
+    let sandbox = Sandbox::with_files(&[("vault/a.md", "A heron."), ("notes.db", "An only copy.")]);
+    for _ in 0..2 {
+        let mut serve = sandbox.command(&["serve", "--wiki", "vault"]);
+        serve.env("WIKI_INDEX_DB", "notes.db");
+        let found = Client::start(serve, Era::Modern).data("search", json!({"query": "heron"}));
+        assert_eq!(pluck(&found["results"], "/path"), ["a.md"]);
+        assert!(found.to_string().contains("INDEX_DISPLACED"), "{found}");
+        assert_eq!(sandbox.read("notes.db"), "An only copy.");
+        assert!(sandbox.root.join("notes.db.inkdex").exists());
+    }
+}
