@@ -9,11 +9,13 @@ use crossbeam_channel::{Receiver, Sender};
 use foldhash::HashSet;
 use parking_lot::Mutex;
 
-use crate::{Blob, BlobId, FileDetail, FileEntry, FileId, SegmentId, StorageError};
+use crate::{Blob, BlobId, Destination, FileDetail, FileEntry, FileId, SegmentId, StorageError};
 
 const BATCH_BYTES: usize = 1 << 20;
 /// With `BATCH_BYTES`, this bounds the channel in bytes.
 const BATCHES_IN_FLIGHT: usize = 48;
+/// A live index is written through its log, more slowly than it is fed, so its channel stays full.
+const LIVE_BATCHES_IN_FLIGHT: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Batch {
@@ -43,8 +45,11 @@ pub struct Outbox {
 }
 
 impl Outbox {
-    pub(crate) fn new(first_id: i64) -> (Self, Receiver<Batch>) {
-        let (sender, receiver) = crossbeam_channel::bounded(BATCHES_IN_FLIGHT);
+    pub(crate) fn new(first_id: i64, destination: Destination) -> (Self, Receiver<Batch>) {
+        let (sender, receiver) = crossbeam_channel::bounded(match destination {
+            Destination::Live => LIVE_BATCHES_IN_FLIGHT,
+            Destination::Draft => BATCHES_IN_FLIGHT,
+        });
         let open = Mutex::new((Batch { next_id: first_id, ..Batch::default() }, Sent::default()));
         (Self { first_id, sender, open }, receiver)
     }
