@@ -18,9 +18,9 @@ const MOST_POINTS: f32 = 4_000_000.0;
 /// Probing a list for one passage costs about as much as reading this many of its postings.
 const PROBE_COST: usize = 12;
 
-/// Score sheets are as long as the index and all zeros between queries, so they are kept.
-static SHEETS: Mutex<Vec<Sheet>> = Mutex::new(Vec::new());
-const SHEETS_KEPT: usize = 4;
+/// Score sheets are as long as the index and all zeros between queries, so they are kept. Their
+/// number bounds the memory that any number of clients can take.
+static SHEETS: [Mutex<Option<Sheet>>; 8] = [const { Mutex::new(None) }; 8];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hit {
@@ -93,7 +93,10 @@ pub(crate) fn top(
 ) -> Vec<Hit> {
     let mut terms: Vec<&ScoredTerm> = terms.iter().collect();
     terms.sort_by_key(|term| Reverse(term.bound()));
-    let mut sheet = SHEETS.lock().pop().unwrap_or_default();
+    let free = SHEETS.iter().find_map(Mutex::try_lock);
+    let mut home = free.unwrap_or_else(|| SHEETS[terms.len() % SHEETS.len()].lock());
+    // Taken out, so that a panic cannot leave points on it.
+    let mut sheet = home.take().unwrap_or_default();
     if sheet.points.len() < catalog.lengths().len() {
         sheet = Sheet {
             points: vec![0; catalog.lengths().len()],
@@ -120,10 +123,7 @@ pub(crate) fn top(
     sheet.seen[..std::mem::take(&mut sheet.count)]
         .iter()
         .for_each(|&passage| sheet.points[passage as usize] = 0);
-    let mut sheets = SHEETS.lock();
-    if sheets.len() < SHEETS_KEPT {
-        sheets.push(sheet);
-    }
+    *home = Some(sheet);
     hits
 }
 
