@@ -6,7 +6,7 @@ mod words;
 use std::ops::Range;
 
 use inkdex_storage::{Outbox, Part, SegmentId, SegmentWriter, StorageError};
-use inkdex_text::{Tokens, ending_term, fold_into, heading_term, scan, terms};
+use inkdex_text::{TokenKind, Tokens, ending_term, fold_into, scan, tokens};
 
 use grams::Grams;
 use words::Words;
@@ -78,7 +78,13 @@ impl<'a> Inverter<'a> {
         scan(&self.folded, passage.following, &mut sink);
         open.lengths.push(u16::try_from(sink.length).unwrap_or(u16::MAX));
         if !passage.names.is_empty() {
-            terms(passage.names).iter().for_each(|term| open.words.add_term(&heading_term(term)));
+            fold_into(passage.names, &mut self.folded);
+            for token in tokens(&self.folded) {
+                match token.kind {
+                    TokenKind::Pair(..) => open.words.add_heading_word(&token.term(&self.folded)),
+                    _ => open.words.add_heading_word(&self.folded[token.range]),
+                }
+            }
         }
         open.words.add_term(&ending);
         open.words.end_passage();

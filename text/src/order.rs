@@ -57,7 +57,11 @@ fn place(name: &str) -> Option<Token> {
         ["prologue", "preface", "foreword", "楔子", "引子", "序章", "序幕", "序言", "前言"];
     const CLOSING: [&str; 9] =
         ["终章", "終章", "epilogue", "尾声", "尾聲", "番外", "afterword", "后记", "後記"];
-    let opens = |prefix: &&str| strip_prefix_ignoring_case(name, prefix).is_some();
+    // The first byte rules out nearly every name, and sorting asks a million times.
+    let first = name.bytes().next()?.to_ascii_lowercase();
+    let opens = |prefix: &&str| {
+        prefix.as_bytes()[0] == first && strip_prefix_ignoring_case(name, prefix).is_some()
+    };
     if OPENING.iter().any(opens) {
         return Some(Token::Opening);
     }

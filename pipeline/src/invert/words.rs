@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use inkdex_storage::{SegmentWriter, StorageError};
-use inkdex_text::word_term;
+use inkdex_text::{heading_term, word_term};
 
 use super::List;
 
@@ -35,6 +35,7 @@ pub(super) struct Words {
     /// A word's bytes, with its term's number in the top four. Each word is stemmed once.
     short: HashTable<u128>,
     long: HashMap<Box<str>, u32>,
+    in_headings: HashMap<Box<str>, u32>,
     terms: HashMap<Box<str>, u32>,
     counts: Vec<Counts>,
     /// The open passage: its short words, then the numbers of its terms.
@@ -59,7 +60,8 @@ impl Words {
     /// Postings count twice, as sorting copies them.
     pub fn memory(&self) -> usize {
         self.postings.len() * 8
-            + (self.terms.len() + self.long.len() + self.short.len() / 4) * TERM_BYTES
+            + (self.terms.len() + self.long.len() + self.in_headings.len() + self.short.len() / 4)
+                * TERM_BYTES
     }
 
     #[inline(always)]
@@ -68,6 +70,15 @@ impl Words {
             (Some(bytes), Some(mask)) => self.keys.push(u128::from_le_bytes(*bytes) & mask),
             _ => self.add_long_word(&text[range]),
         }
+    }
+
+    pub fn add_heading_word(&mut self, word: &str) {
+        let term = self.in_headings.get(word).copied().unwrap_or_else(|| {
+            let term = self.number(&heading_term(&word_term(word)));
+            self.in_headings.insert(word.into(), term);
+            term
+        });
+        self.numbers.push(term);
     }
 
     pub fn add_term(&mut self, term: &str) {

@@ -6,7 +6,7 @@ use inkdex_storage::{Document, Notice};
 
 use super::large::LargeFile;
 
-const SLICE_BYTES: u64 = 2 << 20;
+const SLICE_BYTES: u64 = 1 << 20;
 
 pub(crate) enum Body {
     Held(String),
