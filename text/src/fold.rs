@@ -93,19 +93,12 @@ fn fold_noting_shifts(text: &str, folded: &mut String, mut shifted: impl FnMut(u
                     | usize::from(third & 0x3F),
                 3,
             ),
-            [0..=0x7F, ..] => match bytes[read..].first_chunk::<LANES>() {
-                Some(chunk) => {
-                    let ascii = fold_ascii(chunk, &mut out[written..written + LANES]);
-                    // A branch, not a sum: the next load must not wait for this one's result.
-                    if ascii == LANES {
-                        (read, written) = (read + LANES, written + LANES);
-                    } else {
-                        (read, written) = (read + ascii, written + ascii);
-                    }
-                    continue;
-                }
-                None => (usize::from(lead), 1),
-            },
+            [0..=0x7F, ..] if bytes.len() - read >= LANES => {
+                let ascii = fold_ascii(&bytes[read..], &mut out[written..]);
+                (read, written) = (read + ascii, written + ascii);
+                continue;
+            }
+            [0..=0x7F, ..] => (usize::from(lead), 1),
             [0xC0..=0xDF, second, ..] => {
                 (usize::from(lead & 0x1F) << 6 | usize::from(second & 0x3F), 2)
             }
@@ -139,17 +132,24 @@ fn fold_noting_shifts(text: &str, folded: &mut String, mut shifted: impl FnMut(u
     *folded = text;
 }
 
-/// Folds a vector as if it were ASCII, and says how many of its leading bytes are.
+/// Folds whole vectors while they are ASCII, and says how many bytes that dealt with.
 #[inline]
-fn fold_ascii(chunk: &[u8; LANES], out: &mut [u8]) -> usize {
-    let lanes = i8x16::from_array(chunk.map(|byte| byte as i8));
-    let upper =
-        lanes.simd_gt(i8x16::splat(b'A' as i8 - 1)) & lanes.simd_lt(i8x16::splat(b'Z' as i8 + 1));
-    let quote = lanes.simd_eq(i8x16::splat(b'"' as i8));
-    let folded =
-        lanes ^ (upper & i8x16::splat(0x20)) ^ (quote & i8x16::splat((b'"' ^ b'\'') as i8));
-    out.copy_from_slice(&folded.to_array().map(|lane| lane as u8));
-    (lanes.to_bitmask() | 1 << LANES).trailing_zeros() as usize
+fn fold_ascii(bytes: &[u8], out: &mut [u8]) -> usize {
+    let mut done = 0;
+    for (chunk, out) in bytes.as_chunks::<LANES>().0.iter().zip(out.as_chunks_mut::<LANES>().0) {
+        let lanes = i8x16::from_array(chunk.map(|byte| byte as i8));
+        let upper = lanes.simd_gt(i8x16::splat(b'A' as i8 - 1))
+            & lanes.simd_lt(i8x16::splat(b'Z' as i8 + 1));
+        let quote = lanes.simd_eq(i8x16::splat(b'"' as i8));
+        let folded =
+            lanes ^ (upper & i8x16::splat(0x20)) ^ (quote & i8x16::splat((b'"' ^ b'\'') as i8));
+        *out = folded.to_array().map(|lane| lane as u8);
+        match lanes.to_bitmask() {
+            0 => done += LANES,
+            other => return done + other.trailing_zeros() as usize,
+        }
+    }
+    done
 }
 
 /// Writes the folding of a character that grows or joins the one before; returns where it ends.
