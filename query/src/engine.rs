@@ -110,7 +110,7 @@ impl Engine {
         }
     }
 
-    /// The bare top `k` passages by BM25: the first stage of a search, with no stop list.
+    /// The bare top `k` passages by BM25 over the query's words and pairs, as other engines score them.
     pub fn retrieve(
         &self,
         snapshot: &Snapshot,

@@ -96,7 +96,7 @@ impl View<'_> {
         Ok(answer)
     }
 
-    /// The bare top `k` by BM25, with every term of the query and no other signal.
+    /// The bare top `k` by BM25, with the terms of [`Query::literal`] and no other signal.
     pub(crate) fn retrieve(&self, query: &str, k: usize) -> Result<Vec<Hit>, QueryError> {
         let live = self.snapshot.live();
         Ok(scorer::top(
@@ -143,7 +143,7 @@ impl View<'_> {
     }
 }
 
-/// The terms that [`crate::Engine::retrieve`] scores, each with the factor on its weight.
-pub fn literal_terms(query: &str) -> Vec<(String, f32)> {
-    Query::literal(query).terms.into_iter().map(|term| (term.term, term.boost)).collect()
+/// The terms that [`crate::Engine::retrieve`] scores.
+pub fn literal_terms(query: &str) -> Vec<String> {
+    Query::literal(query).terms.into_iter().map(|term| term.term).collect()
 }

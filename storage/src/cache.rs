@@ -15,8 +15,10 @@ const SWEEP_BYTES_PER_FILE: u64 = 256;
 /// A query that began in an earlier epoch may still add to the cache.
 const EPOCHS_SWEPT: usize = 4;
 
-/// An index's epoch, one of its blobs, and where in that a block starts.
-type Key = (i64, BlobId, u16);
+/// Where in a blob a block starts, and its length; zeros for a whole blob.
+pub(crate) type Extent = (u16, u32);
+/// An index's epoch, one of its blobs, and a block that starts there.
+type Key = (i64, BlobId, Extent);
 type Weighed = (Arc<dyn Any + Send + Sync>, usize);
 
 #[derive(Clone)]

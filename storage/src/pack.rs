@@ -7,6 +7,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::blob::Blob;
+use crate::cache::Extent;
 use crate::schema::PAGE_BYTES;
 use crate::{BlobId, Outbox, StorageError};
 
@@ -22,6 +23,18 @@ pub struct Block {
 }
 
 impl Block {
+    pub(crate) fn part(self, bytes: Range<usize>) -> Self {
+        let start = usize::from(self.offset) + bytes.start;
+        Self {
+            row: self.row.after(start / ROW_BYTES),
+            offset: (start % ROW_BYTES) as u16,
+            length: bytes.len() as u32,
+        }
+    }
+
+    pub(crate) fn key(self) -> (BlobId, Extent) {
+        (self.row, (self.offset, self.length))
+    }
     /// Each of its rows, with the bytes of that row that are its own.
     pub(crate) fn pieces(self) -> impl Iterator<Item = (BlobId, Range<usize>)> {
         let (start, end) =

@@ -1,5 +1,6 @@
-//! A segment: the sorted terms of some passages, in blocks of about 4 KB.
+//! A segment: the sorted terms of some passages, in blocks of about 64 KB.
 //!
+//! A term is looked for between two of a block's restarts, which are about 2 KB apart.
 //! An entry of a block is the length shared with the term before, the length and bytes of the
 //! rest of the term, and the length and bytes of its postings.
 
@@ -11,27 +12,42 @@ use serde::{Deserialize, Serialize};
 use crate::blob::{Blob, put_varint, take_varint};
 use crate::{BlobId, Block, Outbox, Pack, SegmentId, StorageError, postings};
 
-const BLOCK_BYTES: usize = 4_000;
+const BLOCK_BYTES: usize = 64_000;
+const RESTART_BYTES: usize = 2_000;
 const PACK_BYTES: usize = 512 << 10;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Segment {
     /// The number of tokens in each passage.
     pub(crate) lengths: Vec<u16>,
-    /// The first term of each block, end to end, and the place of each in that.
+    /// The terms of the restarts, end to end.
     term_bytes: Vec<u8>,
-    first_terms: Vec<Range<u32>>,
+    restarts: Vec<Restart>,
     pub(crate) blocks: Vec<Block>,
     pub(crate) rows: Vec<Range<BlobId>>,
 }
 
+/// An entry that shares nothing with the one before.
+#[derive(Debug, Serialize, Deserialize)]
+struct Restart {
+    term: Range<u32>,
+    block: u32,
+    offset: u32,
+}
+
 impl Segment {
-    /// The only block that can hold `term`.
-    pub(crate) fn block_for(&self, term: &[u8]) -> Option<Block> {
-        let after = self.first_terms.partition_point(|first| {
-            &self.term_bytes[first.start as usize..first.end as usize] <= term
+    /// The only block that can hold `term`, and the part of it to look in.
+    pub(crate) fn block_for(&self, term: &[u8]) -> Option<(Block, Range<usize>)> {
+        let after = self.restarts.partition_point(|Restart { term: first, .. }| {
+            self.term_bytes[first.start as usize..first.end as usize].iter().le(term)
         });
-        Some(self.blocks[after.checked_sub(1)?])
+        let restart = &self.restarts[after.checked_sub(1)?];
+        let block = self.blocks[restart.block as usize];
+        let next = self.restarts.get(after).filter(|next| next.block == restart.block);
+        Some((
+            block,
+            restart.offset as usize..next.map_or(block.length, |next| next.offset) as usize,
+        ))
     }
 }
 
@@ -56,10 +72,10 @@ fn shared_length(a: &[u8], b: &[u8]) -> usize {
     a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
 
-/// Where the postings of `term` start in `block`.
-pub(crate) fn find_term(block: &[u8], term: &[u8]) -> Option<usize> {
+/// Where the postings of `term` start in `block`, looking from the restart `at`.
+pub(crate) fn find_term(block: &[u8], mut at: usize, term: &[u8]) -> Option<usize> {
     // `matched` bytes of `term` agree with the entry before, which sorts below it.
-    let (mut at, mut matched) = (0, 0);
+    let mut matched = 0;
     loop {
         let entry = Entry::at(block, at)?;
         if entry.shared < matched {
@@ -83,6 +99,9 @@ pub struct SegmentWriter<'a> {
     outbox: &'a Outbox,
     segment: Segment,
     pack: Pack,
+    closed_blocks: u32,
+    /// Where in the open block the next restart is due.
+    restart_due: usize,
     previous_term: Vec<u8>,
     postings: Vec<u8>,
 }
@@ -90,7 +109,7 @@ pub struct SegmentWriter<'a> {
 impl<'a> SegmentWriter<'a> {
     pub fn new(outbox: &'a Outbox) -> Self {
         let (segment, pack, previous_term, postings) = Default::default();
-        Self { outbox, segment, pack, previous_term, postings }
+        Self { outbox, segment, pack, closed_blocks: 0, restart_due: 0, previous_term, postings }
     }
 
     /// Terms come in ascending order and have at most 255 bytes.
@@ -105,8 +124,11 @@ impl<'a> SegmentWriter<'a> {
         self.postings.clear();
         postings::encode(passages, frequencies, &mut self.postings);
         let open = self.pack.open_length();
-        if open == 0 || open + self.postings.len() > BLOCK_BYTES {
-            self.start_block(term)?;
+        if open > 0 && open + self.postings.len() > BLOCK_BYTES {
+            self.close_block()?;
+        }
+        if self.pack.open_length() + self.postings.len() >= self.restart_due {
+            self.restart(term);
         }
         let (shared, block) = (shared_length(&self.previous_term, term), &mut self.pack.bytes);
         block.extend([shared as u8, (term.len() - shared) as u8]);
@@ -125,16 +147,23 @@ impl<'a> SegmentWriter<'a> {
         self.outbox.put_segment(id, Blob::of(&Segment { lengths, ..self.segment })?)
     }
 
-    fn start_block(&mut self, term: &[u8]) -> Result<(), StorageError> {
+    fn close_block(&mut self) -> Result<(), StorageError> {
         self.pack.close_block();
-        if self.pack.bytes.len() > PACK_BYTES {
-            self.send_pack()?;
-        }
-        let start = self.segment.term_bytes.len() as u32;
+        (self.closed_blocks, self.restart_due) = (self.closed_blocks + 1, 0);
+        if self.pack.bytes.len() > PACK_BYTES { self.send_pack() } else { Ok(()) }
+    }
+
+    fn restart(&mut self, term: &[u8]) {
+        let (start, offset) = (self.segment.term_bytes.len() as u32, self.pack.open_length());
         self.segment.term_bytes.extend(term);
-        self.segment.first_terms.push(start..start + term.len() as u32);
+        let term = start..start + term.len() as u32;
+        self.segment.restarts.push(Restart {
+            term,
+            block: self.closed_blocks,
+            offset: offset as u32,
+        });
+        self.restart_due = offset + RESTART_BYTES;
         self.previous_term.clear();
-        Ok(())
     }
 
     fn send_pack(&mut self) -> Result<(), StorageError> {

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::ops::{Deref, Range};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
@@ -13,6 +14,12 @@ use crate::pool::Lease;
 use crate::postings::SegmentPostings;
 use crate::segment::find_term;
 use crate::{BlobId, Block, Catalog, FileDetail, FileEntry, Postings, StorageError, cache, schema};
+
+/// A process that has looked up this many terms will look up more, so it reads whole blocks of
+/// them, if the index is small enough for all of its blocks to fit in the cache.
+const READ_AHEAD_AFTER: u64 = 100;
+const READ_AHEAD_PASSAGES: usize = 60_000;
+static LOOKUPS: AtomicU64 = AtomicU64::new(0);
 
 /// Threads may share it. Drop it soon: the log of a busy index cannot be emptied past it.
 #[derive(Default)]
@@ -61,7 +68,7 @@ impl Snapshot {
     }
 
     pub fn detail(&self, file: &FileEntry) -> Result<Arc<FileDetail>, StorageError> {
-        self.cached((file.id.0, 0), || {
+        self.cached((file.id.0, (0, 0)), || {
             self.read(file.id.0, |bytes| {
                 Ok((decode(bytes)?, size_of::<FileDetail>() + 3 * bytes.len()))
             })
@@ -83,7 +90,7 @@ impl Snapshot {
             .take_while(|&index| detail.blocks[index].0 < range.end)
             .map(|index| {
                 let (start, block) = detail.blocks[index];
-                let block = self.cached((block.row, block.offset), || {
+                let block = self.cached(block.key(), || {
                     // Unpacked outside the connection's lock, so that threads can do it side by side.
                     let text = unpack_text(&self.read_block(block)?)?;
                     let bytes = text.len();
@@ -106,12 +113,15 @@ impl Snapshot {
 
     pub fn postings(&self, term: &str) -> Result<Postings, StorageError> {
         let mut lists = Vec::new();
+        let reads_ahead = self.lengths().len() <= READ_AHEAD_PASSAGES
+            && LOOKUPS.fetch_add(1, Relaxed) > READ_AHEAD_AFTER;
         for view in self.segments() {
-            let Some(block) = view.segment.block_for(term.as_bytes()) else { continue };
-            let block = self.cached((block.row, block.offset), || {
-                Ok((self.read_block(block)?, block.length as usize))
-            })?;
-            if let Some(start) = find_term(&block, term.as_bytes()) {
+            let Some((block, part)) = view.segment.block_for(term.as_bytes()) else { continue };
+            let (block, restart) =
+                if reads_ahead { (block, part.start) } else { (block.part(part), 0) };
+            let block =
+                self.cached(block.key(), || Ok((self.read_block(block)?, block.length as usize)))?;
+            if let Some(start) = find_term(&block, restart, term.as_bytes()) {
                 lists.push(SegmentPostings { passages: view.passages.clone(), block, start });
             }
         }
@@ -120,11 +130,11 @@ impl Snapshot {
 
     fn cached<T: Any + Send + Sync>(
         &self,
-        (row, offset): (BlobId, u16),
+        (row, extent): (BlobId, cache::Extent),
         load: impl FnOnce() -> Result<(T, usize), StorageError>,
     ) -> Result<Arc<T>, StorageError> {
         self.guard.as_ref().map_or(Ok(()), |guard| guard())?;
-        cache::get_or_load((self.catalog.state.epoch, row, offset), load)
+        cache::get_or_load((self.catalog.state.epoch, row, extent), load)
     }
 
     pub(crate) fn read_block(&self, block: Block) -> Result<Vec<u8>, StorageError> {

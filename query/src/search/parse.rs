@@ -85,10 +85,11 @@ impl Query {
         query
     }
 
-    /// Every term of the text, stop words too.
+    /// Every word and pair of the text, stop words too, and the characters that are in no pair.
     pub fn literal(text: &str) -> Self {
         let mut query = Self::default();
         query.add_terms(&fold(&text.split_whitespace().collect::<Vec<_>>().join(SEPARATOR)), true);
+        query.terms.retain(|term| term.boost == 1.0);
         query
     }
 

@@ -40,10 +40,10 @@ fn top_k_equals_a_naive_scorers() {
     for _ in 0..150 {
         let (query, k) = (prose::query(&mut random), [1, 3, 10, 60][random.usize(..4)]);
         let mut scores = vec![0.0; passages.len()];
-        for (term, boost) in inkdex_query::literal_terms(&query) {
+        for term in inkdex_query::literal_terms(&query) {
             let holders =
                 counted.iter().filter(|passage| passage.0.contains_key(&term)).count() as f64;
-            let weight = f64::from(boost) * (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln();
+            let weight = (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln();
             let (k1, b) = (f64::from(inkdex_query::K1), f64::from(inkdex_query::B));
             for (score, (counts, length)) in scores.iter_mut().zip(&counted) {
                 *score += counts.get(&term).map_or(0.0, |tf| {
