@@ -29,8 +29,8 @@ pub(super) const MISQUOTATION: f32 = 4.0;
 pub(super) const WORD_ORDER: f32 = 2.0;
 pub(super) const WORD_ORDER_BYTES: usize = 10;
 
-/// All feedback terms together, as a share of the query's own. More gains nothing.
-pub(super) const FEEDBACK: f32 = 0.1;
+/// All feedback terms together, as a share of the query's own.
+pub(super) const FEEDBACK: f32 = 0.35;
 /// The factor on a pair of characters among them, which is often not a word.
 pub(super) const FEEDBACK_PAIR: f32 = 0.3;
 
