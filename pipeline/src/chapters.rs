@@ -15,6 +15,7 @@ mod outline;
 mod run;
 
 use inkdex_storage::{ChapterLabel, Document, DocumentKind, Notice};
+use inkdex_text::paths::stem_of;
 
 use self::cuts::Expecting;
 use self::kind::ChapterName;
@@ -28,7 +29,7 @@ const MAX_UNDIVIDED_BYTES: u64 = 128 << 10;
 
 /// The file's title and its documents.
 pub(crate) fn divide(found: &Found, draft: &mut Draft) -> (String, Vec<(u64, Document)>) {
-    let stem = kind::stem(&found.path);
+    let stem = stem_of(&found.path);
     let title = draft.title.as_deref().map_or_else(|| stem.to_owned(), title);
     let is_epub = !draft.entries.is_empty();
     let declared = draft.note.as_ref().and_then(|note| note.kind.as_deref());

@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use cap_std::fs::Dir;
 use inkdex_storage::{Notice, Role, Stamp};
 use inkdex_text::natural_cmp;
+use inkdex_text::paths::name_of;
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
@@ -109,7 +110,7 @@ pub fn role_at(sources: &Sources, dir: &Dir, path: &str) -> io::Result<Option<Ro
 /// Whether a change to `path` can change how other files are listed, so that only a walk of the
 /// whole work is sure to see all that follows from it.
 pub fn affects_other_files(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
+    let name = name_of(path);
     name == "inkdex.toml" || rules::IGNORE_FILES.contains(&name) || inkos::shapes_layout(path)
 }
 

@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 use encoding_rs::Encoding;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use inkdex_storage::DocumentKind;
+use inkdex_text::paths::folder_of;
 use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
@@ -34,9 +35,8 @@ impl Kinds {
         if self.0.is_empty() {
             return None;
         }
-        let mut paths = std::iter::successors(Some(path), |path| {
-            (!path.is_empty()).then(|| path.rsplit_once('/').map_or("", |(folder, _)| folder))
-        });
+        let mut paths =
+            std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| folder_of(path)));
         paths.find_map(|path| self.0.get(&path.to_owned().into()).copied())
     }
 }

@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use inkdex_storage::{Catalog, DocumentKind};
+use inkdex_text::paths::name_of;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Book {
@@ -35,11 +36,7 @@ impl Books {
         for (index, file) in catalog.files().iter().enumerate() {
             let path = file.book();
             let number = *by_path.entry(path).or_insert_with(|| {
-                let title = if path == file.path {
-                    &file.title
-                } else {
-                    path.rsplit('/').next().unwrap_or(path)
-                };
+                let title = if path == file.path { &file.title } else { name_of(path) };
                 joined.books.push(Book {
                     path: path.into(),
                     title: title.into(),

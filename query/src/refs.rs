@@ -23,15 +23,7 @@ pub fn reference(prefix: &str, parts: &[&str]) -> String {
         hasher.update(&b"\0"[..index.min(1)]);
         hasher.update(part);
     }
-    [prefix, ":", &to_hex(&hasher.finalize()[..DIGITS / 2])].concat()
-}
-
-pub(crate) fn to_hex(bytes: &[u8]) -> String {
-    let mut digits = vec![0; bytes.len() * 2];
-    hex::encode_to_slice(bytes, &mut digits)
-        .ok()
-        .and_then(|()| String::from_utf8(digits).ok())
-        .unwrap_or_default()
+    [prefix, ":", &hex::encode(&hasher.finalize()[..DIGITS / 2])].concat()
 }
 
 fn digits(reference: &str) -> &str {

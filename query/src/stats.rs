@@ -7,7 +7,6 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use crate::refs::to_hex;
 use crate::scope::Scope;
 use crate::view::View;
 use crate::{Evidence, Exploration, Item, Layer, QueryError, SourceKind};
@@ -72,7 +71,7 @@ impl View<'_> {
             relative_path: ".writing-index".into(),
             start_line: 1,
             end_line: 1,
-            evidence_hash: to_hex(&Sha256::digest(&excerpt)),
+            evidence_hash: hex::encode(Sha256::digest(&excerpt)),
             bytes: excerpt.len(),
             characters: excerpt.chars().count(),
             excerpt,

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use inkdex_storage::{DocumentKind, FileDetail, FileEntry, Snapshot, StoredText, index_at};
 use sha2::{Digest, Sha256};
 
-use crate::refs::to_hex;
 use crate::story::Stories;
 use crate::{Books, Chapter, Evidence, Item, QueryError, SourceKind};
 
@@ -89,7 +88,7 @@ impl<'a> View<'a> {
             start_line,
             end_line: start_line + line_ends(excerpt.strip_suffix('\n').unwrap_or(excerpt)),
             excerpt: excerpt.to_owned(),
-            evidence_hash: to_hex(&Sha256::digest(excerpt)),
+            evidence_hash: hex::encode(Sha256::digest(excerpt)),
             bytes: excerpt.len(),
             characters: excerpt.chars().count(),
             revision: self.snapshot.revision(),

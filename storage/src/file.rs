@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     BlobId, Block, Document, DocumentKind, FileId, Note, Notice, Role, RowId, SegmentId, Stamp,
 };
+use inkdex_text::paths::folder_of;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FileEntry {
@@ -66,7 +67,7 @@ impl FileEntry {
         match &self.role.book {
             Some(book) => book,
             None if is_epub || self.count_of(DocumentKind::Chapter) > 1 => &self.path,
-            None => self.path.rsplit_once('/').map_or("", |(folder, _)| folder),
+            None => folder_of(&self.path),
         }
     }
 

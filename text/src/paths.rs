@@ -44,6 +44,12 @@ pub fn name_of(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
+/// The name without its last extension.
+pub fn stem_of(path: &str) -> &str {
+    let name = name_of(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
 /// Only `.md`: in a vault with dotted names, `tools.markdown` is the name of a note.
 pub fn without_markdown_extension(path: &str) -> &str {
     match path.rsplit_once('.') {

@@ -2,13 +2,9 @@
 
 use inkdex_storage::DocumentKind;
 use inkdex_text::numerals;
+use inkdex_text::paths::stem_of;
 
 use super::heading::{self, Confidence, Heading, Style};
-
-pub(super) fn stem(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
 
 /// The kind that a folder's name, a file's name or a `type` stands for.
 pub(super) fn named(name: &str) -> Option<DocumentKind> {
@@ -40,7 +36,7 @@ pub(super) fn named(name: &str) -> Option<DocumentKind> {
 
 /// The kind that the file's own name gives it, or else the nearest folder that has one.
 pub(super) fn of_path(path: &str) -> Option<DocumentKind> {
-    let own = named(stem(path)).filter(|kind| *kind != DocumentKind::Chapter);
+    let own = named(stem_of(path)).filter(|kind| *kind != DocumentKind::Chapter);
     own.or_else(|| path.rsplit('/').skip(1).find_map(named))
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ignore::gitignore::Gitignore;
 use inkdex_storage::{Notice, Role};
+use inkdex_text::paths::name_of;
 
 use super::inkos::{self, Book};
 use super::{Entry, Walk, child};
@@ -114,7 +115,7 @@ impl Rules {
 
 /// As in `chapters/02-the-north`.
 fn is_numbered_part(parent: &str, name: &str) -> bool {
-    let above = parent.rsplit('/').next().unwrap_or(parent);
+    let above = name_of(parent);
     name.starts_with(|c: char| c.is_ascii_digit())
         && ["chapters", "章节", "正文"].iter().any(|known| above.eq_ignore_ascii_case(known))
 }

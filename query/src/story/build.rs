@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 use inkdex_storage::{DocumentKind, LinkKind, StoredText};
+use inkdex_text::paths::{name_of, stem_of};
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
@@ -21,11 +22,6 @@ use crate::{QueryError, SourceKind, reference};
 
 /// Names are looked for in this much of a book, spread evenly; mentions are counted in all of it.
 const SURVEYED_BYTES: u64 = 48 << 20;
-
-fn stem(path: &str) -> &str {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
 
 impl View<'_> {
     pub(super) fn build_story(
@@ -142,7 +138,7 @@ impl View<'_> {
             }
             let declared = sheets::read(&Sheet {
                 kind: part.kind,
-                stem: stem(path),
+                stem: stem_of(path),
                 note_type: note.and_then(|note| note.kind.as_deref()),
                 aliases: note.map_or(&[], |note| &note.aliases),
                 chapter: note.and_then(|note| note.chapter),
@@ -269,7 +265,9 @@ impl View<'_> {
                 entity.definitions.iter().filter(|card| card.declared.form == sheets::Form::Card)
             {
                 cards
-                    .entry(name_key(stem(&self.snapshot.files()[story.part(card.part).file].path)))
+                    .entry(name_key(stem_of(
+                        &self.snapshot.files()[story.part(card.part).file].path,
+                    )))
                     .or_insert(id);
             }
         }
@@ -292,8 +290,7 @@ impl View<'_> {
             for (at, _) in text.match_indices("[[") {
                 let inside =
                     text[at + 2..].split(['|', '#', '\\', '[', ']']).next().unwrap_or_default();
-                let name =
-                    inside.rsplit('/').next().unwrap_or(inside).trim().trim_end_matches(".md");
+                let name = name_of(inside).trim().trim_end_matches(".md");
                 let key = name_key(name);
                 if !targets.1.contains(inside.trim()) || !seen.insert(key.clone()) {
                     continue;
