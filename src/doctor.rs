@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use inkdex_library::{Examination, Finding, Homes, Level, Library, Roots};
+use inkdex_library::{Examination, Finding, Level};
 
 use crate::failure::Failure;
-use crate::output::{DETAIL, ERROR, NOTICE, TITLE, print, print_json, printable};
-use crate::serve::roots_from_environment;
+use crate::output::{DETAIL, ERROR, NOTICE, TITLE, printable, show};
+use crate::{environment, work};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,28 +20,24 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let named =
-        |variable| std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from);
-    let (vault, vault_index) = (named("WIKI_DIR"), named("WIKI_INDEX_DB"));
+    let (vault, vault_index) = (environment::path("WIKI_DIR"), environment::path("WIKI_INDEX_DB"));
     let mut paths = arguments.paths;
     if paths.is_empty() {
-        paths.extend(roots_from_environment().into_iter().chain(vault.clone()));
+        paths.extend(environment::roots().into_iter().chain(vault.clone()));
     }
     if paths.is_empty() {
         paths.push(".".into());
     }
-    let library = Library::new(Roots::default(), Homes::from_environment());
+    let library = work::library();
     let vault = vault.and_then(|vault| vault.canonicalize().ok());
     let examine = |path: &PathBuf| {
         let is_vault = vault.is_some() && path.canonicalize().ok() == vault;
         library.examine(path, vault_index.as_deref().filter(|_| is_vault))
     };
     let examinations: Vec<_> = paths.iter().flat_map(examine).collect();
-    if arguments.json {
-        print_json(&examinations)?;
-    } else {
-        print(|text| examinations.iter().try_for_each(|examination| describe(text, examination)))?;
-    }
+    show(arguments.json, &examinations, &[], |text| {
+        examinations.iter().try_for_each(|examination| describe(text, examination))
+    })?;
     if examinations.iter().any(Examination::has_error) { Err(Failure::Reported) } else { Ok(()) }
 }
 

@@ -24,10 +24,14 @@ impl Failure {
         Self::Other { status: 2, message: message.into() }
     }
 
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self::Other { status: 1, message: message.into() }
+    }
+
     /// Tells the user, and gives the exit status.
     pub fn report(self) -> ExitCode {
         let (status, message) = match self {
-            // The reader, such as `head`, has all that it wants.
+            // A server's client has gone, which is one way to stop it.
             Self::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;
             }
@@ -55,6 +59,6 @@ impl From<io::Error> for Failure {
 
 impl From<TokenError> for Failure {
     fn from(error: TokenError) -> Self {
-        Self::Other { status: 1, message: error.to_string() }
+        Self::failed(error.to_string())
     }
 }

@@ -58,7 +58,7 @@ struct Book<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let work = crate::open_work(&arguments.path)?;
+    let work = crate::work::open(&arguments.path)?;
     let jobs = arguments.jobs.map(usize::from);
     let wanted = Update { rebuild: arguments.rebuild, jobs, compact: arguments.compact };
     let Indexed { report, update, snapshot } = work.update(&wanted, &Bar::new())?;

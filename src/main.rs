@@ -1,7 +1,11 @@
 //! The `inkdex` command. Exit status: 0 done, 1 failed, 2 wrong call.
 
 mod bridge;
+mod cast;
+mod context;
 mod doctor;
+mod environment;
+mod evidence;
 mod explore;
 mod failure;
 mod index;
@@ -9,18 +13,19 @@ mod output;
 mod progress;
 mod report;
 mod serve;
-mod story;
+mod setup;
 mod team;
 mod token;
+mod vaults;
 mod wiki;
+mod work;
 
-use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Arc;
 
-use clap::{Parser, Subcommand};
+use clap::builder::RangedU64ValueParser;
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 use inkdex_library::query::Operation;
-use inkdex_library::{Homes, Library, LibraryError, Location, Roots, Work};
 
 use crate::failure::Failure;
 
@@ -28,7 +33,7 @@ use crate::failure::Failure;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, after_help = example("search ~/novels \"who stole the tide ledger\""))]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -37,42 +42,51 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Index a file or folder, reading only what has changed
-    #[command(after_help = "Example:\n  inkdex index ~/novels")]
+    #[command(after_help = example("index ~/novels"))]
     Index(index::Arguments),
     /// Rank passages for words or a question; "a phrase" must match and -word excludes
-    #[command(after_help = "Example:\n  inkdex search ~/novels 'who stole the tide ledger'")]
+    #[command(after_help = example("search ~/novels \"who stole the tide ledger\""))]
     Search(explore::Arguments),
     /// Find every place where a text occurs, in reading order
-    #[command(after_help = "Example:\n  inkdex quote ~/novels 'the sea keeps its own accounts'")]
+    #[command(after_help = example("quote ~/novels \"the sea keeps its own accounts\""))]
     Quote(explore::Arguments),
     /// List a book's people, most mentioned first
-    #[command(after_help = "Example:\n  inkdex cast ~/novels/saltmarsh")]
-    Cast(story::CastArguments),
+    #[command(after_help = example("cast ~/novels/saltmarsh"))]
+    Cast(cast::Arguments),
     /// Gather what a question or the next chapter needs, within a budget of tokens
     #[command(
-        after_help = "Example:\n  inkdex context ~/novels/saltmarsh --task continue_chapter --budget 4000"
+        after_help = example("context ~/novels/saltmarsh --task continue_chapter --budget 4000")
     )]
-    Context(story::ContextArguments),
+    Context(context::Arguments),
     /// Write one HTML page about a novel or a vault
-    #[command(after_help = "Example:\n  inkdex report ~/novels/saltmarsh -o saltmarsh.html")]
+    #[command(after_help = example("report ~/novels/saltmarsh -o saltmarsh.html"))]
     Report(report::Arguments),
+    /// Print the configuration that connects an MCP client, or add it to the client's settings
+    #[command(after_help = example("setup claude-code ~/novels --wiki ~/wiki --write"))]
+    Setup(setup::Arguments),
     /// Serve the tools over MCP
-    #[command(after_help = "Example:\n  inkdex serve ~/novels")]
+    #[command(after_help = example("serve ~/novels"))]
     Serve(serve::Arguments),
     /// Manage the tokens of the HTTP server
-    #[command(subcommand, after_help = "Example:\n  inkdex token add reviewer --read-only")]
+    #[command(subcommand, after_help = example("token add reviewer --read-only"))]
     Token(token::Command),
     /// Let a writing app in the browser upload its project and call the tools on it
     #[command(
-        after_help = "Example:\n  inkdex bridge --root ~/bridge --host-origin http://localhost:5173"
+        after_help = example("bridge --root ~/bridge --host-origin http://localhost:5173")
     )]
     Bridge(bridge::Arguments),
     /// Start, check and mend a Markdown wiki
-    #[command(subcommand, after_help = "Example:\n  inkdex wiki lint ~/wiki")]
+    #[command(subcommand, after_help = example("wiki lint ~/wiki"))]
     Wiki(wiki::Command),
     /// Check a work's folder, index and evidence, and say what to do about any fault
-    #[command(after_help = "Example:\n  inkdex doctor ~/novels")]
+    #[command(after_help = example("doctor ~/novels"))]
     Doctor(doctor::Arguments),
+    /// Print the script that completes these commands in a shell
+    #[command(after_help = example("completions bash > ~/.inkdex.bash"))]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
 }
 
 fn main() -> ExitCode {
@@ -81,18 +95,30 @@ fn main() -> ExitCode {
         Command::Search(arguments) => explore::run(Operation::Search, arguments),
         Command::Quote(arguments) => explore::run(Operation::Quote, arguments),
         Command::Doctor(arguments) => doctor::run(arguments),
-        Command::Cast(arguments) => story::cast(arguments),
-        Command::Context(arguments) => story::context(arguments),
+        Command::Cast(arguments) => cast::run(arguments),
+        Command::Context(arguments) => context::run(arguments),
         Command::Report(arguments) => report::run(arguments),
+        Command::Setup(arguments) => setup::run(arguments),
         Command::Serve(arguments) => serve::run(arguments),
         Command::Token(command) => token::run(command),
         Command::Bridge(arguments) => bridge::run(arguments),
         Command::Wiki(command) => wiki::run(command),
+        Command::Completions { shell } => completions(shell),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
-/// The work at a path from the command line.
-fn open_work(path: &Path) -> Result<Arc<Work>, LibraryError> {
-    Library::new(Roots::default(), Homes::from_environment()).open(Location::of(path)?)
+fn completions(shell: Shell) -> Result<(), Failure> {
+    Ok(output::print(|script| {
+        clap_complete::generate(shell, &mut Arguments::command(), "inkdex", script);
+        Ok(())
+    })?)
+}
+
+fn example(arguments: &str) -> String {
+    format!("Example:\n  inkdex {arguments}")
+}
+
+fn between(least: u64, most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(least..=most)
 }

@@ -14,29 +14,57 @@ pub const MATCH: Style = AnsiColor::Red.on_default().bold();
 pub const ERROR: Style = MATCH;
 pub const NOTICE: Style = AnsiColor::Yellow.on_default();
 
+/// Notices that explain every search. They are in the JSON, and would be noise on a terminal.
+const ROUTINE: [&str; 3] = ["QUERY_ANALYZED", "PRF_EXPANDED", "PRF_NO_EXPANSION"];
+
+/// Prints an answer as JSON, or else as `describe` words it, with its notices.
+pub fn show(
+    as_json: bool,
+    answer: &impl Serialize,
+    notices: &[Notice],
+    describe: impl FnOnce(&mut Vec<u8>) -> io::Result<()>,
+) -> io::Result<()> {
+    if as_json {
+        return print_json(answer);
+    }
+    print(describe)?;
+    print_notices(notices);
+    Ok(())
+}
+
 /// Prints what `write` makes, in one piece.
 pub fn print(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<()> {
     let mut text = Vec::new();
     write(&mut text)?;
-    let mut stdout = anstream::stdout().lock();
-    stdout.write_all(&text)?;
-    stdout.flush()
+    send(anstream::stdout().lock(), &text)
 }
 
 pub fn print_json(value: &impl Serialize) -> io::Result<()> {
     let mut line = serde_json::to_vec(value)?;
     line.push(b'\n');
-    io::stdout().write_all(&line)
+    send(io::stdout().lock(), &line)
 }
 
-/// Notices go to standard error, apart from the results.
-pub fn print_notices<'a>(notices: impl IntoIterator<Item = &'a Notice>) {
-    let mut stderr = anstream::stderr().lock();
-    for Notice { code, message, path } in notices {
-        let path = path.as_ref().map(|path| format!("{path}: ")).unwrap_or_default();
-        let line = format!("{path}{message} [{code}]");
-        _ = writeln!(stderr, "{NOTICE}note:{NOTICE:#} {}", printable(&line));
+/// A reader that has gone, such as `head`, has all that it wants. The command's verdict stands.
+fn send(mut stdout: impl Write, text: &[u8]) -> io::Result<()> {
+    match stdout.write_all(text).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        sent => sent,
     }
+}
+
+pub fn print_notices(notices: &[Notice]) {
+    for Notice { code, message, path } in notices {
+        if !ROUTINE.contains(&&**code) {
+            let path = path.as_ref().map(|path| format!("{path}: ")).unwrap_or_default();
+            note(&format!("{path}{message} [{code}]"));
+        }
+    }
+}
+
+/// Goes to standard error, apart from the results.
+pub fn note(line: &str) {
+    _ = writeln!(anstream::stderr().lock(), "{NOTICE}note:{NOTICE:#} {}", printable(line));
 }
 
 /// Text from a file, without the control characters by which it could drive a terminal.

@@ -10,16 +10,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use inkdex_library::wiki::WikiOptions;
-use inkdex_library::{Homes, Library, LibraryError, Reply, Roots, Vault, VaultSpec, Work};
+use inkdex_library::{LibraryError, Reply, Vault, VaultSpec, Work};
 
 use crate::failure::Failure;
 use crate::progress::Bar;
-use crate::story::Book;
+use crate::work::{Scope, library};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    book: Book,
+    scope: Scope,
     /// The .html file to write
     #[arg(long, short, value_name = "FILE", value_parser = html_file)]
     output: PathBuf,
@@ -34,16 +34,12 @@ fn html_file(name: &str) -> Result<PathBuf, &'static str> {
     is_html.then(|| name.into()).ok_or("the name must end in .html")
 }
 
-pub fn run(Arguments { book, output, vault }: Arguments) -> Result<(), Failure> {
-    let work = crate::open_work(&book.path)?;
-    let is_of_book = book.part.is_some() || book.until_chapter.is_some() || !book.path.is_dir();
-    let page = match vault || !is_of_book && is_vault(&work)? {
-        true => of_vault(&work)?,
-        false => of_novel(&work, &book)?,
-    };
-    if work.is_empty()? {
-        return Err(LibraryError::NoSources(book.path).into());
-    }
+pub fn run(Arguments { scope, output, vault }: Arguments) -> Result<(), Failure> {
+    let is_of_book = scope.part.is_some() || scope.until_chapter.is_some() || !scope.path.is_dir();
+    let (_, page) = scope.ask(|work| match vault || !is_of_book && is_vault(work)? {
+        true => Ok(of_vault(work)?),
+        false => of_novel(work, &scope),
+    })?;
     Ok(fs::write(&output, page).map_err(LibraryError::at(&output))?)
 }
 
@@ -62,14 +58,14 @@ fn of_vault(work: &Work) -> Result<String, LibraryError> {
     let options = WikiOptions { read_only: true, ..WikiOptions::default() };
     let spec =
         VaultSpec { name: None, folder: work.location().root.clone(), index_file: None, options };
-    let vault = Vault::open(&Library::new(Roots::default(), Homes::from_environment()), spec)?;
+    let vault = Vault::open(&library(), spec)?;
     Ok(vault.view(&Bar::new(), |view| vault::render(view, &name_of(work)).map(Reply::new))?.found)
 }
 
-fn of_novel(work: &Arc<Work>, book: &Book) -> Result<String, Failure> {
+fn of_novel(work: &Arc<Work>, scope: &Scope) -> Result<String, Failure> {
     let overview = work.read(&Bar::new(), |current| {
         let overview =
-            work.engine().overview(&current.snapshot, book.part.as_deref(), book.until_chapter);
+            work.engine().overview(&current.snapshot, scope.part.as_deref(), scope.until_chapter);
         overview.map_err(LibraryError::from)
     })?;
     match overview {

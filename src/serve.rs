@@ -7,10 +7,11 @@ use inkdex_library::{Homes, Library, Roots};
 use inkdex_mcp::{Access, Server, serve_stdio};
 
 use crate::failure::Failure;
-use crate::team;
+use crate::{environment, team, vaults};
 
+/// What a server offers.
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct Offer {
     /// The folders that the writing tools may read [env: WRITING_MCP_ROOTS]
     #[arg(value_name = "ROOT")]
     roots: Vec<PathBuf>,
@@ -18,10 +19,30 @@ pub struct Arguments {
     #[arg(long = "wiki", value_name = "[NAME=]DIR")]
     vaults: Vec<PathBuf>,
     #[command(flatten)]
-    wiki: crate::wiki::Options,
+    pub wiki: vaults::Options,
     /// Leave out the tools that change files
     #[arg(long)]
-    read_only: bool,
+    pub read_only: bool,
+}
+
+impl Offer {
+    pub fn roots(&self) -> Vec<PathBuf> {
+        if self.roots.is_empty() { environment::roots() } else { self.roots.clone() }
+    }
+
+    pub fn vaults(&self) -> Vec<PathBuf> {
+        if self.vaults.is_empty() {
+            Vec::from_iter(environment::path("WIKI_DIR"))
+        } else {
+            self.vaults.clone()
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    offer: Offer,
     /// How long a call waits for indexing before it is told to come back
     #[arg(long, value_name = "SECONDS", default_value_t = Access::PATIENCE.as_secs())]
     wait: u64,
@@ -29,29 +50,18 @@ pub struct Arguments {
     team: team::Arguments,
 }
 
-pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let address = arguments.team.address()?;
-    let folders =
-        if arguments.roots.is_empty() { roots_from_environment() } else { arguments.roots };
-    let library = Library::served(Roots::new(folders)?, Homes::from_environment());
+pub fn run(Arguments { offer, wait, team }: Arguments) -> Result<(), Failure> {
+    let address = team.address()?;
+    let library = Library::served(Roots::new(offer.roots())?, Homes::from_environment());
     let access = Access {
-        vaults: arguments.wiki.open(&library, &arguments.vaults, arguments.read_only)?,
-        author: arguments.wiki.author(),
-        read_only: arguments.read_only,
-        patience: Duration::from_secs(arguments.wait),
+        vaults: offer.wiki.open(&library, &offer.vaults(), offer.read_only)?,
+        author: offer.wiki.author(),
+        read_only: offer.read_only,
+        patience: Duration::from_secs(wait),
         ..Access::new(library)
     };
     match address {
-        Some(address) => team::run(Server::new(access), address, arguments.team),
+        Some(address) => team::run(Server::new(access), address, team),
         None => Ok(serve_stdio(Server::new(access))?),
     }
-}
-
-/// Joined as in `PATH`; entries are trimmed and blank ones ignored.
-pub fn roots_from_environment() -> Vec<PathBuf> {
-    let joined = std::env::var_os("WRITING_MCP_ROOTS").unwrap_or_default();
-    std::env::split_paths(&joined)
-        .map(|path| path.to_str().map_or_else(|| path.clone(), |text| text.trim().into()))
-        .filter(|path| !path.as_os_str().is_empty())
-        .collect()
 }

@@ -7,8 +7,8 @@ use inkdex_library::Homes;
 use inkdex_mcp::{Grant, Origin, Server, TeamOptions, TeamServer, Tokens};
 use serde_json::json;
 
-use crate::explore::between;
 use crate::failure::Failure;
+use crate::{between, environment};
 
 const DEFAULT_PORT: u16 = 8787;
 const FIRST_TOKEN: &str = "owner";
@@ -38,34 +38,13 @@ pub struct Arguments {
 impl Arguments {
     /// Where to listen, or `None` to serve standard input and output.
     pub fn address(&self) -> Result<Option<SocketAddr>, Failure> {
-        let setting = |name| {
-            std::env::var(name)
-                .ok()
-                .map(|text| text.trim().to_owned())
-                .filter(|text| !text.is_empty())
+        let Some(address) = self.http.map_or_else(address_from_environment, |at| Ok(Some(at)))?
+        else {
+            if self.no_auth || !self.hosts.is_empty() || !self.origins.is_empty() {
+                return Err(Failure::wrong_call("the HTTP options need --http ADDR"));
+            }
+            return Ok(None);
         };
-        let address =
-            match (self.http, setting("WIKI_TRANSPORT").map(|name| name.to_lowercase()).as_deref())
-            {
-                (Some(address), _) => address,
-                (None, Some("http" | "streamable-http")) => {
-                    let host = setting("WIKI_HOST").unwrap_or_default();
-                    let port =
-                        setting("WIKI_PORT").map_or(Ok(DEFAULT_PORT), |port| parse_port(&port));
-                    port.and_then(|port| resolve(&host, port)).map_err(|cause| {
-                        Failure::wrong_call(format!("WIKI_HOST or WIKI_PORT: {cause}"))
-                    })?
-                }
-                (None, Some("stdio") | None)
-                    if self.no_auth || !self.hosts.is_empty() || !self.origins.is_empty() =>
-                {
-                    return Err(Failure::wrong_call("the HTTP options need --http ADDR"));
-                }
-                (None, Some("stdio") | None) => return Ok(None),
-                (None, Some(_)) => {
-                    return Err(Failure::wrong_call("WIKI_TRANSPORT must be stdio or http"));
-                }
-            };
         if self.no_auth && !address.ip().is_loopback() {
             return Err(Failure::wrong_call("--no-auth is accepted on loopback only"));
         }
@@ -113,6 +92,20 @@ fn greeting(address: SocketAddr, tokens: Option<&Tokens>) -> Result<String, Fail
             "This is plain HTTP: put a TLS proxy in front of it on any network that others use.\n";
     }
     Ok(text + &format!("Inkdex is listening on http://{address}/mcp\n"))
+}
+
+fn address_from_environment() -> Result<Option<SocketAddr>, Failure> {
+    match environment::text("WIKI_TRANSPORT").map(|name| name.to_lowercase()).as_deref() {
+        Some("stdio") | None => Ok(None),
+        Some("http" | "streamable-http") => {
+            let host = environment::text("WIKI_HOST").unwrap_or_default();
+            let port =
+                environment::text("WIKI_PORT").map_or(Ok(DEFAULT_PORT), |port| parse_port(&port));
+            let address = port.and_then(|port| resolve(&host, port).map(Some));
+            address.map_err(|cause| Failure::wrong_call(format!("WIKI_HOST or WIKI_PORT: {cause}")))
+        }
+        Some(_) => Err(Failure::wrong_call("WIKI_TRANSPORT must be stdio or http")),
+    }
 }
 
 fn parse_address(text: &str) -> Result<SocketAddr, String> {

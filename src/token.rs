@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use inkdex_library::{Homes, Roots};
 use inkdex_mcp::{Grant, Reach, Token, Tokens};
 
+use crate::example;
 use crate::failure::Failure;
 use crate::output::{print, printable};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Make a token and print it, this once
+    #[command(after_help = example("token add reviewer --read-only"))]
     Add {
         /// Who holds it; the author of the notes that they write
         name: String,
@@ -26,8 +28,10 @@ pub enum Command {
         vaults: Vec<String>,
     },
     /// Show each token's name and reach
+    #[command(after_help = example("token list"))]
     List,
     /// End a token, at once on running servers too
+    #[command(after_help = example("token revoke reviewer"))]
     Revoke {
         /// The token's name
         name: String,

@@ -1,18 +1,20 @@
-//! `inkdex wiki`, and the options by which `inkdex serve` is given its vaults.
+//! `inkdex wiki`.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use inkdex_library::wiki::{Wiki, WikiOptions};
+use inkdex_library::wiki::Wiki;
 use inkdex_library::{
-    FormatReport, Health, Homes, Library, LibraryError, Reply, Roots, Vault, VaultSpec, Vaults,
-    Window, WriteCall,
+    Findings, FormatReport, Health, LibraryError, Paged, Reply, Vault, Window, WriteCall,
 };
 use serde::Serialize;
 
+use crate::evidence::{from_here, write_place};
 use crate::failure::Failure;
-use crate::output::{DETAIL, PLACE, TITLE, counted, print, print_json, print_notices, printable};
+use crate::output::{DETAIL, TITLE, counted, print, printable, show};
 use crate::progress::Bar;
+use crate::vaults::Options;
+use crate::{example, work};
 
 /// Of each list in `health`; `--json` has them whole.
 const ROWS_SHOWN: usize = 20;
@@ -20,14 +22,17 @@ const ROWS_SHOWN: usize = 20;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Start a wiki: write SCHEMA.md, index.md and log.md where they are missing
+    #[command(after_help = example("wiki init ~/wiki"))]
     Init {
         /// The vault; it is made if need be
         #[arg(env = "WIKI_DIR")]
         dir: PathBuf,
     },
     /// Check every note against the rules; exit 1 on findings
+    #[command(after_help = example("wiki lint ~/wiki"))]
     Lint(Upkeep),
     /// Mend titles, types, dates, H1s and wikilinks, never prose
+    #[command(after_help = example("wiki format ~/wiki --dry-run"))]
     Format {
         #[command(flatten)]
         upkeep: Upkeep,
@@ -36,6 +41,7 @@ pub enum Command {
         dry_run: bool,
     },
     /// Show compliance, types, authors, tag drift and oversized notes
+    #[command(after_help = example("wiki health ~/wiki"))]
     Health(Upkeep),
 }
 
@@ -51,140 +57,75 @@ pub struct Upkeep {
     json: bool,
 }
 
-#[derive(clap::Args)]
-#[group(id = "wiki_options")]
-pub struct Options {
-    /// The name that writes are logged under, and the `author` of new notes
-    #[arg(long, value_name = "NAME", env = "WIKI_AUTHOR")]
-    author: Option<String>,
-    /// Commit each write to the vault's Git repository
-    #[arg(long)]
-    git: bool,
-    /// A SCHEMA.md whose tags and types are valid in every vault
-    #[arg(long, value_name = "FILE")]
-    shared_schema: Option<PathBuf>,
-    /// Where the index of the (first) vault goes [env: WIKI_INDEX_DB]
-    #[arg(long, value_name = "FILE")]
-    index_db: Option<PathBuf>,
-}
-
-impl Options {
-    pub fn author(&self) -> Option<String> {
-        self.author.as_deref().map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned)
-    }
-
-    /// Opens each `DIR` or `NAME=DIR`, or else `WIKI_DIR`.
-    pub fn open(
-        &self,
-        library: &Library,
-        given: &[PathBuf],
-        read_only: bool,
-    ) -> Result<Vaults, LibraryError> {
-        let from_environment = variable("WIKI_DIR");
-        let given = if given.is_empty() { from_environment.as_slice() } else { given };
-        let mut index_file = self.index_db.clone().or_else(|| variable("WIKI_INDEX_DB"));
-        let options =
-            WikiOptions { read_only, git: self.git, shared_schema: self.shared_schema.clone() };
-        let specs = given.iter().map(|given| {
-            let (name, folder) = named(given);
-            VaultSpec { name, folder, index_file: index_file.take(), options: options.clone() }
-        });
-        Vaults::open(library, specs.collect())
-    }
-}
-
-/// Clients pass a setting that was left blank as an empty variable.
-fn variable(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
-}
-
-fn named(given: &Path) -> (Option<String>, PathBuf) {
-    match given.to_str().and_then(|text| text.split_once('=')) {
-        Some((name, folder))
-            if !name.is_empty() && !name.contains(['/', '\\']) && !given.is_dir() =>
-        {
-            (Some(name.into()), folder.into())
-        }
-        _ => (None, given.into()),
-    }
-}
-
 pub fn run(command: Command) -> Result<(), Failure> {
     match command {
-        Command::Init { dir } => {
-            let made = Wiki::init(&dir).map_err(LibraryError::from)?;
-            let line = if made.is_empty() {
-                "The wiki has its files already.".into()
-            } else {
-                format!("Wrote {}. List your tags in SCHEMA.md.", made.join(", "))
-            };
-            Ok(print(|out| writeln!(out, "{line}"))?)
-        }
+        Command::Init { dir } => init(&dir),
         Command::Lint(upkeep) => lint(&upkeep),
-        Command::Format { upkeep, dry_run } => upkeep
-            .show(
-                |vault| {
-                    let (author, bar) = (upkeep.options.author(), Bar::new());
-                    vault.format_vault(
-                        dry_run,
-                        Window::ALL,
-                        WriteCall { author: author.as_deref(), expected_hash: None, caller: &bar },
-                    )
-                },
-                write_format,
-            )
-            .map(drop),
-        Command::Health(upkeep) => {
-            let window = if upkeep.json { Ok(Window::ALL) } else { Window::new(None, ROWS_SHOWN) };
-            upkeep.show(|vault| vault.health(window?, &Bar::new()), write_health).map(drop)
-        }
+        Command::Format { upkeep, dry_run } => format(&upkeep, dry_run),
+        Command::Health(upkeep) => health(&upkeep),
     }
 }
 
 impl Upkeep {
+    fn with_vault<T>(&self, job: impl FnOnce(&Vault) -> Result<T, Failure>) -> Result<T, Failure> {
+        let vaults = self.options.open(&work::library(), std::slice::from_ref(&self.dir), false)?;
+        job(vaults.pick(None)?)
+    }
+
     fn show<T: Serialize>(
         &self,
-        ask: impl FnOnce(&Vault) -> Result<Reply<T>, LibraryError>,
+        reply: &Reply<T>,
         write: impl FnOnce(&mut Vec<u8>, &T) -> io::Result<()>,
-    ) -> Result<T, Failure> {
-        let library = Library::new(Roots::default(), Homes::from_environment());
-        let vaults = self.options.open(&library, std::slice::from_ref(&self.dir), false)?;
-        let reply = ask(vaults.pick(None)?)?;
-        if self.json {
-            print_json(&reply)?;
-        } else {
-            print(|out| write(out, &reply.found))?;
-            print_notices(&reply.notices);
-        }
-        Ok(reply.found)
+    ) -> Result<(), Failure> {
+        Ok(show(self.json, reply, &reply.notices, |out| write(out, &reply.found))?)
     }
 }
 
+fn init(dir: &Path) -> Result<(), Failure> {
+    let made = Wiki::init(dir).map_err(LibraryError::from)?;
+    Ok(print(|out| match made.as_slice() {
+        [] => writeln!(out, "The wiki has its files already."),
+        made => writeln!(out, "Wrote {}. List your tags in SCHEMA.md.", made.join(", ")),
+    })?)
+}
+
 fn lint(upkeep: &Upkeep) -> Result<(), Failure> {
-    let found = upkeep.show(
-        |vault| vault.lint(&Bar::new()),
-        |out, notes| {
-            for note in &notes.items {
-                let path = printable(note.path.as_deref().unwrap_or_default());
-                for problem in &note.problems {
-                    let (message, fix) = (printable(&problem.message), printable(&problem.fix));
-                    writeln!(
-                        out,
-                        "{PLACE}{path}:{}{PLACE:#}: {message} [{}] {DETAIL}{fix}{DETAIL:#}",
-                        problem.line, problem.rule
-                    )?;
-                }
-            }
-            let problems: usize = notes.items.iter().map(|note| note.problems.len()).sum();
-            writeln!(
-                out,
-                "{} in {}",
-                counted(problems as u64, "problem"),
-                counted(notes.items.len() as u64, "note")
-            )
-        },
-    )?;
-    if found.items.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+    upkeep.with_vault(|vault| {
+        let reply = vault.lint(&Bar::new())?;
+        // A person wants a place to click, and a script the path that the tools take.
+        let root = if io::stdout().is_terminal() { from_here(vault.root()) } else { Path::new("") };
+        upkeep.show(&reply, |out, notes| write_findings(out, root, notes))?;
+        if reply.found.items.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+    })
+}
+
+fn format(upkeep: &Upkeep, dry_run: bool) -> Result<(), Failure> {
+    let (author, bar) = (upkeep.options.author(), Bar::new());
+    let call = WriteCall { author: author.as_deref(), expected_hash: None, caller: &bar };
+    let reply = upkeep.with_vault(|vault| Ok(vault.format_vault(dry_run, Window::ALL, call)?))?;
+    drop(bar);
+    upkeep.show(&reply, write_format)
+}
+
+fn health(upkeep: &Upkeep) -> Result<(), Failure> {
+    let window = if upkeep.json { Ok(Window::ALL) } else { Window::new(None, ROWS_SHOWN) };
+    let window = window.map_err(LibraryError::from)?;
+    let reply = upkeep.with_vault(|vault| Ok(vault.health(window, &Bar::new())?))?;
+    upkeep.show(&reply, write_health)
+}
+
+fn write_findings(out: &mut Vec<u8>, root: &Path, notes: &Paged<Findings>) -> io::Result<()> {
+    for note in &notes.items {
+        let path = root.join(note.path.as_deref().unwrap_or_default());
+        for problem in &note.problems {
+            let (message, fix) = (printable(&problem.message), printable(&problem.fix));
+            write_place(out, &path, problem.line.into())?;
+            writeln!(out, ": {message} [{}] {DETAIL}{fix}{DETAIL:#}", problem.rule)?;
+        }
+    }
+    let problems = notes.items.iter().map(|note| note.problems.len() as u64).sum();
+    let notes = counted(notes.items.len() as u64, "note");
+    writeln!(out, "{} in {notes}", counted(problems, "problem"))
 }
 
 fn write_format(out: &mut Vec<u8>, report: &FormatReport) -> io::Result<()> {

@@ -1,6 +1,6 @@
 //! `index`, `search` and `quote`, as people and scripts use them.
 
-use std::process::Stdio;
+use std::process::Command;
 
 use serde_json::json;
 
@@ -79,12 +79,44 @@ fn colour_marks_matches_and_a_file_cannot_drive_the_terminal() {
 }
 
 #[test]
-fn a_closed_pipe_is_no_failure() {
+fn a_closed_pipe_changes_no_exit_status() {
     let sandbox = Sandbox::with_fixture("tide-ledger");
-    for arguments in [&["search", ".", "ledger"][..], &["index", ".", "--json"]] {
+    for (arguments, status) in [
+        (&["search", ".", "ledger"][..], 0),
+        (&["index", ".", "--json"], 0),
+        (&["cast", "."], 0),
+        (&["context", ".", "ledger"], 0),
+        (&["completions", "zsh"], 0),
+        (&["setup", "zed"], 0),
+        (&["--help"], 0),
+        (&["wiki", "lint", "."], 1),
+        (&["doctor", "missing"], 1),
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let output = Output::of(sandbox.command(arguments).stdout(Stdio::from(writer)));
-        assert_eq!((output.status, output.stderr.as_str()), (0, ""));
+        let output = Output::of(sandbox.command(arguments).stdout(writer.try_clone().unwrap()));
+        assert_eq!(output.status, status, "{arguments:?}");
+        assert!(!output.stderr.contains("error"), "{}", output.stderr);
+        let mut both = sandbox.command(arguments);
+        both.stdout(writer.try_clone().unwrap()).stderr(writer);
+        assert_eq!(both.status().unwrap().code(), Some(status), "{arguments:?}");
+    }
+}
+
+#[test]
+fn every_shell_can_complete_commands_and_options() {
+    let sandbox = Sandbox::new();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = sandbox.run(&["completions", shell]).stdout;
+        assert!(script.contains("revoke") && script.contains("until-chapter"), "{shell}");
+    }
+    if cfg!(target_os = "linux") {
+        let script = sandbox.run(&["completions", "bash"]).stdout;
+        sandbox.write("script", script);
+        let press_tab = "source ./script; COMP_WORDS=(inkdex setup cl); COMP_CWORD=2; \
+                         _inkdex inkdex cl setup; echo ${COMPREPLY[*]}";
+        let shell =
+            Output::of(Command::new("bash").args(["-c", press_tab]).current_dir(&sandbox.root));
+        assert_eq!(shell.stdout, "claude-code claude-desktop\n");
     }
 }

@@ -19,6 +19,9 @@ mod report;
 mod resolve;
 mod schemas;
 mod search;
+mod setup;
 mod story;
 mod team;
+#[cfg(unix)]
+mod terminal;
 mod wiki;

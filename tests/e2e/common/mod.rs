@@ -31,7 +31,7 @@ pub struct Output {
 impl Sandbox {
     pub fn new() -> Self {
         let scratch = tempfile::Builder::new().prefix("inkdex").tempdir().unwrap();
-        let root = scratch.path().canonicalize().unwrap().join("root");
+        let root = dunce::canonicalize(scratch.path()).unwrap().join("root");
         fs::create_dir(&root).unwrap();
         Self { _scratch: scratch, root }
     }
@@ -61,16 +61,23 @@ impl Sandbox {
         fs::read_to_string(self.root.join(path)).unwrap()
     }
 
+    /// The home folder that commands see. It is not made.
+    pub fn home(&self) -> PathBuf {
+        self.root.with_file_name("home")
+    }
+
     /// The binary, cut off from the settings of whoever runs the tests.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_inkdex"));
         for (name, _) in std::env::vars_os() {
-            let prefixes = ["INKDEX_", "WIKI_", "WRITING_MCP_", "CLICOLOR", "NO_COLOR"];
-            if prefixes.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            let ours = ["INKDEX_", "WIKI_", "WRITING_MCP_", "CLICOLOR", "NO_COLOR"];
+            let homes = ["XDG_", "APPDATA", "LOCALAPPDATA", "CLAUDE_", "CODEX_", "QODER_"];
+            if ours.iter().chain(&homes).any(|prefix| name.to_string_lossy().starts_with(prefix)) {
                 command.env_remove(name);
             }
         }
         command.args(arguments).current_dir(&self.root);
+        command.env("HOME", self.home()).env("USERPROFILE", self.home());
         command.env("INKDEX_CACHE_DIR", self.root.with_file_name("cache"));
         command.env("INKDEX_CONFIG_DIR", self.root.with_file_name("config"));
         command

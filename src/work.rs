@@ -1,0 +1,43 @@
+//! The work that a command is about.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use inkdex_library::{Homes, Library, LibraryError, Location, Roots, Work};
+
+/// Which work, which part of it, and how far into it.
+#[derive(clap::Args)]
+pub struct Scope {
+    /// A file, an InkOS book, or a folder; it is indexed first if need be
+    pub path: PathBuf,
+    /// Only this file or folder of the work; picks the book where there are several
+    #[arg(long = "path", value_name = "PART")]
+    pub part: Option<String>,
+    /// Answer as if the book ended after the chapter at this position
+    #[arg(long, value_name = "POSITION")]
+    pub until_chapter: Option<u32>,
+}
+
+impl Scope {
+    /// Opens the work and asks it something. A work with no sources is a mistaken path.
+    pub fn ask<T, E: From<LibraryError>>(
+        &self,
+        question: impl FnOnce(&Arc<Work>) -> Result<T, E>,
+    ) -> Result<(Arc<Work>, T), E> {
+        let work = open(&self.path)?;
+        let answer = question(&work)?;
+        if work.is_empty()? {
+            return Err(LibraryError::NoSources(self.path.clone()).into());
+        }
+        Ok((work, answer))
+    }
+}
+
+/// A library for paths that the user gives directly, so that no roots apply.
+pub fn library() -> Library {
+    Library::new(Roots::default(), Homes::from_environment())
+}
+
+pub fn open(path: &Path) -> Result<Arc<Work>, LibraryError> {
+    library().open(Location::of(path)?)
+}
