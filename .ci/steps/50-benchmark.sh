@@ -12,4 +12,6 @@ export INKDEX_BASELINES=$programs
 small=(--runs 1 --queries 20 --scratch "$SCRATCH")
 "$programs/inkdex-bench" compare --against fts5 --megabytes 2 "${small[@]}"
 "$programs/inkdex-bench" scale --language chinese --megabytes 1 "${small[@]}"
+"$programs/inkdex-bench" timings story vault --runs 1 --scratch "$SCRATCH"
+"$programs/inkdex-bench" timings story --rivals --scratch "$SCRATCH"
 "$programs/inkdex-bench" churn --edits 50 --megabytes 1 --file-kilobytes 10 "${small[@]}"

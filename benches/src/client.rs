@@ -33,10 +33,7 @@ impl Client {
 
     /// The structured content of a tool's reply. A failure of the tool is an error.
     pub fn call(&mut self, tool: &str, arguments: Value) -> Result<Value> {
-        let mut reply =
-            self.request("tools/call", json!({"name": tool, "arguments": arguments}))?;
-        ensure!(reply["isError"] != true, "{tool} failed: {}", reply["content"]);
-        Ok(reply["structuredContent"].take())
+        content(tool, self.request("tools/call", json!({"name": tool, "arguments": arguments}))?)
     }
 
     /// The `data` of a writing tool's reply.
@@ -82,6 +79,16 @@ impl Client {
         let line = format!("{message}\n");
         Ok(self.input.write_all(line.as_bytes())?)
     }
+}
+
+/// The structured content of the result of a call of `tool`.
+pub fn content(tool: &str, mut result: Value) -> Result<Value> {
+    ensure!(
+        result.is_object() && result["isError"] != true,
+        "{tool} failed: {}",
+        result["content"]
+    );
+    Ok(result["structuredContent"].take())
 }
 
 impl Drop for Client {

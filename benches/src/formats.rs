@@ -97,7 +97,7 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn gb18030(text: &str) -> Result<Vec<u8>> {
+pub fn gb18030(text: &str) -> Result<Vec<u8>> {
     Ok(encoding_rs::GB18030.encode(text).0.into_owned())
 }
 
@@ -113,7 +113,7 @@ fn paragraphs(text: &str) -> impl Iterator<Item = String> {
     paragraphs.map(str::trim).filter(|text| !text.is_empty()).map(escape)
 }
 
-fn epub(text: &str) -> Result<Vec<u8>> {
+pub fn epub(text: &str) -> Result<Vec<u8>> {
     let mut pages = vec![String::new()];
     for paragraph in paragraphs(text) {
         match pages.last_mut().filter(|page| page.len() < PAGE_BYTES) {

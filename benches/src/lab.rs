@@ -49,8 +49,12 @@ impl Lab {
         Ok(Self { runs: options.runs, inkdex, baselines: options.baselines.clone(), scratch })
     }
 
+    pub fn folder(&self) -> &Path {
+        self.scratch.path()
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
-        self.scratch.path().join(name)
+        self.folder().join(name)
     }
 
     /// A scratch folder, emptied if it was there.

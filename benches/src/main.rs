@@ -8,6 +8,7 @@ mod client;
 mod compare;
 mod corpus;
 mod formats;
+mod http;
 mod lab;
 mod process;
 mod quality;
@@ -17,6 +18,7 @@ mod scale;
 mod story;
 mod subject;
 mod team;
+mod timings;
 mod wiki;
 
 use anyhow::Result;
@@ -41,6 +43,8 @@ enum Call {
     Wiki(wiki::Options),
     /// Searches a second over HTTP: one client beside many.
     Team(team::Options),
+    /// Every command and tool, through each interface, on inputs of every shape.
+    Timings(timings::Options),
     /// Writes a seeded corpus of any size.
     Corpus(corpus::Options),
     #[command(hide = true)]
@@ -57,6 +61,7 @@ fn main() -> Result<()> {
         Call::Formats(options) => formats::run(&options),
         Call::Wiki(options) => wiki::run(&options),
         Call::Team(options) => team::run(&options),
+        Call::Timings(options) => timings::run(&options),
         Call::Corpus(options) => corpus::run(&options),
         Call::Launch(launch) => launch.run(),
     }

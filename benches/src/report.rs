@@ -107,6 +107,11 @@ pub fn megabytes(bytes: u64) -> f64 {
     bytes as f64 / 1e6
 }
 
+/// To two or three figures.
+pub fn milliseconds(time: f64) -> String {
+    format!("{time:.*}", usize::from(time < 1.0) + usize::from(time < 10.0))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

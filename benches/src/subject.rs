@@ -37,15 +37,19 @@ impl Subject {
         let source_bytes = report["bytes"].as_u64().context("a report without `bytes`")?;
         ensure!(source_bytes > 0, "{} holds no text", corpus.display());
         let index_bytes = lab::folder_bytes(&indexes)?;
-        let (snapshot, mut rng) = (open(&indexes)?, Rng::with_seed(0));
-        let sample: Result<String> = (0..200).map(|_| any_passage(&snapshot, &mut rng)).collect();
-        let (corpus, language) = (std::path::absolute(corpus)?, language_of(&sample?));
+        let language = language_of(&sample(&indexes, 200)?.concat());
+        let corpus = std::path::absolute(corpus)?;
         Ok(Self { corpus, indexes, build, report, source_bytes, index_bytes, language })
     }
 
     pub fn queries(&self, options: QueryOptions) -> Result<Queries> {
         let snapshot = open(&self.indexes)?;
         queries::sample(options, self.language, |rng| any_passage(&snapshot, rng))
+    }
+
+    /// A seeded sample.
+    pub fn passages(&self, count: usize) -> Result<Vec<String>> {
+        sample(&self.indexes, count)
     }
 
     /// Writes the passages file for the baselines, and returns how many it holds.
@@ -83,6 +87,11 @@ impl Subject {
 fn open(indexes: &Path) -> Result<Snapshot> {
     let database = lab::files(indexes)?.into_iter().find(|file| file.ends_with("inkdex.sqlite"));
     Ok(Index::open(&database.context("no index was made")?)?.snapshot()?)
+}
+
+fn sample(indexes: &Path, count: usize) -> Result<Vec<String>> {
+    let (snapshot, mut rng) = (open(indexes)?, Rng::with_seed(0));
+    (0..count).map(|_| any_passage(&snapshot, &mut rng)).collect()
 }
 
 /// Each passage is as likely as any other.

@@ -1,23 +1,19 @@
 //! A vault of many small notes: its index beside FTS5, its tools beside ripgrep, and its writes
 //! beside those in a vault a hundredth of the size.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use fastrand::Rng;
-use inkdex_baselines::{Language, Queries, Timings};
+use inkdex_baselines::{Queries, Timings};
 use serde_json::{Value, json};
 
 use crate::client::Client;
-use crate::corpus::invent;
+use crate::corpus::notes::{self, NoteSize, name, path};
 use crate::lab::{Lab, LabOptions, folder_bytes};
 use crate::process;
 use crate::report::{Table, Target};
 
-const NOTES_PER_FOLDER: usize = 1_000;
-const TAGS: usize = 40;
 const CALLS: usize = 200;
 const WRITES: usize = 100;
 
@@ -37,41 +33,10 @@ struct Vault {
     queries: Vec<String>,
 }
 
-fn name(note: usize) -> String {
-    format!("note-{note}")
-}
-
-fn path(note: usize) -> String {
-    format!("topic-{}/{}.md", note / NOTES_PER_FOLDER, name(note))
-}
-
 impl Vault {
-    /// Each note has front matter, two paragraphs and three links, one in fifty of them dead.
     fn write(lab: &Lab, label: &str, notes: usize) -> Result<Self> {
-        let (folder, mut rng) = (lab.empty_folder(label)?, Rng::with_seed(1));
-        let prose = invent::prose(Language::English, notes as u64 * 1_500, &mut rng);
-        let tags: Vec<String> = (0..TAGS).map(|tag| format!("tag-{tag}")).collect();
-        fs::write(
-            folder.join("SCHEMA.md"),
-            format!("## Tag Taxonomy\n- All: {}\n", tags.join(", ")),
-        )?;
-        let mut queries = Vec::new();
-        for (note, paragraphs) in prose.chunks_exact(2).take(notes).enumerate() {
-            let words: Vec<&str> =
-                paragraphs[0].split([' ', ',', '.']).filter(|word| !word.is_empty()).collect();
-            let [a, b, c] = [(); 3].map(|()| name(rng.usize(..notes + notes / 50)));
-            let (title, [one, other]) =
-                (words[..3].join(" "), [(); 2].map(|()| &tags[rng.usize(..TAGS)]));
-            let text = format!(
-                "---\ntitle: {title}\ncreated: 2026-01-05\nupdated: 2026-02-11\ntype: concept\ntags: [{one}, {other}]\n---\n\n\
-                 # {title}\n\n{} See [[{a}]].\n\n## Details\n\n{} Compare [[{b}|this]] and [[{c}#Details]].\n",
-                paragraphs[0], paragraphs[1]
-            );
-            let file = folder.join(path(note));
-            fs::create_dir_all(file.parent().context("a note outside any folder")?)?;
-            fs::write(file, text)?;
-            queries.push([(); 3].map(|()| words[rng.usize(..words.len())]).join(" "));
-        }
+        let folder = lab.empty_folder(label)?;
+        let queries = notes::write(&folder, notes, NoteSize::Small)?;
         let indexes = lab.empty_folder(&format!("{label}-index"))?;
         Ok(Self { folder, indexes, notes: queries.len(), queries })
     }

@@ -3,6 +3,7 @@
 //! Each book gets its own names, so no two files are equal and the vocabulary keeps growing.
 
 pub mod invent;
+pub mod notes;
 mod pool;
 
 use std::fs::{self, File};
