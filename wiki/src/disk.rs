@@ -19,20 +19,24 @@ pub fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
-/// Writes `path`, keeping the permissions and owner of the file that was there.
-pub fn replace(root: &Dir, path: &str, bytes: &[u8]) -> io::Result<()> {
-    let old = optional(root.metadata(path))?;
-    let scratch = write_scratch(root, path, bytes, old.as_ref().map(|old| old.permissions()))?;
+/// Writes `path`, keeping its permissions and owner, unless it no longer holds `before`.
+pub fn replace(root: &Dir, path: &str, before: &[u8], after: &[u8]) -> io::Result<bool> {
+    let old = root.metadata(path)?;
+    let scratch = write_scratch(root, path, after, Some(old.permissions()))?;
     #[cfg(unix)]
-    if let Some(old) = old {
+    {
         use cap_std::fs::MetadataExt;
         // Only a privileged process may give a file away; any other can still keep its group.
         _ = std::os::unix::fs::fchown(&scratch, Some(old.uid()), Some(old.gid()))
             .or_else(|_| std::os::unix::fs::fchown(&scratch, None, Some(old.gid())));
     }
     drop(scratch);
+    // Looked at last: syncing takes long enough for an editor to save meanwhile.
+    if optional(root.read(path))?.as_deref() != Some(before) {
+        return remove_scratch(root, path).map(|()| false);
+    }
     root.rename(scratch_beside(path), root, path)?;
-    sync_folder(root, folder_of(path))
+    sync_folder(root, folder_of(path)).map(|()| true)
 }
 
 /// Writes `path`, and fails with [`ErrorKind::AlreadyExists`] if there is such a file.
@@ -106,4 +110,19 @@ fn sync_folder(root: &Dir, folder: &str) -> io::Result<()> {
         root.open(if folder.is_empty() { "." } else { folder })?.sync_all()?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_has_changed_is_not_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = Dir::open_ambient_dir(folder.path(), cap_std::ambient_authority()).unwrap();
+        root.write("a.md", "typed meanwhile").unwrap();
+        assert!(!replace(&root, "a.md", b"as it was read", b"new").unwrap());
+        assert_eq!(root.read_to_string("a.md").unwrap(), "typed meanwhile");
+        assert!(!root.exists(SCRATCH));
+    }
 }

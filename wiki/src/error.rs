@@ -1,4 +1,4 @@
-//! Why a call on a wiki failed. Nothing has been written when it does.
+//! Why a call on a wiki failed. Nothing has been written, unless the write is unfinished.
 
 use std::io;
 
@@ -51,6 +51,8 @@ pub enum WikiError {
     NoVersion { path: String },
     #[error("{path} is damaged, or comes from a newer Inkdex")]
     UnreadableRecord { path: String },
+    #[error("the write was cut short, and could not be undone: {0}")]
+    Unfinished(Box<Self>),
     #[error("the schema cannot be used: {0}")]
     Schema(String),
     #[error("git cannot be used in the vault: {0}")]
@@ -125,6 +127,10 @@ impl WikiError {
             Self::UnreadableRecord { .. } => {
                 ("RECORD_UNREADABLE", "Update Inkdex, or move that file out of the vault.")
             }
+            Self::Unfinished(_) => (
+                "WRITE_UNFINISHED",
+                "Check the permissions and the free space. The next call then finishes the write.",
+            ),
             Self::Schema(_) => (
                 "SCHEMA_UNREADABLE",
                 "Check the file's permissions. One outside the vault is given as --shared-schema.",

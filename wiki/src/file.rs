@@ -20,8 +20,8 @@ use crate::{Page, WikiError, hash};
 pub(crate) const MAX_NOTE_BYTES: u64 = 32 << 20;
 pub(crate) const PAGE_BYTES: usize = 24_000;
 const PAGE_TOKENS: usize = 5_000;
-/// Past this the diff settles for larger hunks, which only means more lines encoded anew.
-const DIFF_TIME: Duration = Duration::from_secs(1);
+/// Past this a diff settles for larger hunks, which only means more lines shown or encoded anew.
+pub(crate) const DIFF_TIME: Duration = Duration::from_secs(1);
 
 pub struct NoteFile {
     pub path: String,
@@ -83,7 +83,6 @@ impl NoteFile {
             path: self.path.clone(),
             start_line: (!is_whole).then(|| self.page.line_at(part.start)),
             content: text[part.clone()].to_owned(),
-
             hash,
             next_cursor,
         })

@@ -4,10 +4,11 @@
 
 use inkdex_pipeline::markdown::Value;
 use inkdex_storage::{Address, Dialect, LinkKind, Resolver};
-use inkdex_text::paths::{folder_of, name_key, name_of, without_markdown_extension};
+use inkdex_text::paths::{folder_of, name_key, name_of, stem_of, without_markdown_extension};
 use serde::Serialize;
 
 use crate::edit::heading;
+use crate::file::DIFF_TIME;
 use crate::journal::Step;
 use crate::{NoteFile, Page, Rule, Rules, WikiError, dates};
 
@@ -35,7 +36,8 @@ pub struct Formatted {
 
 impl Formatted {
     pub fn diff(&self) -> String {
-        let diff = similar::TextDiff::from_lines(&self.old, &self.new);
+        let diff =
+            similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(&self.old, &self.new);
         let mut diff =
             diff.unified_diff().context_radius(0).header(&self.path, &self.path).to_string();
         if diff.len() > MAX_DIFF_BYTES {
@@ -116,9 +118,7 @@ impl Mender<'_> {
 
     fn title<'a>(&'a self, page: &'a Page) -> &'a str {
         let heading = page.markdown.first_title(&page.text).filter(|title| !title.contains("[["));
-        let title = page.properties.text("title").or(heading);
-        let name = name_of(&self.file.path);
-        title.unwrap_or(name.rsplit_once('.').map_or(name, |(stem, _)| stem))
+        page.properties.text("title").or(heading).unwrap_or(stem_of(&self.file.path))
     }
 
     /// The type that is written in another case or in the plural, or else that the folder names.

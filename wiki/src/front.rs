@@ -58,7 +58,7 @@ impl Page {
                 _ => continue,
             }
             if outer == 1 && depth == 1 && wants_key {
-                let colon = span.end + self.text[span.end..].find(':').map_or(0, |at| at + 1);
+                let colon = self.after_colon(&span);
                 let entry = Entry { key: span, value: colon..colon, list: None, items: Vec::new() };
                 entries.push((scalar.unwrap_or_default(), entry));
                 wants_key = false;
@@ -76,6 +76,10 @@ impl Page {
             }
         }
         entries
+    }
+
+    fn after_colon(&self, key: &Range<usize>) -> usize {
+        key.end + self.text[key.end..].find(':').map_or(0, |at| at + 1)
     }
 
     pub(crate) fn entry(&self, key: &str) -> Option<Entry> {
@@ -172,7 +176,7 @@ impl Page {
                 {
                     value.end = self.text.len() - rest.len();
                 }
-                let colon = key.end + self.text[key.end..].find(':').map_or(0, |at| at + 1);
+                let colon = self.after_colon(&key);
                 let gap = &self.text[colon..value.start];
                 let gap =
                     if !gap.is_empty() && gap.trim_matches(' ').is_empty() { gap } else { " " };

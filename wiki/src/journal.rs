@@ -5,10 +5,11 @@
 //! under `.inkdex/versions/DAY/`. A journal that is still there when the lock is next taken
 //! belongs to a dead writer and is replayed; every step is harmless to repeat.
 
-use std::io::{self, ErrorKind};
+use std::io;
 
 use cap_std::fs::{Dir, DirBuilder, OpenOptions};
 use inkdex_storage::Notice;
+use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::disk::{self, optional};
@@ -17,6 +18,7 @@ use crate::{NO_FILE, WikiError, hash, path};
 
 const HOME: &str = ".inkdex";
 const JOURNAL: &str = ".inkdex/journal";
+const LOCK: &str = ".inkdex/lock";
 const VERSIONS: &str = ".inkdex/versions";
 
 /// One note's part in a write. `None` stands for no file.
@@ -49,12 +51,12 @@ impl<'a> Journal<'a> {
         let mut private = DirBuilder::new();
         #[cfg(unix)]
         cap_std::fs::DirBuilderExt::mode(&mut private, 0o700);
-        match root.create_dir_with(HOME, &private) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            made => made.and_then(|()| root.write(".inkdex/.gitignore", "*\n"))?,
+        // The lock's file is made last, so that a start which was cut short is made again.
+        if !root.exists(LOCK) {
+            root.create_dir_with(HOME, private.recursive(true))?;
+            root.write(".inkdex/.gitignore", "*\n")?;
         }
-        let lock = root.open_with(".inkdex/lock", OpenOptions::new().write(true).create(true))?;
-        let lock = lock.into_std();
+        let lock = root.open_with(LOCK, OpenOptions::new().write(true).create(true))?.into_std();
         lock.lock()?;
         Ok(Self { root, _lock: lock })
     }
@@ -66,15 +68,20 @@ impl<'a> Journal<'a> {
         author: Option<&str>,
         steps: &[Step],
     ) -> Result<Entry, WikiError> {
-        let entry = self.begin(action, author, steps).map_err(WikiError::io(JOURNAL))?;
+        let entry = self.begin(action, author, steps).map_err(|error| {
+            // It may be in place though it could not be synced, and must not be replayed.
+            _ = self.root.remove_file(JOURNAL);
+            WikiError::io(JOURNAL)(error)
+        })?;
         let outcome = steps
             .iter()
             .try_for_each(|step| self.take(step))
             .and_then(|()| self.finish(&entry).map_err(WikiError::io(HOME)));
-        if outcome.is_err() {
-            self.undo(&entry, steps)?;
+        match outcome {
+            Ok(()) => Ok(entry),
+            Err(error) if self.undo(&entry, steps).is_ok() => Err(error),
+            Err(error) => Err(WikiError::Unfinished(Box::new(error))),
         }
-        outcome.map(|()| entry)
     }
 
     /// Finishes the write of a dead writer, or undoes it if that fails.
@@ -83,6 +90,10 @@ impl<'a> Journal<'a> {
         // A journal can arrive with a cloned vault, so it gets no more trust than a caller.
         for written in entry.paths() {
             path::check_real(self.root, written)?;
+        }
+        if Trail(self.root).has_moved_on(&entry).map_err(WikiError::io(HOME))? {
+            // A backup or a sync brought it back. Replaying it would cut the trail back to its day.
+            return disk::remove(self.root, JOURNAL).map(|()| None).map_err(WikiError::io(JOURNAL));
         }
         let mut edited = Vec::new();
         let outcome = steps.iter().try_for_each(|step| match self.take(step) {
@@ -115,7 +126,8 @@ impl<'a> Journal<'a> {
         let versions = self.root.open_dir(VERSIONS)?;
         for folder in versions.entries()? {
             let name = folder?.file_name();
-            if name < *oldest {
+            // A file manager may have left a file of its own here.
+            if name < *oldest && name.to_string_lossy().parse::<Date>().is_ok() {
                 versions.remove_dir_all(name)?;
             }
         }
@@ -142,7 +154,7 @@ impl<'a> Journal<'a> {
         let mut record = serde_json::to_vec(&entry)?;
         record.push(b'\n');
         record.extend(lz4_flex::block::compress_prepend_size(&contents));
-        disk::replace(self.root, JOURNAL, &record)?;
+        disk::create(self.root, JOURNAL, &record)?;
         Ok(entry)
     }
 
@@ -158,14 +170,18 @@ impl<'a> Journal<'a> {
             disk::rename(self.root, from, path).map_err(&failed)?;
         }
         let current = optional(self.root.read(path)).map_err(&failed)?;
-        match after {
-            _ if current == *after => disk::remove_scratch(self.root, path),
-            _ if current != *before => return Err(WikiError::Stale { path: path.clone() }),
-            Some(bytes) if before.is_some() => disk::replace(self.root, path, bytes),
-            Some(bytes) => disk::create(self.root, path, bytes),
-            None => disk::remove(self.root, path),
+        let is_taken = match (before, after) {
+            _ if current == *after => disk::remove_scratch(self.root, path).map(|()| true),
+            _ if current != *before => disk::remove_scratch(self.root, path).map(|()| false),
+            (Some(before), Some(after)) => disk::replace(self.root, path, before, after),
+            (None, Some(after)) => disk::create(self.root, path, after).map(|()| true),
+            (_, None) => disk::remove(self.root, path).map(|()| true),
+        };
+        if is_taken.map_err(failed)? {
+            Ok(())
+        } else {
+            Err(WikiError::Stale { path: path.clone() })
         }
-        .map_err(failed)
     }
 
     fn finish(&self, entry: &Entry) -> io::Result<()> {

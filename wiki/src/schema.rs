@@ -209,7 +209,7 @@ fn without_asides(text: &str) -> String {
 /// Splits at the colon or dash that ends a label or starts a description. `status:open` is whole.
 fn split_lead(item: &str) -> Option<(&str, &str)> {
     let (mut quoted, mut aside) = (false, false);
-    item.char_indices().find_map(|(at, character)| {
+    let (left, right) = item.char_indices().find_map(|(at, character)| {
         let (left, right) = (&item[..at], &item[at + character.len_utf8()..]);
         quoted ^= character == '`';
         aside = matches!(character, '(' | '（') || aside && !matches!(character, ')' | '）');
@@ -223,10 +223,10 @@ fn split_lead(item: &str) -> Option<(&str, &str)> {
             '-' => left.ends_with(' ') && right.starts_with(' '),
             _ => false,
         };
-        let right =
-            if left.matches("**").count() == 1 { right.trim_start_matches('*') } else { right };
-        (ends_lead && !quoted && !aside).then(|| (left.trim_end(), right.trim()))
-    })
+        (ends_lead && !quoted && !aside).then_some((left, right))
+    })?;
+    let right = if left.matches("**").count() == 1 { right.trim_start_matches('*') } else { right };
+    Some((left.trim_end(), right.trim()))
 }
 
 fn bullet(line: &str) -> Option<&str> {
@@ -267,6 +267,13 @@ mod tests {
                 "{written}"
             );
         }
+    }
+
+    #[test]
+    fn a_very_long_line_is_read_in_one_pass() {
+        let prose = "word ".repeat(100_000);
+        let schema = Schema::parse(&Page::new(&format!("## Tags\n{prose}\n- fog, storm")));
+        assert_eq!(schema.tags, ["fog", "storm"]);
     }
 
     #[test]

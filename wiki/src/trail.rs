@@ -84,6 +84,12 @@ impl Trail<'_> {
             .filter_map(|line| line.map(|line| parse(&line)).transpose()))
     }
 
+    /// Whether another write has been logged in the place of `entry`, or after it.
+    pub(crate) fn has_moved_on(self, entry: &Entry) -> io::Result<bool> {
+        let newest = self.newest_first()?.next().transpose()?;
+        Ok(newest.is_some_and(|newest| newest.id >= entry.id && newest.time != entry.time))
+    }
+
     pub(crate) fn next_id(self) -> io::Result<EntryId> {
         Ok(EntryId(optional(self.0.metadata(TRAIL))?.map_or(0, |trail| trail.len())))
     }

@@ -64,7 +64,7 @@ impl<'a> Writer<'a> {
         }
         let page = new.compose(self.author)?;
         if decode(page.text.as_bytes(), None).text != page.text || page.text.contains('\0') {
-            return Err(WikiError::argument("the text holds control characters"));
+            return Err(not_text());
         }
         let rules = self.wiki.rules()?;
         rules.check(&path, None, &page)?;
@@ -238,7 +238,7 @@ impl<'a> Writer<'a> {
             return Ok(unchanged(file));
         }
         if page.text.matches('\0').count() > file.page.text.matches('\0').count() {
-            return Err(WikiError::argument("the text holds control characters"));
+            return Err(not_text());
         }
         let rules = self.wiki.rules()?;
         rules.check(&file.path, Some(&file.page), &page)?;
@@ -278,6 +278,10 @@ impl Written {
 
 fn unchanged(file: &NoteFile) -> Written {
     Written::new(&file.path, file.hash(), false)
+}
+
+fn not_text() -> WikiError {
+    WikiError::argument("the text holds control characters")
 }
 
 fn in_one_folder(one: &str, other: &str) -> bool {

@@ -100,6 +100,17 @@ impl Sandbox {
         Client::start(self.command(&["serve", "."]), Era::Modern)
     }
 
+    /// Builds the library that makes a write go wrong when it is given as `LD_PRELOAD`.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    pub fn fault_library(&self) -> PathBuf {
+        let library = self.root.with_file_name("faults.so");
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/reliability/faults.c");
+        let mut compile = Command::new("cc");
+        compile.args(["-shared", "-fPIC", source, "-o"]).arg(&library);
+        assert!(compile.status().unwrap().success());
+        library
+    }
+
     /// Checks an item's evidence against a UTF-8 source in the folder `work`.
     #[track_caller]
     pub fn assert_evidence(&self, work: &str, item: &Value) {

@@ -106,12 +106,7 @@ fn kills_at_random_moments() {
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn inject(kind: &str, codes: &[&str]) {
     let mut manuscript = Manuscript::new(2, CHAPTERS, 4_000);
-    let library = manuscript.sandbox.root.with_file_name("faults.so");
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/reliability/faults.c");
-    let mut compile = Command::new("cc");
-    assert!(
-        compile.args(["-shared", "-fPIC", source, "-o"]).arg(&library).status().unwrap().success()
-    );
+    let library = manuscript.sandbox.fault_library();
     for job in JOBS {
         let (mut step, mut faults, mut failures) = (0, 0, 0);
         loop {

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static atomic_long steps;
@@ -39,8 +40,9 @@ STEP(int, ftruncate64, 0, (int fd, off64_t size), (fd, size))
 STEP(int, rename, 0, (const char *from, const char *to), (from, to))
 STEP(int, unlink, 0, (const char *path), (path))
 
-// Standard output and error are not the index.
+// Standard output and error, and a server's pipes and wake-ups, are not on the disk.
 ssize_t write(int fd, const void *data, size_t size) {
     ssize_t (*real)(int, const void *, size_t) = dlsym(RTLD_NEXT, "write");
-    return fd > 2 && fails(1) ? -1 : real(fd, data, size);
+    struct stat file;
+    return fd > 2 && !fstat(fd, &file) && S_ISREG(file.st_mode) && fails(1) ? -1 : real(fd, data, size);
 }

@@ -1,5 +1,7 @@
 //! The wiki, through the real server and command line.
 
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod faults;
 mod links;
 mod processes;
 mod reading;

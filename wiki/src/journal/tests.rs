@@ -97,7 +97,29 @@ fn old_versions_are_dropped_and_the_trail_reads_both_ways() {
     assert!(trail.newest_first().unwrap().map(Result::unwrap).eq(entries.iter().rev().cloned()));
 
     root.create_dir(".inkdex/versions/2001-01-01").unwrap();
+    root.write(".inkdex/versions/.DS_Store", "").unwrap();
     journal.prune(30).unwrap();
     assert!(!root.exists(".inkdex/versions/2001-01-01"));
     assert!(root.exists(record_path(&entries[0])));
+}
+
+#[test]
+fn a_journal_that_a_backup_brings_back_is_not_replayed() {
+    let (_folder, root) = vault();
+    let journal = Journal::lock(&root).unwrap();
+    let entry = journal.commit(Action::Move, None, &move_steps()).unwrap();
+    let (before, after) = (Some(NEW[0].1.into()), Some(OLD[0].1.into()));
+    let back = Step { path: "a.md".into(), from: None, before, after };
+    journal.commit(Action::Update, None, &[back]).unwrap();
+    root.copy(record_path(&entry), &root, JOURNAL).unwrap();
+    assert!(journal.recover().unwrap().is_none());
+    assert_holds(&root, &[OLD[0], NEW[1], NEW[2]], 2);
+}
+
+#[test]
+fn a_first_write_that_was_cut_short_still_keeps_versions_out_of_git() {
+    let (_folder, root) = vault();
+    root.create_dir(HOME).unwrap();
+    Journal::lock(&root).unwrap();
+    assert_eq!(root.read_to_string(".inkdex/.gitignore").unwrap(), "*\n");
 }
