@@ -14,6 +14,7 @@ mod http;
 mod outline;
 mod prompts;
 mod schema;
+mod secret;
 mod server;
 mod shutdown;
 mod stdio;
@@ -29,3 +30,7 @@ pub use server::Server;
 pub use stdio::serve_stdio;
 pub use team::{Grant, Reach, TeamOptions, TeamServer, Token, TokenError, Tokens};
 pub use tool::Effect;
+
+fn now() -> String {
+    format!("{:.3}", jiff::Timestamp::now())
+}

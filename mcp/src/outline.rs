@@ -63,12 +63,15 @@ fn write_object<'a>(text: &mut String, fields: &'a JsonObject, depth: usize) {
     ordered.sort_by_key(|&(place, ..)| place);
     for (place, key, value) in ordered {
         if place <= Place::Short {
-            text.extend([" ", key, "="]);
+            text.push(' ');
+            write_word(text, key);
+            text.push('=');
             write_inline(text, value);
             continue;
         }
         new_line(text, depth);
-        text.extend([key, ":"]);
+        write_word(text, key);
+        text.push(':');
         match value {
             Value::String(prose) => write_fenced(text, prose),
             Value::Object(fields) => write_object(text, fields, depth + 1),
@@ -96,15 +99,22 @@ fn is_inline(key: &str, value: &Value) -> bool {
 }
 
 fn write_inline(text: &mut String, value: &Value) {
+    match value {
+        Value::String(word) => write_word(text, word),
+        // Writing to a string cannot fail.
+        Value::Number(number) => _ = write!(text, "{number}"),
+        other => _ = write!(text, "{other}"),
+    }
+}
+
+/// Quotes what could be read as more than one word. A key may be a user's text too, as an author is.
+fn write_word(text: &mut String, word: &str) {
     let is_plain = |byte: u8| byte > b' ' && byte != b'"' && byte != b'=';
-    // Writing to a string cannot fail.
-    _ = match value {
-        Value::String(word) if !word.is_empty() && word.bytes().all(is_plain) => {
-            text.write_str(word)
-        }
-        Value::Number(number) => write!(text, "{number}"),
-        other => write!(text, "{other}"),
-    };
+    if !word.is_empty() && word.bytes().all(is_plain) {
+        text.push_str(word);
+    } else {
+        _ = write!(text, "{}", Value::from(word));
+    }
 }
 
 fn write_fenced(text: &mut String, prose: &str) {
@@ -127,6 +137,12 @@ mod tests {
     use serde_json::json;
 
     use super::outline;
+
+    #[test]
+    fn a_key_from_a_note_stays_one_key() {
+        let text = outline(&json!({"authors": {"Ann Lee=9\nerror:": 2}}));
+        assert_eq!(text, r#"authors: "Ann Lee=9\nerror:"=2"#);
+    }
 
     #[test]
     fn names_come_first_and_prose_cannot_close_its_fence() {

@@ -56,8 +56,9 @@ impl Server {
         run: impl FnOnce(&Call) -> Result<T, ErrorData> + Send + 'static,
     ) -> Result<T, ErrorData> {
         let call = Call::new(Arc::clone(&self.access), Client { context, reported: Cell::new(0) });
-        let _turn = TURNS.acquire().await;
-        let reply = tokio::task::spawn_blocking(move || run(&call)).await;
+        // The thread holds the turn, since it runs on if the request is dropped.
+        let turn = TURNS.acquire().await;
+        let reply = tokio::task::spawn_blocking(move || (run(&call), turn).0).await;
         reply.map_err(|_| ErrorData::internal_error("the call panicked", None))?
     }
 

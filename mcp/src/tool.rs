@@ -35,7 +35,6 @@ pub(crate) struct Tool {
     input: LazySchema,
     /// Only a tool that replies in the envelope declares its output.
     envelope: Option<LazySchema>,
-    text: fn(&Value) -> String,
     handler: Handler,
 }
 
@@ -57,7 +56,6 @@ impl Tool {
             description,
             input: LazyLock::new(|| Arc::new(schema::input::<A>())),
             envelope: None,
-            text: outline,
             handler: Box::new(move |call, schema, arguments| {
                 let result = run(call, arguments::decode(schema, arguments)?)?;
                 serde_json::to_value(result).map_err(Failure::internal)
@@ -110,7 +108,7 @@ impl Tool {
             envelope::wrap(self.name, call, arguments, run)
         } else {
             match run(&mut arguments) {
-                Ok(result) => (true, (self.text)(&result), result),
+                Ok(result) => (true, outline(&result), result),
                 Err(failure) => {
                     let structured = json!({ "error": failure });
                     (false, outline(&structured), structured)

@@ -214,3 +214,17 @@ fn the_environment_can_choose_http_and_a_signal_stops_it() {
         crate::common::assert_signal_stops(&mut server.child, "-TERM");
     }
 }
+
+#[test]
+fn silent_connections_are_bounded_in_number_and_time() {
+    let sandbox = Sandbox::new();
+    let server = start(&sandbox, &[".", "--no-auth", "--max-calls", "1"]);
+    let connect = |_| TcpStream::connect(("127.0.0.1", server.port)).unwrap();
+    let silent: Vec<_> = (0..2 + 64).map(connect).collect();
+    assert_eq!(post(&server, &[], LIST).status, 200);
+    let is_closed = |mut stream: &TcpStream| {
+        stream.set_nonblocking(true).unwrap();
+        matches!(stream.read(&mut [0]), Ok(0))
+    };
+    assert!(silent.iter().any(is_closed), "the call was served while every place was taken");
+}

@@ -5,7 +5,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use inkdex_library::natural_cmp;
+use inkdex_text::natural_cmp;
+use inkdex_text::paths::{name_of, stem_of};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -121,14 +122,13 @@ fn host_path(document: &Document) -> String {
 }
 
 fn stored(rank: usize, host_path: &str) -> String {
-    format!("{ORDERED}/{rank:04}/{}", host_path.rsplit('/').next().unwrap_or_default())
+    format!("{ORDERED}/{rank:04}/{}", name_of(host_path))
 }
 
 /// The keys that a chapter's file name can stand for, the closest first. The protocol does not
 /// say how the two are tied, so `7`, `n-7` and `chapter-007` are all `n:7`.
 fn keys(document: &Document) -> Vec<String> {
-    let name = document.relative_path.rsplit('/').next().unwrap_or_default();
-    let stem = name.strip_suffix(".md").unwrap_or(name);
+    let stem = stem_of(&document.relative_path);
     let mut keys = vec![stem.to_owned(), format!("s:{stem}")];
     let separators = || stem.match_indices(['-', '_', ' ', ':']).map(|(at, _)| at);
     keys.extend(separators().map(|at| format!("s:{}", &stem[at + 1..])));

@@ -23,7 +23,7 @@ use parking_lot::Mutex;
 use self::pairing::Pairing;
 use self::plugins::Plugins;
 use self::projects::Projects;
-use crate::http::{self, Origin};
+use crate::http::{self, Limits, Origin};
 use crate::shutdown::{run_to_end, stop_signal};
 
 const PROTOCOL_VERSION: u32 = 1;
@@ -91,7 +91,7 @@ pub fn serve_bridge(options: BridgeOptions) -> Result<(), BridgeStartError> {
                 _ = end_of_input(), if has_input() => {}
             }
         };
-        http::serve(listener, routes::router(bridge), stop).await
+        http::serve(listener, routes::router(bridge), Limits::default(), stop).await
     })?)
 }
 

@@ -5,8 +5,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use super::error::BridgeError;
-use crate::diagnostics::sha256;
-use crate::http::secret;
+use crate::secret::{secret, sha256};
 
 const CODE_LIFE: Duration = Duration::from_secs(10 * 60);
 pub(super) const TOKEN_LIFE: Duration = Duration::from_secs(60 * 60);

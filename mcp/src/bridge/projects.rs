@@ -21,7 +21,8 @@ use super::pairing::Holder;
 use super::snapshot::Snapshot;
 use super::swap::{Swap, remove};
 use crate::call::Call;
-use crate::diagnostics::{has_active_capture, sha256};
+use crate::diagnostics::has_active_capture;
+use crate::secret::sha256;
 use crate::tool::Tool;
 use crate::{Access, writing};
 

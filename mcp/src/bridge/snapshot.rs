@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::PROTOCOL_VERSION;
 use super::error::BridgeError;
-use crate::diagnostics::sha256;
+use crate::secret::sha256;
 
 pub(super) const MOST_BODY_BYTES: usize = 72 << 20;
 const MOST_DOCUMENTS: usize = 4096;

@@ -14,10 +14,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::event::{Event, sha256};
+use super::event::Event;
 use super::history::{append_line, read_lines};
-use super::{SCHEMA_VERSION, now, random_id};
+use super::{SCHEMA_VERSION, random_id};
 use crate::failure::Failure;
+use crate::now;
+use crate::secret::sha256;
 
 pub(super) const LIMITS: Limits = Limits { calls: 500, bytes: 10 << 20 };
 /// With [`LIMITS`], these keep a work's diagnostics near 100 MiB at the very worst.

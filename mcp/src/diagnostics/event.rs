@@ -7,10 +7,11 @@ use rmcp::model::JsonObject;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
-use super::{RUN_REF, SCHEMA_VERSION, capture, now, random_id};
+use super::{RUN_REF, SCHEMA_VERSION, capture, random_id};
 use crate::failure::Failure;
+use crate::now;
+use crate::secret::sha256;
 
 /// Arguments and results that hold a keyword, as opposed to something that a user wrote.
 const KEYWORDS: [&str; 11] = [
@@ -149,8 +150,4 @@ fn is_safe(key: &str, value: &Value) -> bool {
 pub(super) fn is_keyword(text: &str) -> bool {
     text.len() <= 32
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-:".contains(&byte))
-}
-
-pub(crate) fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    hex::encode(Sha256::digest(bytes))
 }

@@ -18,7 +18,6 @@ use serde_json::Value;
 
 use self::capture::Capture;
 pub(crate) use self::diagnose::tool;
-pub(crate) use self::event::sha256;
 use self::event::{Event, Outcome, Summary};
 use crate::call::Call;
 use crate::failure::Failure;
@@ -126,8 +125,4 @@ fn folder(work: &Work) -> PathBuf {
 
 fn random_id(prefix: &str) -> String {
     format!("{prefix}-{:024x}", fastrand::u128(..1 << 96))
-}
-
-pub(crate) fn now() -> String {
-    format!("{:.3}", jiff::Timestamp::now())
 }

@@ -26,7 +26,7 @@ use tower_http::cors::AllowHeaders;
 use self::guard::Refusal;
 pub use self::tokens::{Grant, Reach, Token, TokenError, Tokens};
 use crate::Server;
-use crate::http::{self, Origin};
+use crate::http::{self, Limits, Origin};
 use crate::shutdown::{run_to_end, stop_signal};
 
 const MOST_BODY_BYTES: usize = 4 << 20;
@@ -84,6 +84,9 @@ impl TeamServer {
     pub fn run(self, ready: impl FnOnce()) -> io::Result<()> {
         let team = Arc::new(self.team);
         let library = team.server.access.library.clone();
+        // Room is left beside all calls and feeds, to tell other clients to come back.
+        let mut limits = Limits::default();
+        limits.connections += 2 * team.options.most_calls;
         let router = Router::new()
             .route("/health", get(Json(json!({ "status": "ok" }))))
             .route("/mcp", any(mcp))
@@ -96,7 +99,7 @@ impl TeamServer {
         run_to_end(tokio::runtime::Builder::new_multi_thread(), &library, async {
             let stop = stop_signal()?;
             ready();
-            http::serve(self.listener, router, stop).await
+            http::serve(self.listener, router, limits, stop).await
         })
     }
 }

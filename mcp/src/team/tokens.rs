@@ -6,11 +6,13 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use inkdex_library::pipeline::decode;
 use inkdex_library::{Homes, create_private_folder};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::diagnostics::{now, sha256};
-use crate::http::secret;
+use crate::now;
+use crate::secret::{secret, sha256};
 
 const FORMAT: u32 = 1;
 const LONGEST_NAME: usize = 64;
@@ -26,7 +28,9 @@ pub enum TokenError {
     #[error("no token is named {0:?}; `inkdex token list` shows the names")]
     Unknown(String),
     #[error("{}: {cause}; mend the file, or delete it and add the tokens again", path.display())]
-    Unusable { path: PathBuf, cause: String },
+    Unusable { path: PathBuf, cause: serde_json::Error },
+    #[error("{} was written by a newer Inkdex; update this one", .0.display())]
+    Newer(PathBuf),
     #[error("the tokens could not be read or stored: {0}")]
     Io(#[from] io::Error),
 }
@@ -59,9 +63,9 @@ pub struct Token {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct Stored<T> {
     format: u32,
-    tokens: Vec<Token>,
+    tokens: T,
 }
 
 #[derive(Clone, Debug)]
@@ -80,14 +84,15 @@ impl Tokens {
     }
 
     pub fn list(&self) -> Result<Vec<Token>, TokenError> {
-        let unusable = |cause: String| TokenError::Unusable { path: self.file.clone(), cause };
+        let unusable = |cause| TokenError::Unusable { path: self.file.clone(), cause };
         let bytes = match fs::read(&self.file) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             other => other?,
         };
-        match serde_json::from_slice(&bytes).map_err(|error| unusable(error.to_string()))? {
-            Stored { format: FORMAT, tokens } => Ok(tokens),
-            Stored { format, .. } => Err(unusable(format!("format {format} needs a newer Inkdex"))),
+        // The format is read first, so that a newer file is not taken for a damaged one.
+        match serde_json::from_str::<Stored<Value>>(&decode(&bytes, None).text).map_err(unusable)? {
+            Stored { format: FORMAT, tokens } => serde_json::from_value(tokens).map_err(unusable),
+            _ => Err(TokenError::Newer(self.file.clone())),
         }
     }
 
