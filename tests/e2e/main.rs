@@ -20,6 +20,7 @@ mod resolve;
 mod schemas;
 mod search;
 mod setup;
+mod stored;
 mod story;
 mod team;
 #[cfg(unix)]
