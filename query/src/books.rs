@@ -1,5 +1,7 @@
 //! Joins a revision's files into books, and gives each chapter its position.
 
+mod numbered;
+
 use foldhash::HashMap;
 use inkdex_storage::{Catalog, DocumentKind};
 use inkdex_text::paths::name_of;
@@ -33,8 +35,9 @@ pub struct Books {
 impl Books {
     pub(crate) fn join(catalog: &Catalog) -> Self {
         let (mut joined, mut by_path) = (Self::default(), HashMap::default());
+        let shelved = numbered::shelved(catalog);
         for (index, file) in catalog.files().iter().enumerate() {
-            let path = file.book();
+            let path = if shelved.contains(&*file.path) { &file.path } else { file.book() };
             let number = *by_path.entry(path).or_insert_with(|| {
                 let title = if path == file.path { &file.title } else { name_of(path) };
                 joined.books.push(Book {

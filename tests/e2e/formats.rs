@@ -25,3 +25,24 @@ fn index_counts_each_books_chapters_and_points_out_two_drafts() {
     assert!(pluck(&report["problems"], "/message")[0].contains("tale/ch2.md"));
     assert_eq!(report["ignored"], 1);
 }
+
+#[test]
+fn a_catalogues_number_makes_no_chapter_of_its_folder() {
+    let novel = "Chapter 1\nsalt\nChapter 2\nrope";
+    let sandbox = Sandbox::with_files(&[
+        ("novels/11_fog.txt", novel),
+        ("novels/12_gull.txt", "gull"),
+        ("novels/13_tide.txt", novel),
+        ("sparse/1000_a.txt", "a"),
+        ("sparse/2000_b.txt", "b"),
+        ("tale/01_a.txt", novel),
+        ("tale/12_b.txt", "b"),
+        ("tale/40_c.txt", "c"),
+        ("tales/41_hollow.txt", "tern"),
+        ("tales/932_fall.txt", "skua"),
+    ]);
+    let books = sandbox.json(&["index", "."])["books"].take();
+    let titles =
+        ["11_fog", "12_gull", "13_tide", "sparse", "01_a", "tale", "41_hollow", "932_fall"];
+    assert_eq!(pluck(&books, "/title"), titles);
+}

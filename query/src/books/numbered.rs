@@ -1,0 +1,50 @@
+//! Tells a folder of numbered chapters from a shelf of numbered books.
+//!
+//! Taken alone, `932_the_fall.txt` is chapter 932. Only the files beside it can show that the
+//! number is a catalogue's, so that is settled here and not when the file is read.
+
+use foldhash::{HashMap, HashSet};
+use inkdex_storage::{Catalog, DocumentKind};
+use inkdex_text::numerals::arabic;
+use inkdex_text::paths::{folder_of, name_of};
+
+/// Chapters may be numbered in tens or hundreds, to leave room between them.
+const LONGEST_STEP: u64 = 100;
+
+/// The files of one folder whose names start with a number.
+#[derive(Default)]
+struct Numbered<'a> {
+    books: usize,
+    /// The files that have a single chapter, each with its number.
+    chapters: Vec<(u64, &'a str)>,
+}
+
+/// The paths of the one-chapter files that are books of their own.
+pub(super) fn shelved(catalog: &Catalog) -> HashSet<&str> {
+    let mut folders: HashMap<&str, Numbered> = HashMap::default();
+    let files = catalog.files().iter();
+    for file in files.filter(|file| file.role.book.is_none() && file.role.kind.is_none()) {
+        let has_chapters = file.count_of(DocumentKind::Chapter) > 0;
+        let Some((number, _)) = has_chapters.then(|| arabic(name_of(&file.path))).flatten() else {
+            continue;
+        };
+        let folder = folders.entry(folder_of(&file.path)).or_default();
+        if file.book() == file.path {
+            folder.books += 1;
+        } else {
+            folder.chapters.push((number, &file.path));
+        }
+    }
+    let shelves = folders.into_values().filter(Numbered::is_shelf);
+    shelves.flat_map(|shelf| shelf.chapters).map(|(_, path)| path).collect()
+}
+
+impl Numbered<'_> {
+    fn is_shelf(&self) -> bool {
+        // Reading order is the order of the numbers.
+        let steps = || self.chapters.windows(2).map(|pair| pair[1].0.abs_diff(pair[0].0));
+        let long_steps = steps().filter(|&step| step > LONGEST_STEP).count();
+        let is_even = self.chapters.iter().all(|(number, _)| number % 10 == 0);
+        self.books > self.chapters.len() || long_steps * 2 > steps().count() && !is_even
+    }
+}
