@@ -13,7 +13,6 @@ pub struct Decoded<'a> {
     /// Without the BOM, and with CRLF and CR as LF.
     pub text: Cow<'a, str>,
     pub encoding: &'static Encoding,
-    pub bom: bool,
     /// How many invalid byte sequences became U+FFFD.
     pub replacements: usize,
     /// The encoding was detected, on too little evidence.
@@ -24,7 +23,7 @@ pub struct Decoded<'a> {
 /// `declared`, or else detected.
 pub fn decode<'a>(bytes: &'a [u8], declared: Option<&'static Encoding>) -> Decoded<'a> {
     if let Some((encoding, length)) = Encoding::for_bom(bytes) {
-        return Decoded { bom: true, ..decode_as(&bytes[length..], encoding) };
+        return decode_as(&bytes[length..], encoding);
     }
     match simdutf8::basic::from_utf8(bytes) {
         Ok(text) if !looks_binary(bytes) => decoded(text.into(), UTF_8, 0),
@@ -65,7 +64,7 @@ fn decoded<'a>(
     encoding: &'static Encoding,
     replacements: usize,
 ) -> Decoded<'a> {
-    Decoded { text: unix_lines(text), encoding, bom: false, replacements, uncertain: false }
+    Decoded { text: unix_lines(text), encoding, replacements, uncertain: false }
 }
 
 /// Text has no NULs, but for a stray one or the padding that a crash leaves at its end.

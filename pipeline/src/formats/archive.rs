@@ -5,6 +5,7 @@ use std::io::{BufReader, Read};
 
 use foldhash::HashMap;
 use inkdex_storage::Notice;
+use inkdex_text::paths::{folder_of, join};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -110,17 +111,10 @@ pub(super) fn resolve(base: &str, href: &str) -> (String, Option<String>) {
         |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
     let (path, fragment) = href.split_once('#').map_or((href, None), |(path, id)| (path, Some(id)));
     let path = unescape(path.split('?').next().unwrap_or(path).trim());
-    let mut parts: Vec<&str> =
-        if path.starts_with('/') { Vec::new() } else { base.split('/').collect() };
-    if !path.is_empty() {
-        parts.pop();
-    }
-    for part in path.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    (parts.join("/"), fragment.filter(|id| !id.is_empty()).map(unescape))
+    let entry = match path.as_str() {
+        "" => base.to_owned(),
+        _ if path.starts_with('/') => join("", &path.replace('\\', "/")),
+        _ => join(folder_of(base), &path.replace('\\', "/")),
+    };
+    (entry.trim_start_matches("../").to_owned(), fragment.filter(|id| !id.is_empty()).map(unescape))
 }
