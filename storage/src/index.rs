@@ -193,11 +193,7 @@ fn is_foreign(path: &Path) -> bool {
     }
 }
 
-#[cfg(unix)]
 type Identity = (u64, u64);
-/// Windows lets nobody delete or replace a database that is open.
-#[cfg(not(unix))]
-type Identity = ();
 
 pub(crate) fn identity_of(_file: &Metadata) -> Identity {
     #[cfg(unix)]
@@ -205,6 +201,9 @@ pub(crate) fn identity_of(_file: &Metadata) -> Identity {
         use std::os::unix::fs::MetadataExt;
         (_file.dev(), _file.ino())
     }
+    // Windows lets nobody delete or replace a database that is open.
+    #[cfg(not(unix))]
+    (0, 0)
 }
 
 pub(crate) fn identify(path: &Path) -> Result<Option<Identity>, StorageError> {

@@ -122,10 +122,10 @@ impl Wiki {
 
     /// A caller's spelling of a file or folder, as a path from the root.
     pub fn relative(&self, asked: &str) -> Result<String, WikiError> {
-        // The root may have been given, and so be spelt here, through a link.
+        // The root may have been given, and so be spelt here, through a link or in another case.
         let mut above = Path::new(asked).ancestors().filter(|folder| folder.is_absolute());
-        let root =
-            above.find(|folder| folder.canonicalize().is_ok_and(|real| real == self.sources.root));
+        let root = above
+            .find(|folder| same_file::is_same_file(folder, &self.sources.root).unwrap_or(false));
         path::relative(root.unwrap_or(&self.sources.root), asked)
     }
 

@@ -7,7 +7,9 @@ use serde_json::json;
 
 use super::manuscript::Manuscript;
 use super::{Session, index_file, quick_or_long};
-use crate::common::{Client, Era, Sandbox, paths};
+#[cfg(unix)]
+use crate::common::{Client, Era};
+use crate::common::{Sandbox, paths};
 
 impl Session {
     #[track_caller]

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 use super::manuscript::Manuscript;
 use super::{Session, index_file};
-use crate::common::{Client, Era, Output, Sandbox, pluck};
+#[cfg(unix)]
+use crate::common::Output;
+use crate::common::{Client, Era, Sandbox, pluck};
 
 /// Changes the file in place, as a failing disk would.
 pub(super) fn alter(file: &Path, change: impl FnOnce(&mut Vec<u8>)) {

@@ -209,6 +209,7 @@ fn no_write_leaves_the_notes() {
         ("novel/第一章 启航.md", "# 第一章 启航\n\n[[船]]开了。\n"),
     ]);
     let outside = sandbox.root.with_file_name("outside/x.md");
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut refused = vec![
         "../outside/x.md",
         outside.to_str().unwrap(),
