@@ -1,5 +1,6 @@
 //! `inkdex serve`.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -7,6 +8,7 @@ use inkdex_library::{Homes, Library, Roots};
 use inkdex_mcp::{Access, Server, serve_stdio};
 
 use crate::failure::Failure;
+use crate::output::note;
 use crate::{environment, team, vaults};
 
 /// What a server offers.
@@ -62,6 +64,11 @@ pub fn run(Arguments { offer, wait, team }: Arguments) -> Result<(), Failure> {
     };
     match address {
         Some(address) => team::run(Server::new(access), address, team),
-        None => Ok(serve_stdio(Server::new(access))?),
+        None => {
+            if io::stdin().is_terminal() {
+                note("waiting for an MCP client on standard input; `inkdex setup` connects one");
+            }
+            Ok(serve_stdio(Server::new(access))?)
+        }
     }
 }

@@ -12,6 +12,7 @@ mod context;
 mod diagnose;
 mod formats;
 mod long_builds;
+mod manual;
 mod protocol;
 mod real_books;
 mod reliability;
