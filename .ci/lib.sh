@@ -9,11 +9,11 @@ SCRATCH=$(mktemp -d)
 trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$SCRATCH"' EXIT
 export INKDEX_CACHE_DIR=$SCRATCH/cache INKDEX_CONFIG_DIR=$SCRATCH/config
 
-# Sets INKDEX to the release binary. A caller that has set it keeps its own.
+# Sets INKDEX to the program, installed as a user would. A caller that has set it keeps its own.
 need_binary() {
     if [[ -z ${INKDEX:-} ]]; then
-        cargo build --release --locked
-        INKDEX=$(realpath "${CARGO_TARGET_DIR:-target}/release/inkdex")
+        INKDEX=$SCRATCH/installed/bin/inkdex
+        PATH=$PATH:${INKDEX%/*} cargo install --locked --path . --root "$SCRATCH/installed"
     fi
     export INKDEX
 }
@@ -37,15 +37,49 @@ need_data() {
     export INKDEX_DATA
 }
 
+# Puts a conda-forge package, given as NAME=VERSION, on the PATH.
+install_program() {
+    local prefix=$CI_CACHE/${1/=/-}
+    PATH=$prefix/bin:$PATH
+    [[ ! -e $prefix/installed ]] || return 0
+    command -v micromamba >/dev/null || { echo "Install $1, or micromamba to fetch it." >&2; exit 1; }
+    rm -rf "$prefix"
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$1"
+    touch "$prefix/installed"
+}
+
+# Puts a program on the PATH, at the version given unless there is one already.
+need_program() {
+    command -v "$1" >/dev/null || install_program "$1=$2"
+}
+
+# Puts the LLVM tools that match rustc on the PATH: rustup's llvm-tools, if they are there.
+need_llvm() {
+    local tools
+    tools=$(dirname "$(rustc --print target-libdir)")/bin
+    if [[ -x $tools/llvm-cov ]]; then
+        PATH=$tools:$PATH
+    else
+        install_program "llvm-tools=$(rustc -vV | sed -n 's/^LLVM version: \([0-9]*\).*/\1/p')"
+    fi
+}
+
+# Sets PYTHON to an interpreter that has the packages of .ci/requirements.txt.
+need_python() {
+    PYTHON=$CI_CACHE/python/bin/python
+    if ! cmp -s .ci/requirements.txt "$CI_CACHE/python/installed.txt"; then
+        python3 -m venv --clear "$CI_CACHE/python"
+        "$PYTHON" -m pip install --quiet --disable-pip-version-check --requirement .ci/requirements.txt
+        cp .ci/requirements.txt "$CI_CACHE/python/installed.txt"
+    fi
+}
+
 # Puts Node 22 or later, and the programs of .ci/package.json, on the PATH.
 need_node() {
-    PATH=$CI_CACHE/node/bin:$CI_CACHE/npm/node_modules/.bin:$PATH
+    PATH=$CI_CACHE/npm/node_modules/.bin:$PATH
     export NODE_PATH=$CI_CACHE/npm/node_modules
-    if ! node -e 'process.exit(+(parseInt(process.versions.node) < 22))' 2>/dev/null; then
-        command -v micromamba >/dev/null || { echo "Install Node 22 or later." >&2; exit 1; }
-        micromamba create --yes --quiet --prefix "$CI_CACHE/node" --channel conda-forge 'nodejs=24'
-        hash -r
-    fi
+    node -e 'process.exit(+(parseInt(process.versions.node) < 22))' 2>/dev/null ||
+        install_program nodejs=24
     if ! cmp -s .ci/package.json "$CI_CACHE/npm/installed.json"; then
         mkdir -p "$CI_CACHE/npm"
         cp .ci/package.json "$CI_CACHE/npm/"
