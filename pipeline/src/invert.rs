@@ -1,18 +1,25 @@
-//! The inverter: each worker turns the passages that it is given into a segment of its own.
+//! The inverter: each worker turns the passages that it is given into segments of its own,
+//! a batch at a time.
 
 mod grams;
+#[cfg(test)]
+mod tests;
 mod words;
 
+use std::mem::take;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use inkdex_storage::{Outbox, Part, SegmentId, SegmentWriter, StorageError};
+use inkdex_storage::{Outbox, Part, SegmentBuilder, SegmentWriter, StorageError};
 use inkdex_text::{TokenKind, Tokens, ending_term, fold_into, scan, tokens};
 
 use grams::Grams;
 use words::Words;
 
-/// So that a passage's number in its segment fits 16 bits.
-const MOST_PASSAGES: usize = u16::MAX as usize;
+/// So that a passage's number in its batch fits 16 bits.
+const BATCH_PASSAGES: usize = u16::MAX as usize;
+/// Joining batches or segments holds the longest list in memory.
+pub(crate) const MOST_PASSAGES: u32 = 2 << 20;
 
 /// Lets a passage's last words be taken by wide loads, as the others are.
 const PADDING: &str =
@@ -26,42 +33,49 @@ pub(crate) struct Passage<'a> {
     pub names: &'a str,
 }
 
+/// What one worker may take, and can expect.
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    /// The memory of a batch.
+    pub memory: usize,
+    /// How many bytes of text to make room for.
+    pub expected_bytes: usize,
+    /// A segment ends with the batch that brings it to this much text, or to this many passages.
+    pub segment_bytes: u64,
+    pub segment_passages: u32,
+}
+
 pub(crate) struct Inverter<'a> {
     outbox: &'a Outbox,
-    /// The memory that a segment may take before it is sent.
-    budget: usize,
-    /// How many bytes of text to make room for.
-    expected: usize,
-    open: Option<OpenSegment>,
+    cancelled: &'a AtomicBool,
+    limits: Limits,
+    segment: SegmentBuilder<'a>,
+    segment_bytes: u64,
+    open: Option<Batch>,
     folded: String,
 }
 
-struct OpenSegment {
-    id: SegmentId,
+struct Batch {
     words: Words,
     grams: Grams,
     lengths: Vec<u16>,
 }
 
 impl<'a> Inverter<'a> {
-    pub fn new(outbox: &'a Outbox, budget: usize, expected: usize) -> Self {
-        Self { outbox, budget, expected: expected.min(budget), open: None, folded: String::new() }
+    pub fn new(outbox: &'a Outbox, cancelled: &'a AtomicBool, limits: Limits) -> Self {
+        let (segment, folded) = (SegmentBuilder::new(outbox), String::new());
+        Self { outbox, cancelled, limits, segment, segment_bytes: 0, open: None, folded }
     }
 
     /// Adds a passage, and notes where it went at the end of `parts`.
     pub fn add(&mut self, passage: &Passage, parts: &mut Vec<Part>) -> Result<(), StorageError> {
-        if self
-            .open
-            .as_ref()
-            .is_some_and(|open| open.lengths.len() == MOST_PASSAGES || open.memory() > self.budget)
-        {
-            self.flush()?;
-            self.outbox.checkpoint()?;
-        }
-        let open = self.open.get_or_insert_with(|| OpenSegment {
-            id: self.outbox.reserve_segment(),
-            words: Words::new(self.expected),
-            grams: Grams::new(self.expected),
+        self.make_room()?;
+        self.segment_bytes += passage.text.len() as u64;
+        let (segment, before) = self.segment.position();
+        let expected = self.limits.expected_bytes.min(self.limits.memory);
+        let open = self.open.get_or_insert_with(|| Batch {
+            words: Words::new(expected),
+            grams: Grams::new(expected),
             lengths: Vec::new(),
         });
         let number = open.lengths.len() as u16;
@@ -88,37 +102,51 @@ impl<'a> Inverter<'a> {
         }
         open.words.add_term(&ending);
         open.words.end_passage();
+        let first = before + u32::from(number);
         match parts.last_mut() {
-            Some(part)
-                if part.segment == open.id && part.first + part.count == u32::from(number) =>
-            {
+            Some(part) if part.segment == segment && part.first + part.count == first => {
                 part.count += 1
             }
-            _ => parts.push(Part { segment: open.id, first: number.into(), count: 1 }),
+            _ => parts.push(Part { segment, first, count: 1 }),
         }
         Ok(())
     }
 
     /// Sorts, encodes and sends the open segment.
     pub fn flush(&mut self) -> Result<(), StorageError> {
-        let Some(OpenSegment { id, words, grams, lengths }) = self.open.take() else {
-            return Ok(());
+        let Some(mut batch) = self.open.take() else { return Ok(()) };
+        self.segment_bytes = 0;
+        let keep_going =
+            || if self.cancelled.load(Relaxed) { Err(StorageError::Cancelled) } else { Ok(()) };
+        self.segment.finish(take(&mut batch.lengths), |writer| batch.write(writer), keep_going)
+    }
+
+    fn make_room(&mut self) -> Result<(), StorageError> {
+        let Limits { memory, segment_bytes, segment_passages, .. } = self.limits;
+        let is_full = |batch: &mut Batch| {
+            batch.lengths.len() == BATCH_PASSAGES
+                || batch.words.memory() + batch.grams.memory() > memory
         };
-        let mut writer = SegmentWriter::new(self.outbox);
-        let mut words = words.sort();
-        grams.drain(|term, passages, frequencies| {
-            words.write_below(term, &mut writer)?;
-            writer.add(term, passages, frequencies)
-        })?;
-        // No UTF-8 has this byte.
-        words.write_below(&[0xFF], &mut writer)?;
-        writer.finish(id, lengths)
+        let Some(mut batch) = self.open.take_if(is_full) else { return Ok(()) };
+        let passages = self.segment.position().1 + batch.lengths.len() as u32;
+        if self.segment_bytes < segment_bytes && passages < segment_passages {
+            return self.segment.add(take(&mut batch.lengths), |writer| batch.write(writer));
+        }
+        self.open = Some(batch);
+        self.flush()?;
+        self.outbox.checkpoint()
     }
 }
 
-impl OpenSegment {
-    fn memory(&self) -> usize {
-        self.words.memory() + self.grams.memory()
+impl Batch {
+    fn write(self, writer: &mut SegmentWriter) -> Result<(), StorageError> {
+        let mut words = self.words.sort();
+        self.grams.drain(|term, passages, frequencies| {
+            words.write_below(term, writer)?;
+            writer.add(term, passages, frequencies)
+        })?;
+        // No UTF-8 has this byte.
+        words.write_below(&[0xFF], writer)
     }
 }
 

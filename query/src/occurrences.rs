@@ -47,11 +47,11 @@ impl View<'_> {
         }
         lists.sort_by_key(|(list, _)| list.stored_len());
         let Some((rarest, opens)) = lists.first() else { return Ok(Selection::default()) };
-        let holders = rarest.select(within);
+        let holders = rarest.select(within)?;
         let whole = lists[1..]
             .iter()
             .take(MOST_TERMS)
-            .fold(holders.clone(), |holders, (list, _)| list.select(&holders));
+            .try_fold(holders.clone(), |holders, (list, _)| list.select(&holders))?;
 
         // A match runs on into the next passage, and further only through passages shorter than itself.
         let reach = |from: PassageNumber, step: fn(&Catalog, u32) -> u32| {
@@ -71,17 +71,17 @@ impl View<'_> {
         if let Some(endings) = phrase.endings() {
             let mut open = Vec::new();
             for ending in endings {
-                open.extend_from_slice(snapshot.postings(&ending)?.select(&starts).ranges());
+                open.extend_from_slice(snapshot.postings(&ending)?.select(&starts)?.ranges());
             }
             starts = open.into_iter().collect();
         }
         starts = starts.without(&whole);
         for (rank, (list, opens)) in lists.iter().enumerate().skip(1) {
             if *opens {
-                starts = list.select(&starts);
+                starts = list.select(&starts)?;
             } else if rank < MOST_TERMS {
                 let holders =
-                    list.select(&starts.iter().flat_map(|start| reach(start, next)).collect());
+                    list.select(&starts.iter().flat_map(|start| reach(start, next)).collect())?;
                 starts = starts
                     .iter()
                     .filter(|&start| reach(start, next).any(|passage| holders.contains(passage)))
@@ -141,7 +141,7 @@ impl View<'_> {
                             .zip(counts)
                             .map(|(&passage, &count)| counted(passage, count)),
                     );
-                })
+                })?
             }
             _ => tallies.extend(
                 self.phrase_candidates(phrase, within)?.iter().map(|passage| counted(passage, 0)),

@@ -80,7 +80,7 @@ impl View<'_> {
                 break;
             }
         }
-        let mut answer = page.finish(met.max(ranking.at_least()));
+        let mut answer = page.finish(met.max(ranking.at_least()?));
         answer.diagnostics.extend(ranking.notices());
         if met == 0 {
             let remedy = if query.required.is_empty() {
@@ -104,7 +104,7 @@ impl View<'_> {
             &Weighed::new(self.snapshot, &Query::literal(query), live)?.body,
             live,
             k,
-        ))
+        )?)
     }
 
     fn hit_item(

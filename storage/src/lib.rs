@@ -5,6 +5,7 @@
 //! revision is the set of [`FileEntry`] rows below a mark.
 
 mod blob;
+mod builder;
 mod cache;
 mod catalog;
 mod check;
@@ -14,6 +15,7 @@ mod file;
 mod garbage;
 mod ids;
 mod index;
+mod list;
 mod lock;
 mod merge;
 mod note;
@@ -28,17 +30,20 @@ mod segment;
 mod selection;
 mod snapshot;
 mod source;
+mod spill;
 mod writer;
 
 use blob::Blob;
+pub use builder::SegmentBuilder;
 pub use catalog::{Catalog, Place, SegmentView};
 pub use document::{ChapterLabel, Document, DocumentKind};
 pub use error::StorageError;
 pub use file::{FileDetail, FileEntry, Part, PassageStart, index_at};
 pub use ids::{BlobId, FileId, RowId, SegmentId};
 pub use index::Index;
+pub use list::RUN;
 pub use lock::WriteLock;
-pub use merge::merge_segments;
+pub use merge::{merge_segments, sort_prefix};
 pub use note::{Link, LinkKind, Note};
 pub use outbox::Outbox;
 pub use pack::{Block, Pack};

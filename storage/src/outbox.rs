@@ -4,11 +4,13 @@
 //! never stored before the blobs that it refers to.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use crossbeam_channel::{Receiver, Sender};
 use foldhash::HashSet;
 use parking_lot::Mutex;
 
+use crate::segment::Segment;
 use crate::{Blob, BlobId, Destination, FileDetail, FileEntry, FileId, SegmentId, StorageError};
 
 const BATCH_BYTES: usize = 1 << 20;
@@ -39,19 +41,25 @@ pub(crate) struct Sent {
 }
 
 pub struct Outbox {
+    /// The index's, where workers may spill.
+    pub(crate) folder: PathBuf,
     first_id: i64,
     sender: Sender<Batch>,
     open: Mutex<(Batch, Sent)>,
 }
 
 impl Outbox {
-    pub(crate) fn new(first_id: i64, destination: Destination) -> (Self, Receiver<Batch>) {
+    pub(crate) fn new(
+        folder: PathBuf,
+        first_id: i64,
+        destination: Destination,
+    ) -> (Self, Receiver<Batch>) {
         let (sender, receiver) = crossbeam_channel::bounded(match destination {
             Destination::Live => LIVE_BATCHES_IN_FLIGHT,
             Destination::Draft => BATCHES_IN_FLIGHT,
         });
         let open = Mutex::new((Batch { next_id: first_id, ..Batch::default() }, Sent::default()));
-        (Self { first_id, sender, open }, receiver)
+        (Self { folder, first_id, sender, open }, receiver)
     }
 
     /// Stores blobs under consecutive ids.
@@ -70,11 +78,12 @@ impl Outbox {
         Ok(FileId(self.put_all(vec![Blob::of(detail)?])?.start))
     }
 
-    pub fn reserve_segment(&self) -> SegmentId {
+    pub(crate) fn reserve_segment(&self) -> SegmentId {
         SegmentId(BlobId(self.open.lock().0.admit(0)))
     }
 
-    pub(crate) fn put_segment(&self, id: SegmentId, blob: Blob) -> Result<(), StorageError> {
+    pub(crate) fn put_segment(&self, id: SegmentId, segment: &Segment) -> Result<(), StorageError> {
+        let blob = Blob::of(segment)?;
         let batch = &mut self.open.lock().0;
         batch.admit(blob.0.len());
         batch.blobs.push((id.0.0, blob.bound_to(id.0.0)));

@@ -12,7 +12,7 @@ use crate::schema::PAGE_BYTES;
 use crate::{BlobId, Outbox, StorageError};
 
 /// Four rows fill a page, with their keys, headers and checksums.
-const ROW_BYTES: usize = PAGE_BYTES / 4 - 26;
+pub(crate) const ROW_BYTES: usize = PAGE_BYTES / 4 - 26;
 
 /// Where a block is. It may run on into the rows that follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -32,9 +32,15 @@ impl Block {
         }
     }
 
+    /// Some of the bytes that come after it in its pack.
+    pub(crate) fn following(self, bytes: Range<usize>) -> Self {
+        self.part(self.length as usize + bytes.start..self.length as usize + bytes.end)
+    }
+
     pub(crate) fn key(self) -> (BlobId, Extent) {
         (self.row, (self.offset, self.length))
     }
+
     /// Each of its rows, with the bytes of that row that are its own.
     pub(crate) fn pieces(self) -> impl Iterator<Item = (BlobId, Range<usize>)> {
         let (start, end) =
@@ -52,6 +58,7 @@ pub struct Pack {
     /// The closed blocks, then the open one.
     pub(crate) bytes: Vec<u8>,
     closed: Vec<Range<usize>>,
+    open_start: usize,
     compressed: Vec<u8>,
 }
 
@@ -64,24 +71,36 @@ impl Pack {
             .map_err(|error| StorageError::Io(error.to_string()))?;
         self.bytes.extend((text.len() as u32).to_le_bytes());
         self.bytes.extend_from_slice(&self.compressed[..length]);
-        self.close_block();
+        self.close_block(&[]);
         Ok(())
     }
 
     pub(crate) fn open_length(&self) -> usize {
-        self.bytes.len() - self.closed.last().map_or(0, |block| block.end)
+        self.bytes.len() - self.open_start
     }
 
-    pub(crate) fn close_block(&mut self) {
+    /// `following` goes after the block, and belongs to none.
+    pub(crate) fn close_block(&mut self, following: &[u8]) {
         if self.open_length() > 0 {
-            self.closed.push(self.bytes.len() - self.open_length()..self.bytes.len());
+            self.closed.push(self.open_start..self.bytes.len());
         }
+        self.bytes.extend_from_slice(following);
+        self.open_start = self.bytes.len();
     }
 
     /// Empties the pack. Returns where its blocks went, and the rows that they take.
     pub fn send(&mut self, outbox: &Outbox) -> Result<(Vec<Block>, Range<BlobId>), StorageError> {
-        let rows = outbox.put_all(self.bytes.chunks(ROW_BYTES).map(Blob::copy_of).collect())?;
+        self.drain(|bytes| outbox.put_all(bytes.chunks(ROW_BYTES).map(Blob::copy_of).collect()))
+    }
+
+    /// As [`Self::send`], to wherever `store` keeps rows.
+    pub(crate) fn drain(
+        &mut self,
+        store: impl FnOnce(&[u8]) -> Result<Range<BlobId>, StorageError>,
+    ) -> Result<(Vec<Block>, Range<BlobId>), StorageError> {
+        let rows = store(&self.bytes)?;
         self.bytes.clear();
+        self.open_start = 0;
         let blocks = self.closed.drain(..).map(|block| Block {
             row: rows.start.after(block.start / ROW_BYTES),
             offset: (block.start % ROW_BYTES) as u16,

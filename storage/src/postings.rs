@@ -1,241 +1,135 @@
-//! Posting lists: the passages that hold a term, and how often each does.
-//!
-//! Layout: the count; for each full run of 128, its last passage and two bit widths; those runs,
-//! bit-packed; then the rest as varints. No score is stored, so nothing here goes out of date.
+//! A term's postings in every segment of a snapshot, read as they are needed.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use bitpacking::{BitPacker, BitPacker4x};
+use crate::list::{List, RUN, covers, skip_to};
+use crate::{Block, PassageNumber, Selection, Snapshot, StorageError};
 
-use crate::Selection;
-use crate::blob::{put_varint, take_varint};
-use crate::selection::PassageNumber;
-
-const RUN: usize = BitPacker4x::BLOCK_LEN;
-const SKIP_ENTRY: usize = 6;
-
-#[inline]
-pub(crate) fn encode(passages: &[u32], frequencies: &[u32], out: &mut Vec<u8>) {
-    put_varint(out, passages.len() as u32);
-    let packed = passages.len() / RUN * RUN;
-    let mut next = if packed > 0 { encode_runs(&passages[..packed], frequencies, out) } else { 0 };
-    for (&passage, &frequency) in passages[packed..].iter().zip(&frequencies[packed..]) {
-        put_varint(out, (passage - next) << 1 | u32::from(frequency > 1));
-        if frequency > 1 {
-            put_varint(out, frequency);
-        }
-        next = passage + 1;
-    }
+/// Dead passages are included.
+#[derive(Clone)]
+pub struct Postings<'a> {
+    snapshot: &'a Snapshot,
+    /// By ascending passage.
+    pieces: Vec<Piece>,
 }
 
-/// Returns the number after the last passage.
-fn encode_runs(passages: &[u32], frequencies: &[u32], out: &mut Vec<u8>) -> u32 {
-    let (packer, mut buffer) = (BitPacker4x::new(), [0; RUN * 4]);
-    let skips = out.len();
-    out.resize(skips + passages.len() / RUN * SKIP_ENTRY, 0);
-    let mut previous = None;
-    for (index, (run, counts)) in
-        passages.as_chunks::<RUN>().0.iter().zip(frequencies.as_chunks::<RUN>().0).enumerate()
-    {
-        let extra = counts.map(|count| count - 1);
-        let widths = [packer.num_bits_strictly_sorted(previous, run), packer.num_bits(&extra)];
-        let length = packer.compress_strictly_sorted(previous, run, &mut buffer, widths[0]);
-        out.extend(&buffer[..length]);
-        let length = packer.compress(&extra, &mut buffer, widths[1]);
-        out.extend(&buffer[..length]);
-        let entry = &mut out[skips + index * SKIP_ENTRY..][..SKIP_ENTRY];
-        entry[..4].copy_from_slice(&run[RUN - 1].to_le_bytes());
-        entry[4..].copy_from_slice(&widths);
-        previous = Some(run[RUN - 1]);
-    }
-    previous.map_or(0, |last| last + 1)
+/// A short list, or a chunk of a long one.
+#[derive(Clone)]
+struct Piece {
+    passages: Range<PassageNumber>,
+    count: u32,
+    bytes: Bytes,
 }
-
-/// A term's postings in every segment of a snapshot, dead passages included.
-#[derive(Clone, Default)]
-pub struct Postings(pub(crate) Vec<SegmentPostings>);
 
 #[derive(Clone)]
-pub(crate) struct SegmentPostings {
-    /// The numbers that the snapshot gives the segment's passages.
-    pub passages: Range<PassageNumber>,
-    pub block: Arc<Vec<u8>>,
-    pub start: usize,
+enum Bytes {
+    /// They came with the term, and start at this place in its block.
+    Held(Arc<Vec<u8>>, usize),
+    Stored(Block),
 }
 
-impl Postings {
+impl<'a> Postings<'a> {
+    pub(crate) fn new(snapshot: &'a Snapshot) -> Self {
+        Self { snapshot, pieces: Vec::new() }
+    }
+
+    /// Adds the next segment's list, which is at `start` in `bytes`, a part of `block`.
+    pub(crate) fn push(
+        &mut self,
+        passages: Range<PassageNumber>,
+        block: Block,
+        bytes: Arc<Vec<u8>>,
+        start: usize,
+    ) {
+        let list = List { passages: passages.clone(), bytes: &bytes[start..] };
+        if let Some(chunks) = list.chunks() {
+            return self.pieces.extend(chunks.map(|chunk| Piece {
+                passages: chunk.passages,
+                count: chunk.count,
+                bytes: Bytes::Stored(block.following(chunk.bytes)),
+            }));
+        }
+        self.pieces.push(Piece { passages, count: list.count(), bytes: Bytes::Held(bytes, start) });
+    }
+
     /// How long the list is as stored: a measure of cost, not a statistic.
     pub fn stored_len(&self) -> u32 {
-        self.0.iter().map(SegmentPostings::len).sum()
+        self.pieces.iter().map(|piece| piece.count).sum()
+    }
+
+    /// About how much of the list is among `passages`. Reads nothing.
+    pub fn stored_among(&self, passages: &Range<PassageNumber>) -> usize {
+        let pieces = self.pieces_from(passages.start).iter();
+        let share = |Piece { passages: own, count, .. }: &Piece| {
+            let shared = own.start.max(passages.start)..own.end.min(passages.end);
+            (*count as usize * shared.len()).div_ceil(own.len())
+        };
+        pieces.take_while(|piece| piece.passages.start < passages.end).map(share).sum()
     }
 
     /// Calls `visit` with runs of the selected passages that hold the term, and their frequencies.
-    pub fn visit(&self, within: &Selection, mut visit: impl FnMut(&[PassageNumber], &[u32])) {
-        let mut ranges = within.ranges();
-        for list in &self.0 {
-            list.walk(&mut ranges, &mut || false, &mut visit);
-        }
+    #[inline]
+    pub fn visit(
+        &self,
+        within: &Selection,
+        mut visit: impl FnMut(&[PassageNumber], &[u32]),
+    ) -> Result<(), StorageError> {
+        self.walk(within, |_| false, &mut visit)
     }
 
     /// How many of the selected passages hold the term.
-    pub fn count(&self, within: &Selection) -> u32 {
-        let (mut ranges, mut whole, mut counted) = (within.ranges(), 0, 0);
-        for list in &self.0 {
-            if skip_to(&mut ranges, list.passages.start)
-                .is_some_and(|range| covers(range, &list.passages))
-            {
-                whole += list.len();
-            } else {
-                let mut count_run = || {
-                    whole += RUN as u32;
-                    true
-                };
-                list.walk(&mut ranges, &mut count_run, &mut |passages, _| {
-                    counted += passages.len() as u32
-                });
-            }
-        }
-        whole + counted
+    pub fn count(&self, within: &Selection) -> Result<u32, StorageError> {
+        let (mut whole, mut counted) = (0, 0);
+        let take_whole = |count| {
+            whole += count;
+            true
+        };
+        self.walk(within, take_whole, &mut |passages, _| counted += passages.len() as u32)?;
+        Ok(whole + counted)
     }
 
     /// The selected passages that hold the term.
-    pub fn select(&self, within: &Selection) -> Selection {
+    pub fn select(&self, within: &Selection) -> Result<Selection, StorageError> {
         let mut holders = Selection::default();
         self.visit(within, |passages, _| {
             passages.iter().for_each(|&passage| holders.push(passage..passage + 1))
-        });
-        holders
-    }
-}
-
-fn covers(outer: &Range<u32>, inner: &Range<u32>) -> bool {
-    outer.start <= inner.start && inner.end <= outer.end
-}
-
-/// Drops the ranges that end at or before `passage`, and returns the first that is left.
-#[inline]
-fn skip_to<'a>(ranges: &mut &'a [Range<u32>], passage: u32) -> Option<&'a Range<u32>> {
-    let mut step = 1;
-    while ranges.get(step - 1).is_some_and(|range| range.end <= passage) {
-        *ranges = &ranges[step..];
-        step = if ranges.get(2 * step - 1).is_some_and(|range| range.end <= passage) {
-            2 * step
-        } else {
-            1
-        };
-    }
-    ranges.first()
-}
-
-impl SegmentPostings {
-    fn len(&self) -> u32 {
-        take_varint(&self.block, &mut { self.start })
+        })?;
+        Ok(holders)
     }
 
-    /// A full run that is wholly selected is first offered to `take_whole`, which can spare its decoding.
+    fn pieces_from(&self, passage: PassageNumber) -> &[Piece] {
+        &self.pieces[self.pieces.partition_point(|piece| piece.passages.end <= passage)..]
+    }
+
+    /// Postings that are all selected are first offered to `take_whole` by their number, which can
+    /// spare reading them.
     #[inline]
     fn walk(
         &self,
-        ranges: &mut &[Range<u32>],
-        take_whole: &mut impl FnMut() -> bool,
-        visit: &mut impl FnMut(&[u32], &[u32]),
-    ) {
-        let (bytes, mut at) = (&self.block[..], self.start);
-        let count = take_varint(bytes, &mut at) as usize;
-        let skips = bytes[at..at + count / RUN * SKIP_ENTRY].as_chunks::<SKIP_ENTRY>().0;
-        at += size_of_val(skips);
-        let (mut passages, mut frequencies) = ([0; RUN], [0; RUN]);
-        let (packer, mut next) = (BitPacker4x::new(), self.passages.start);
-        for &[last @ .., passage_bits, frequency_bits] in skips {
-            let run = next..self.passages.start + u32::from_le_bytes(last) + 1;
-            let Some(range) = skip_to(ranges, run.start) else { return };
-            if range.start < run.end && !(covers(range, &run) && take_whole()) {
-                let used = packer.decompress_strictly_sorted(
-                    next.checked_sub(1),
-                    &bytes[at..],
-                    &mut passages,
-                    passage_bits,
-                );
-                packer.decompress(&bytes[at + used..], &mut frequencies, frequency_bits);
-                frequencies.iter_mut().for_each(|frequency| *frequency += 1);
-                visit_selected(&passages, &frequencies, ranges, visit);
+        within: &Selection,
+        mut take_whole: impl FnMut(u32) -> bool,
+        visit: &mut impl FnMut(&[PassageNumber], &[u32]),
+    ) -> Result<(), StorageError> {
+        let mut ranges = within.ranges();
+        for Piece { passages, count, bytes } in
+            self.pieces_from(ranges.first().map_or(0, |range| range.start))
+        {
+            let Some(range) = skip_to(&mut ranges, passages.start) else { break };
+            if range.start >= passages.end || (covers(range, passages) && take_whole(*count)) {
+                continue;
             }
-            at += usize::from(passage_bits + frequency_bits) * RUN / 8;
-            next = run.end;
+            let stored;
+            let bytes = match bytes {
+                Bytes::Held(block, start) => &block[*start..],
+                Bytes::Stored(block) => {
+                    stored = self.snapshot.cached_block(*block)?;
+                    &stored[..]
+                }
+            };
+            let list = List { passages: passages.clone(), bytes };
+            list.walk(&mut ranges, &mut || take_whole(RUN as u32), visit);
         }
-        if skip_to(ranges, next).is_some_and(|range| range.start < self.passages.end) {
-            let rest = count % RUN;
-            for (passage, frequency) in passages[..rest].iter_mut().zip(&mut frequencies) {
-                let gap = take_varint(bytes, &mut at);
-                *passage = next + (gap >> 1);
-                *frequency = if gap & 1 == 1 { take_varint(bytes, &mut at) } else { 1 };
-                next = *passage + 1;
-            }
-            visit_selected(&passages[..rest], &frequencies[..rest], ranges, visit);
-        }
-    }
-}
-
-#[inline]
-fn visit_selected(
-    passages: &[u32],
-    frequencies: &[u32],
-    ranges: &mut &[Range<u32>],
-    visit: &mut impl FnMut(&[u32], &[u32]),
-) {
-    let mut at = 0;
-    while let Some(range) = passages.get(at).and_then(|&passage| skip_to(ranges, passage)) {
-        let start = passages.partition_point(|&passage| passage < range.start).max(at);
-        at = if range.end - range.start == 1 {
-            start + usize::from(passages.get(start) == Some(&range.start))
-        } else {
-            passages.partition_point(|&passage| passage < range.end)
-        };
-        if start < at {
-            visit(&passages[start..at], &frequencies[start..at]);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn any_selection_sees_exactly_its_postings() {
-        let mut random = fastrand::Rng::with_seed(2);
-        for _ in 0..300 {
-            let (mut postings, mut all) = (Postings::default(), Vec::new());
-            for offset in [0, 1_000] {
-                let density = random.f32().powi(2) * 1.2;
-                let passages: Vec<u32> = (0..1_000).filter(|_| random.f32() < density).collect();
-                let frequencies: Vec<u32> =
-                    passages.iter().map(|_| random.u32(1..4).pow(random.u32(0..6))).collect();
-                let mut block = vec![0xFF];
-                encode(&passages, &frequencies, &mut block);
-                postings.0.push(SegmentPostings {
-                    passages: offset..offset + 1_000,
-                    block: block.into(),
-                    start: 1,
-                });
-                all.extend(passages.iter().map(|passage| passage + offset).zip(frequencies));
-            }
-            let longest = 1 << random.u32(0..12);
-            let within: Selection = (0..random.u32(0..60))
-                .map(|_| (random.u32(0..2_000), random.u32(1..=longest)))
-                .map(|(start, length)| start.saturating_sub(length)..start)
-                .collect();
-            let holders: Selection = all.iter().map(|posting| posting.0).collect();
-            all.retain(|posting| within.contains(posting.0));
-            let mut seen = Vec::new();
-            postings.visit(&within, |passages, counts| {
-                seen.extend(passages.iter().copied().zip(counts.iter().copied()))
-            });
-            assert_eq!(seen, all);
-            assert_eq!(postings.count(&within) as usize, all.len());
-            assert_eq!(postings.select(&within), holders.intersect(&within));
-            assert_eq!(within.without(&holders).len(), within.len() - all.len() as u32);
-        }
+        Ok(())
     }
 }

@@ -2,15 +2,17 @@
 //!
 //! A term is looked for between two of a block's restarts, which are about 2 KB apart.
 //! An entry of a block is the length shared with the term before, the length and bytes of the
-//! rest of the term, and the length and bytes of its postings.
+//! rest of the term, and the length and bytes of its list. The head of a long list ends its block,
+//! and the chunks follow.
 
 use std::cmp::Ordering;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::blob::{Blob, put_varint, take_varint};
-use crate::{BlobId, Block, Outbox, Pack, SegmentId, StorageError, postings};
+use crate::blob::{put_varint, take_varint};
+use crate::spill::Spill;
+use crate::{BlobId, Block, Outbox, Pack, StorageError, list};
 
 const BLOCK_BYTES: usize = 64_000;
 const RESTART_BYTES: usize = 2_000;
@@ -94,22 +96,29 @@ pub(crate) fn find_term(block: &[u8], mut at: usize, term: &[u8]) -> Option<usiz
     }
 }
 
-/// Encodes a segment on a worker, and sends it to the writer as it goes.
+/// Where a segment's blocks go.
+pub(crate) enum Shelf<'a> {
+    Index(&'a Outbox),
+    Spill(&'a mut Spill),
+}
+
+/// Encodes a segment on a worker, and puts it away as it goes.
 pub struct SegmentWriter<'a> {
-    outbox: &'a Outbox,
+    shelf: Shelf<'a>,
     segment: Segment,
     pack: Pack,
     closed_blocks: u32,
     /// Where in the open block the next restart is due.
     restart_due: usize,
     previous_term: Vec<u8>,
-    postings: Vec<u8>,
+    list: Vec<u8>,
+    chunks: Vec<u8>,
 }
 
 impl<'a> SegmentWriter<'a> {
-    pub fn new(outbox: &'a Outbox) -> Self {
-        let (segment, pack, previous_term, postings) = Default::default();
-        Self { outbox, segment, pack, closed_blocks: 0, restart_due: 0, previous_term, postings }
+    pub(crate) fn new(shelf: Shelf<'a>) -> Self {
+        let (segment, pack, previous_term, list, chunks) = Default::default();
+        Self { shelf, segment, pack, closed_blocks: 0, restart_due: 0, previous_term, list, chunks }
     }
 
     /// Terms come in ascending order and have at most 255 bytes.
@@ -121,34 +130,37 @@ impl<'a> SegmentWriter<'a> {
         frequencies: &[u32],
     ) -> Result<(), StorageError> {
         debug_assert!(*self.previous_term < *term && term.len() <= 255);
-        self.postings.clear();
-        postings::encode(passages, frequencies, &mut self.postings);
+        self.list.clear();
+        list::encode(passages, frequencies, &mut self.list, &mut self.chunks);
         let open = self.pack.open_length();
-        if open > 0 && open + self.postings.len() > BLOCK_BYTES {
-            self.close_block()?;
+        if open > 0 && open + self.list.len() > BLOCK_BYTES {
+            self.close_block(&[])?;
         }
-        if self.pack.open_length() + self.postings.len() >= self.restart_due {
+        if self.pack.open_length() + self.list.len() >= self.restart_due {
             self.restart(term);
         }
         let (shared, block) = (shared_length(&self.previous_term, term), &mut self.pack.bytes);
         block.extend([shared as u8, (term.len() - shared) as u8]);
         block.extend_from_slice(&term[shared..]);
-        put_varint(block, self.postings.len() as u32);
-        block.extend_from_slice(&self.postings);
+        put_varint(block, self.list.len() as u32);
+        block.extend_from_slice(&self.list);
         self.previous_term.clear();
         self.previous_term.extend_from_slice(term);
+        if !self.chunks.is_empty() {
+            let chunks = std::mem::take(&mut self.chunks);
+            self.close_block(&chunks)?;
+        }
         Ok(())
     }
 
-    /// Until this returns, files with passages in segment `id` cannot be reused after a crash.
-    pub fn finish(mut self, id: SegmentId, lengths: Vec<u16>) -> Result<(), StorageError> {
-        self.pack.close_block();
+    pub(crate) fn finish(mut self, lengths: Vec<u16>) -> Result<Segment, StorageError> {
+        self.pack.close_block(&[]);
         self.send_pack()?;
-        self.outbox.put_segment(id, Blob::of(&Segment { lengths, ..self.segment })?)
+        Ok(Segment { lengths, ..self.segment })
     }
 
-    fn close_block(&mut self) -> Result<(), StorageError> {
-        self.pack.close_block();
+    fn close_block(&mut self, following: &[u8]) -> Result<(), StorageError> {
+        self.pack.close_block(following);
         (self.closed_blocks, self.restart_due) = (self.closed_blocks + 1, 0);
         if self.pack.bytes.len() > PACK_BYTES { self.send_pack() } else { Ok(()) }
     }
@@ -167,7 +179,10 @@ impl<'a> SegmentWriter<'a> {
     }
 
     fn send_pack(&mut self) -> Result<(), StorageError> {
-        let (blocks, rows) = self.pack.send(self.outbox)?;
+        let (blocks, rows) = match &mut self.shelf {
+            Shelf::Index(outbox) => self.pack.send(outbox)?,
+            Shelf::Spill(spill) => self.pack.drain(|bytes| spill.put(bytes))?,
+        };
         self.segment.blocks.extend(blocks);
         self.segment.rows.push(rows);
         Ok(())

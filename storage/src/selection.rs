@@ -42,6 +42,13 @@ impl Selection {
         }
     }
 
+    /// The part of it that lies in `range`.
+    pub fn clipped(&self, range: &Range<PassageNumber>) -> Self {
+        let from = &self.0[self.0.partition_point(|own| own.end <= range.start)..];
+        let met = from.iter().take_while(|own| own.start < range.end);
+        Self(met.map(|own| own.start.max(range.start)..own.end.min(range.end)).collect())
+    }
+
     pub fn intersect(&self, other: &Self) -> Self {
         let mut both = Self::default();
         let (mut ours, mut theirs) = (&self.0[..], &other.0[..]);
@@ -56,6 +63,12 @@ impl Selection {
         let starts = std::iter::once(0).chain(other.0.iter().map(|range| range.end));
         let ends = other.0.iter().map(|range| range.start).chain([PassageNumber::MAX]);
         self.intersect(&starts.zip(ends).map(|(start, end)| start..end).collect())
+    }
+}
+
+impl From<Range<PassageNumber>> for Selection {
+    fn from(range: Range<PassageNumber>) -> Self {
+        std::iter::once(range).collect()
     }
 }
 

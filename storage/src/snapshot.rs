@@ -11,7 +11,7 @@ use crate::blob::decode;
 use crate::file::index_at;
 use crate::pack::unpack_text;
 use crate::pool::Lease;
-use crate::postings::SegmentPostings;
+
 use crate::segment::find_term;
 use crate::{BlobId, Block, Catalog, FileDetail, FileEntry, Postings, StorageError, cache, schema};
 
@@ -111,21 +111,24 @@ impl Snapshot {
         Ok(StoredText { range: 0..joined.len(), block: joined.into() })
     }
 
-    pub fn postings(&self, term: &str) -> Result<Postings, StorageError> {
-        let mut lists = Vec::new();
+    pub fn postings(&self, term: &str) -> Result<Postings<'_>, StorageError> {
+        let mut postings = Postings::new(self);
         let reads_ahead = self.lengths().len() <= READ_AHEAD_PASSAGES
             && LOOKUPS.fetch_add(1, Relaxed) > READ_AHEAD_AFTER;
         for view in self.segments() {
             let Some((block, part)) = view.segment.block_for(term.as_bytes()) else { continue };
-            let (block, restart) =
+            let (read, restart) =
                 if reads_ahead { (block, part.start) } else { (block.part(part), 0) };
-            let block =
-                self.cached(block.key(), || Ok((self.read_block(block)?, block.length as usize)))?;
-            if let Some(start) = find_term(&block, restart, term.as_bytes()) {
-                lists.push(SegmentPostings { passages: view.passages.clone(), block, start });
+            let bytes = self.cached_block(read)?;
+            if let Some(start) = find_term(&bytes, restart, term.as_bytes()) {
+                postings.push(view.passages.clone(), block, bytes, start);
             }
         }
-        Ok(Postings(lists))
+        Ok(postings)
+    }
+
+    pub(crate) fn cached_block(&self, block: Block) -> Result<Arc<Vec<u8>>, StorageError> {
+        self.cached(block.key(), || Ok((self.read_block(block)?, block.length as usize)))
     }
 
     fn cached<T: Any + Send + Sync>(

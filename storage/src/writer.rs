@@ -111,7 +111,8 @@ impl<'a> Writer<'a> {
         produce: impl FnOnce(&Outbox) -> Result<Publication, E>,
     ) -> Result<Duration, E> {
         let inherited_garbage = self.state.untidy;
-        let (outbox, inbox) = Outbox::new(self.state.next_id, self.destination);
+        let folder = self.index.draft_path().with_file_name("");
+        let (outbox, inbox) = Outbox::new(folder, self.state.next_id, self.destination);
         let (produced, (last, mut sent), stored) = std::thread::scope(|scope| {
             let writer = scope.spawn(|| self.store_all(inbox));
             let produced = produce(&outbox);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use inkdex_storage::{SegmentWriter, StorageError};
+use inkdex_storage::{SegmentWriter, StorageError, sort_prefix};
 use inkdex_text::{heading_term, word_term};
 
 use super::List;
@@ -153,11 +153,12 @@ impl Words {
 
     pub fn sort(self) -> SortedWords {
         // The first bytes as a number settle most comparisons without a visit to the heap.
-        let prefix = |term: &str| {
-            term.bytes().chain([0; 8]).take(8).fold(0, |all, byte| all << 8 | u64::from(byte))
-        };
-        let mut terms: Vec<_> =
-            self.terms.into_iter().map(|(term, number)| (prefix(&term), term, number)).collect();
+
+        let mut terms: Vec<_> = self
+            .terms
+            .into_iter()
+            .map(|(term, number)| (sort_prefix(term.as_bytes()), term, number))
+            .collect();
         terms.sort_unstable();
         let (mut places, mut end) = (vec![0; terms.len()], 0);
         let terms = terms.into_iter().map(|(_, term, number)| {

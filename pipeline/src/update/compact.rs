@@ -10,11 +10,11 @@ use inkdex_storage::{
 use parking_lot::Mutex;
 
 use super::{Progress, UpdateError};
+use crate::invert::MOST_PASSAGES;
 
 /// Segments of about one size are merged when there are this many.
 const FAN_IN: usize = 4;
-/// A merge holds the longest posting list, and a number for each passage, in memory.
-const MOST_PASSAGES: u32 = 2 << 20;
+
 /// Until it is published, a merge holds the entry of each of its files twice.
 const MOST_FILES: u32 = 100_000;
 /// What an update may merge while its caller waits: a few milliseconds' worth.

@@ -91,7 +91,16 @@ pub enum UpdateError {
     #[error("indexing was cancelled")]
     Cancelled,
     #[error(transparent)]
-    Storage(#[from] StorageError),
+    Storage(StorageError),
+}
+
+impl From<StorageError> for UpdateError {
+    fn from(error: StorageError) -> Self {
+        match error {
+            StorageError::Cancelled => Self::Cancelled,
+            error => Self::Storage(error),
+        }
+    }
 }
 
 impl UpdateError {

@@ -14,11 +14,14 @@ use super::extract::{Extract, SliceOfFile, Tools};
 use super::plan::{Survey, is_retried};
 use super::stages::{Stage, Stages, Stopwatch};
 use super::{Progress, UpdateError};
-use crate::invert::Inverter;
+use crate::invert::{Inverter, Limits, MOST_PASSAGES};
 use crate::{Found, Reading, read};
 
-/// For all open segments together.
-const SEGMENT_BYTES: usize = 176 << 20;
+/// For all open batches together.
+const BATCH_MEMORY: usize = 176 << 20;
+/// A large build aims at this many segments. Fewer are quicker to search, but a kill loses those
+/// that are open.
+const SEGMENTS: usize = 8;
 /// Each worker also holds a slice and its blocks, so more would not fit the budget.
 const MOST_WORKERS: usize = 16;
 /// Less work than this does not repay a thread and a segment.
@@ -63,7 +66,13 @@ impl Workers<'_> {
             .num_threads(count)
             .build()
             .map_err(|error| StorageError::Io(error.to_string()))?;
-        let inverter = || Inverter::new(self.outbox, SEGMENT_BYTES / count, bytes as usize);
+        let limits = Limits {
+            memory: BATCH_MEMORY / count,
+            expected_bytes: bytes as usize,
+            segment_bytes: bytes / SEGMENTS.max(2 * count) as u64,
+            segment_passages: MOST_PASSAGES / count.div_ceil(2) as u32,
+        };
+        let inverter = || Inverter::new(self.outbox, &self.progress.cancelled, limits);
         let tools: Vec<_> = (0..count)
             .map(|_| Mutex::new(Tools { pack: Pack::default(), inverter: inverter() }))
             .collect();

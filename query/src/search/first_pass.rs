@@ -18,7 +18,7 @@ const MOST_MISSES: usize = 160;
 
 pub(super) struct FirstPass<'a> {
     view: &'a View<'a>,
-    terms: Vec<ScoredTerm>,
+    terms: Vec<ScoredTerm<'a>>,
     /// The passages in scope that are not ruled out yet.
     eligible: Cow<'a, Selection>,
     /// What is still to be checked against a hit's text: a phrase, and whether it must be there.
@@ -34,7 +34,7 @@ impl<'a> FirstPass<'a> {
     pub fn new(
         view: &'a View<'a>,
         query: &'a Query,
-        weighed: &Weighed,
+        weighed: &Weighed<'a>,
         scope: &'a Selection,
         expected: usize,
     ) -> Result<Self, QueryError> {
@@ -57,12 +57,12 @@ impl<'a> FirstPass<'a> {
         }
         for term in &query.excluded_terms {
             eligible =
-                Cow::Owned(eligible.without(&view.snapshot.postings(term)?.select(&eligible)));
+                Cow::Owned(eligible.without(&view.snapshot.postings(term)?.select(&eligible)?));
         }
         let required = query.required.iter().map(|phrase| (phrase, true));
         let phrases =
             required.chain(query.excluded_phrases.iter().map(|phrase| (phrase, false))).collect();
-        let fetched = top(view.snapshot, &terms, &eligible, expected);
+        let fetched = top(view.snapshot, &terms, &eligible, expected)?;
         Ok(Self {
             view,
             terms,
@@ -81,7 +81,7 @@ impl<'a> FirstPass<'a> {
                 self.settle_phrases()?;
             }
             if self.passed == self.asked_for {
-                self.fetch(self.asked_for * 6);
+                self.fetch(self.asked_for * 6)?;
             }
             let Some(&hit) = self.fetched.get(self.passed) else { return Ok(None) };
             self.passed += 1;
@@ -97,9 +97,10 @@ impl<'a> FirstPass<'a> {
         self.phrases.is_empty().then_some(&self.eligible)
     }
 
-    fn fetch(&mut self, count: usize) {
+    fn fetch(&mut self, count: usize) -> Result<(), QueryError> {
         (self.fetched, self.asked_for) =
-            (top(self.view.snapshot, &self.terms, &self.eligible, count), count);
+            (top(self.view.snapshot, &self.terms, &self.eligible, count)?, count);
+        Ok(())
     }
 
     fn meets_phrases(&self, hit: Hit) -> Result<bool, QueryError> {
@@ -118,7 +119,6 @@ impl<'a> FirstPass<'a> {
                 Cow::Owned(if wanted { holders } else { self.eligible.without(&holders) });
         }
         self.passed -= std::mem::take(&mut self.misses);
-        self.fetch(self.asked_for);
-        Ok(())
+        self.fetch(self.asked_for)
     }
 }

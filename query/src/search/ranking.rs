@@ -23,7 +23,7 @@ pub(crate) struct Ranking<'a> {
     pub(super) view: &'a View<'a>,
     pub(super) scope: &'a Selection,
     pub query: &'a Query,
-    pub weighed: Weighed,
+    pub weighed: Weighed<'a>,
     /// The words that the second pass added.
     pub feedback: Vec<String>,
     first_pass: FirstPass<'a>,
@@ -95,15 +95,15 @@ impl<'a> Ranking<'a> {
     }
 
     /// A lower bound on the number of hits. Counting them all would undo the pruning.
-    pub fn at_least(&self) -> usize {
+    pub fn at_least(&self) -> Result<usize, QueryError> {
         let most = match self.first_pass.eligible() {
-            Some(Cow::Borrowed(_)) => self.weighed.holders.iter().copied().max(),
-            Some(Cow::Owned(eligible)) => {
-                self.weighed.body.iter().map(|term| term.postings.count(eligible)).max()
-            }
-            None => None,
+            Some(Cow::Borrowed(_)) => self.weighed.holders.iter().copied().max().unwrap_or(0),
+            Some(Cow::Owned(eligible)) => self.weighed.body.iter().try_fold(0, |most, term| {
+                term.postings.count(eligible).map(|count| count.max(most))
+            })?,
+            None => 0,
         };
-        most.unwrap_or(0) as usize
+        Ok(most as usize)
     }
 
     /// Names the words that no passage in scope has.

@@ -113,7 +113,7 @@ impl Ranking<'_> {
                     at += ranges[at..].iter().take_while(|range| range.0.end <= passage).count();
                     counts[ranges[at].1] += frequency;
                 }
-            });
+            })?;
             let in_run = matches!(term.kind, TokenKind::Single(_)) && term.boost < 1.0;
             let boost = if in_run { weights::CHAPTER_SINGLE_CHARACTER / term.boost } else { 1.0 };
             let most = weights::CHAPTER * (weights::CHAPTER_K1 + 1.0) * boost * weight as f32;
@@ -139,7 +139,7 @@ impl Ranking<'_> {
             (Vec::new(), (self.scope.len() / feedback::ONE_PASSAGE_IN).max(4));
         for candidate in feedback::candidates(self.query, best, &texts) {
             let postings = self.view.snapshot.postings(&candidate.term)?;
-            let holders = postings.count(self.scope);
+            let holders = postings.count(self.scope)?;
             if holders <= most_holders {
                 terms.push((
                     candidate.support * self.weighed.inverse_frequency(holders),
@@ -165,7 +165,7 @@ impl Ranking<'_> {
         }
         hits.sort_unstable_by_key(|hit| hit.passage);
         let mut totals: Vec<_> = hits.iter().map(|hit| (hit.points, hit.passage)).collect();
-        add_points(&mut totals, &scored.iter().collect::<Vec<_>>(), self.view.snapshot.lengths());
+        add_points(&mut totals, &scored.iter().collect::<Vec<_>>(), self.view.snapshot.lengths())?;
         hits.iter_mut().zip(totals).for_each(|(hit, total)| hit.points = total.0);
         hits.sort_unstable_by_key(Hit::rank);
         Ok(())

@@ -1,26 +1,25 @@
-//! Top-k BM25, term at a time, rarest first.
+//! Top-k BM25, a window of passages at a time, and in each window term by term, rarest first.
 //!
 //! Once the terms that are left cannot lift an unseen passage into the top, their lists are only
 //! probed for the passages that can still get there. Points are whole numbers, so a sum is the
 //! same in any order, and no layout of the index can change a score.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod window;
 
-use inkdex_storage::{Catalog, PassageNumber, Place, Postings, Selection};
+use std::cmp::Reverse;
+
+use inkdex_storage::{Catalog, PassageNumber, Place, Postings, Selection, StorageError};
 use parking_lot::Mutex;
+use rayon::prelude::*;
 
 use super::weights::K1;
+use window::{WINDOW, finalists};
 
 /// Few enough that the longest query of the rarest terms cannot overflow a sum.
 pub(crate) const POINTS_PER_UNIT: f32 = 2_048.0;
 const MOST_POINTS: f32 = 4_000_000.0;
-/// Probing a list for one passage costs about as much as reading this many of its postings.
-const PROBE_COST: usize = 12;
-
-/// Score sheets are as long as the index and all zeros between queries, so they are kept. Their
-/// number bounds the memory that any number of clients can take.
-static SHEETS: [Mutex<Option<Sheet>>; 8] = [const { Mutex::new(None) }; 8];
+/// Fewer windows than this do not repay waking other threads.
+const WINDOWS_TO_SHARE: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hit {
@@ -41,8 +40,8 @@ impl Hit {
 }
 
 #[derive(Clone)]
-pub(crate) struct ScoredTerm {
-    pub postings: Postings,
+pub(crate) struct ScoredTerm<'a> {
+    pub postings: Postings<'a>,
     /// What it would be worth if it occurred without end.
     most_points: f32,
     /// Its frequency is set against `damping + damping_per_token * length`.
@@ -50,8 +49,8 @@ pub(crate) struct ScoredTerm {
     damping_per_token: f32,
 }
 
-impl ScoredTerm {
-    pub fn new(postings: Postings, weight: f32, b: f32, average_length: f32) -> Self {
+impl<'a> ScoredTerm<'a> {
+    pub fn new(postings: Postings<'a>, weight: f32, b: f32, average_length: f32) -> Self {
         let most_points = (weight * (K1 + 1.0) * POINTS_PER_UNIT).min(MOST_POINTS);
         Self {
             postings,
@@ -76,55 +75,50 @@ impl ScoredTerm {
     }
 }
 
-#[derive(Default)]
-struct Sheet {
-    points: Vec<u32>,
-    /// The passages with points, in the first `count` places.
-    seen: Vec<PassageNumber>,
-    count: usize,
-}
-
 /// The best `k` passages of `within` that hold any of the terms.
 pub(crate) fn top(
     catalog: &Catalog,
     terms: &[ScoredTerm],
     within: &Selection,
     k: usize,
-) -> Vec<Hit> {
+) -> Result<Vec<Hit>, StorageError> {
     let mut terms: Vec<&ScoredTerm> = terms.iter().collect();
     terms.sort_by_key(|term| Reverse(term.bound()));
-    let free = SHEETS.iter().find_map(Mutex::try_lock);
-    let mut home = free.unwrap_or_else(|| SHEETS[terms.len() % SHEETS.len()].lock());
-    // Taken out, so that a panic cannot leave points on it.
-    let mut sheet = home.take().unwrap_or_default();
-    if sheet.points.len() < catalog.lengths().len() {
-        sheet = Sheet {
-            points: vec![0; catalog.lengths().len()],
-            seen: vec![0; catalog.lengths().len() + 1],
-            count: 0,
-        };
-    }
-    let mut scoring = Scoring { lengths: catalog.lengths(), within, k: k.max(1), sheet, floor: 0 };
-    let opened = scoring.admit(&terms);
-    let finalists = scoring.complete(&terms[opened..]);
-
-    let Scoring { mut sheet, .. } = scoring;
-    let hit = |passage: u32| Hit {
-        place: catalog.place(passage),
-        passage,
-        points: sheet.points[passage as usize],
+    let (k, windows) = (k.max(1), windows_of(within));
+    // The best so far, and the points that `k` of them have.
+    let best = Mutex::new((Vec::new(), 0));
+    let score = |within: &Selection| {
+        let floor = best.lock().1;
+        let found = finalists(catalog.lengths(), &terms, within, k, floor)?;
+        let (hits, floor) = &mut *best.lock();
+        let hit = |(points, passage)| Hit { place: catalog.place(passage), passage, points };
+        hits.extend(found.into_iter().map(hit));
+        if hits.len() >= k {
+            *floor = hits.select_nth_unstable_by_key(k - 1, Hit::rank).1.points;
+            hits.truncate(k);
+        }
+        Ok::<_, StorageError>(())
     };
-    let mut hits: Vec<Hit> = finalists.into_iter().map(hit).collect();
-    if hits.len() > k {
-        hits.select_nth_unstable_by_key(k, Hit::rank);
-        hits.truncate(k);
+    match windows.len() {
+        ..WINDOWS_TO_SHARE => windows.iter().try_for_each(score)?,
+        _ => windows.par_iter().try_for_each(score)?,
     }
+    let (mut hits, _) = best.into_inner();
     hits.sort_unstable_by_key(Hit::rank);
-    sheet.seen[..std::mem::take(&mut sheet.count)]
-        .iter()
-        .for_each(|&passage| sheet.points[passage as usize] = 0);
-    *home = Some(sheet);
-    hits
+    Ok(hits)
+}
+
+/// Cuts a selection into parts that each span a window at most.
+fn windows_of(within: &Selection) -> Vec<Selection> {
+    let (mut windows, mut end) = (Vec::new(), 0);
+    for range in within.ranges() {
+        while end < range.end {
+            let start = end.max(range.start);
+            end = start.saturating_add(WINDOW as u32);
+            windows.push(within.clipped(&(start..end)));
+        }
+    }
+    windows
 }
 
 /// Adds what `terms` give to a few passages, each after its points and in ascending order.
@@ -132,130 +126,15 @@ pub(crate) fn add_points(
     totals: &mut [(u32, PassageNumber)],
     terms: &[&ScoredTerm],
     lengths: &[u16],
-) {
+) -> Result<(), StorageError> {
     let selection: Selection = totals.iter().map(|total| total.1).collect();
-    for term in terms {
+    terms.iter().try_for_each(|term| {
         let mut at = 0;
         term.postings.visit(&selection, |passages, frequencies| {
             for (&passage, &frequency) in passages.iter().zip(frequencies) {
                 at += totals[at..].iter().take_while(|total| total.1 < passage).count();
                 totals[at].0 += term.points(frequency, lengths[passage as usize].into());
             }
-        });
-    }
-}
-
-struct Scoring<'a> {
-    lengths: &'a [u16],
-    within: &'a Selection,
-    k: usize,
-    sheet: Sheet,
-    /// At least `k` passages will end with this many points.
-    floor: u32,
-}
-
-fn bound_of(terms: &[&ScoredTerm]) -> u32 {
-    terms.iter().map(|term| term.bound()).sum()
-}
-
-impl Scoring<'_> {
-    /// Reads whole lists while a passage not yet seen could still win. Returns how many it read.
-    fn admit(&mut self, terms: &[&ScoredTerm]) -> usize {
-        let mut rest = bound_of(terms);
-        for (index, term) in terms.iter().enumerate() {
-            let raising_cost =
-                self.sheet.count / 2 + self.k * (terms.len() - index) * PROBE_COST * 2;
-            if rest >= self.floor
-                && self.sheet.count >= self.k
-                && term.postings.stored_len() as usize > raising_cost
-            {
-                self.raise_floor(&terms[index..]);
-            }
-            if rest < self.floor {
-                return index;
-            }
-            let (Sheet { points, seen, count }, lengths) = (&mut self.sheet, self.lengths);
-            let (points, seen) = (&mut points[..lengths.len()], &mut seen[..]);
-            term.postings.visit(self.within, |passages, frequencies| {
-                let mut next = *count;
-                for (&passage, &frequency) in passages.iter().zip(frequencies) {
-                    let total = &mut points[passage as usize];
-                    seen[next] = passage;
-                    next += usize::from(*total == 0);
-                    *total += term.points(frequency, lengths[passage as usize].into());
-                }
-                *count = next;
-            });
-            rest -= term.bound();
-        }
-        terms.len()
-    }
-
-    /// Scores the present leaders in full: far above what they have so far, that is still a floor.
-    fn raise_floor(&mut self, unread: &[&ScoredTerm]) {
-        let mut leaders = self.leaders(&self.sheet.seen[..self.sheet.count]);
-        leaders.sort_unstable_by_key(|leader| leader.1);
-        add_points(&mut leaders, unread, self.lengths);
-        self.floor = self.floor.max(leaders.iter().map(|leader| leader.0).min().unwrap_or(0));
-    }
-
-    /// Adds the unread terms for the passages that can still win, and returns those that did.
-    fn complete(&mut self, unread: &[&ScoredTerm]) -> Vec<PassageNumber> {
-        let mut rest = bound_of(unread);
-        let mut candidates = self.sheet.seen[..self.sheet.count].to_vec();
-        for term in unread {
-            self.keep_hopeful(&mut candidates, rest);
-            let probed;
-            let within = if candidates.len() * PROBE_COST < term.postings.stored_len() as usize {
-                candidates.sort_unstable();
-                probed = candidates.iter().copied().collect();
-                &probed
-            } else {
-                self.within
-            };
-            let (points, lengths) = (&mut self.sheet.points[..self.lengths.len()], self.lengths);
-            term.postings.visit(within, |passages, frequencies| {
-                for (&passage, &frequency) in passages.iter().zip(frequencies) {
-                    let total = &mut points[passage as usize];
-                    *total += term.points(frequency, lengths[passage as usize].into())
-                        * u32::from(*total != 0);
-                }
-            });
-            rest -= term.bound();
-        }
-        self.keep_hopeful(&mut candidates, 0);
-        if candidates.len() > self.k {
-            self.floor = self.leaders(&candidates).iter().map(|leader| leader.0).min().unwrap_or(0);
-            self.keep_hopeful(&mut candidates, 0);
-        }
-        candidates
-    }
-
-    /// Ties with the floor stay, as reading order may yet decide for them.
-    fn keep_hopeful(&self, candidates: &mut Vec<PassageNumber>, rest: u32) {
-        let (needed, mut kept) = (self.floor.saturating_sub(rest), 0);
-        for index in 0..candidates.len() {
-            let passage = candidates[index];
-            candidates[kept] = passage;
-            kept += usize::from(self.sheet.points[passage as usize] >= needed);
-        }
-        candidates.truncate(kept);
-    }
-
-    /// The `k` of `passages` with the most points, each after its points.
-    fn leaders(&self, passages: &[PassageNumber]) -> Vec<(u32, PassageNumber)> {
-        let mut scored =
-            passages.iter().map(|&passage| Reverse((self.sheet.points[passage as usize], passage)));
-        let mut best: BinaryHeap<_> = scored.by_ref().take(self.k).collect();
-        let mut least = best.peek().map_or(0, |least| least.0.0);
-        for passage in scored {
-            if passage.0.0 > least {
-                if let Some(mut weakest) = best.peek_mut() {
-                    *weakest = passage;
-                }
-                least = best.peek().map_or(0, |least| least.0.0);
-            }
-        }
-        best.into_iter().map(|leader| leader.0).collect()
-    }
+        })
+    })
 }

@@ -9,8 +9,8 @@ use crate::QueryError;
 
 /// Each list has one item for each of the query's terms.
 #[derive(Default)]
-pub(crate) struct Weighed {
-    pub body: Vec<ScoredTerm>,
+pub(crate) struct Weighed<'a> {
+    pub body: Vec<ScoredTerm<'a>>,
     /// How many passages have the term.
     pub holders: Vec<u32>,
     /// In points.
@@ -19,15 +19,19 @@ pub(crate) struct Weighed {
     average_length: f32,
 }
 
-impl Weighed {
-    pub fn new(snapshot: &Snapshot, query: &Query, scope: &Selection) -> Result<Self, QueryError> {
+impl<'a> Weighed<'a> {
+    pub fn new(
+        snapshot: &'a Snapshot,
+        query: &Query,
+        scope: &Selection,
+    ) -> Result<Self, QueryError> {
         let passages = scope.len();
         let average_length =
             (snapshot.total_length(scope) as f64 / f64::from(passages.max(1))) as f32;
         let mut weighed = Self { passages, average_length, ..Self::default() };
         for term in &query.terms {
             let postings = snapshot.postings(&term.term)?;
-            let holders = postings.count(scope);
+            let holders = postings.count(scope)?;
             let weight = term.boost * weighed.inverse_frequency(holders);
             weighed.body.push(weighed.scored(postings, weight));
             weighed.holders.push(holders);
@@ -40,7 +44,7 @@ impl Weighed {
         (1.0 + (f64::from(self.passages - holders) + 0.5) / (f64::from(holders) + 0.5)).ln() as f32
     }
 
-    pub fn scored(&self, postings: Postings, weight: f32) -> ScoredTerm {
+    pub fn scored(&self, postings: Postings<'a>, weight: f32) -> ScoredTerm<'a> {
         ScoredTerm::new(postings, weight, weights::B, self.average_length)
     }
 }

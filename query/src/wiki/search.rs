@@ -83,7 +83,7 @@ impl<'a> NoteHits<'a> {
         let mut allowed = std::borrow::Cow::Borrowed(snapshot.live());
         for term in &query.excluded_terms {
             // An excluded word rules out the whole note, not just the passage that has it.
-            let holders = snapshot.postings(term)?.select(&allowed);
+            let holders = snapshot.postings(term)?.select(&allowed)?;
             let notes = holders
                 .iter()
                 .flat_map(|at| snapshot.numbers(snapshot.place(at).file, 0..usize::MAX));
