@@ -10,8 +10,8 @@ impl Snapshot {
     /// Reads every page. Fails with [`StorageError::Damaged`] at the first fault.
     pub fn check(&self) -> Result<(), StorageError> {
         let damaged = |fault: &str| Err(StorageError::Damaged(fault.into()));
-        let Some(lease) = &self.lease else { return Ok(()) };
-        let db = lease.lock();
+        let Some(leases) = &self.leases else { return Ok(()) };
+        let db = leases.first.lock();
         let mut used = self.blobs().into_iter().flatten().peekable();
         let is_untidy = State::read(&db)?.untidy;
         check_rows(&db, |id| match used.next_if_eq(&id) {

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use rusqlite::backup::{Backup, StepResult};
 
 use crate::cache::Sweeper;
-use crate::pool::Pool;
+use crate::pool::{Leases, Pool};
 use crate::repack::empty_log;
 use crate::schema::{self, State};
 use crate::{Catalog, Snapshot, StorageError, WriteLock};
@@ -88,7 +88,7 @@ impl Index {
         }
         Ok(Snapshot {
             catalog: reader.catalog.clone(),
-            lease: Some(Mutex::new(lease)),
+            leases: Some(Leases::new(lease, &self.path, state)),
             guard: None,
         })
     }

@@ -3,42 +3,81 @@
 //! Layout: the count; for each full run of 128, its last passage and two bit widths; those runs,
 //! bit-packed; then the rest as varints. No score is stored, so nothing here goes out of date.
 //!
-//! A long list is stored as chunks, each a list of its own, so that a query reads only the chunks
-//! that it needs. In its place stand the count, and the reach and the size of each chunk.
+//! A long list is stored as chunks, each a list of its own within one row, so that a query reads
+//! only the rows that it needs. Its head has the count, the size of all the chunks, and the count,
+//! reach and size of each.
 
 use std::ops::Range;
 
 use bitpacking::{BitPacker, BitPacker4x};
 
 use crate::blob::{put_varint, take_varint};
+use crate::pack::ROW_BYTES;
 use crate::selection::PassageNumber;
 
 /// The most postings that a visitor is shown at once.
 pub const RUN: usize = BitPacker4x::BLOCK_LEN;
-/// The postings of a chunk, which take about one row.
-const CHUNK: usize = 64 * RUN;
+/// A list of more postings than this, which is about a row of them, is long.
+const LONG: usize = 64 * RUN;
 const SKIP_ENTRY: usize = 6;
 
-/// Leaves `chunks` empty unless the list is long.
+/// Returns whether the list is long. If so its chunks go to `chunks`, which will be stored from
+/// byte `offset` of a pack on.
 #[inline]
 pub(crate) fn encode(
     passages: &[u32],
     frequencies: &[u32],
     head: &mut Vec<u8>,
-    chunks: &mut Vec<u8>,
-) {
-    if passages.len() <= CHUNK {
-        return encode_from(0, passages, frequencies, head);
+    (chunks, offset): (&mut Vec<u8>, usize),
+) -> bool {
+    if passages.len() <= LONG {
+        encode_from(0, passages, frequencies, head);
+        return false;
     }
-    put_varint(head, passages.len() as u32);
-    let mut first = 0;
-    for (passages, frequencies) in passages.chunks(CHUNK).zip(frequencies.chunks(CHUNK)) {
-        let (before, end) = (chunks.len(), passages[passages.len() - 1] + 1);
-        encode_from(first, passages, frequencies, chunks);
-        put_varint(head, end - first);
-        put_varint(head, (chunks.len() - before) as u32);
+    let (mut directory, mut done, mut first) = (Vec::new(), 0, 0);
+    chunks.clear();
+    while done < passages.len() {
+        let (before, room) = (chunks.len(), ROW_BYTES - (offset + chunks.len()) % ROW_BYTES);
+        let (passages, frequencies) = (&passages[done..], &frequencies[done..]);
+        let count = count_that_fits(room, first, passages, frequencies);
+        encode_from(first, &passages[..count], &frequencies[..count], chunks);
+        let end = passages[count - 1] + 1;
+        done += count;
+        if count < passages.len() {
+            chunks.resize(chunks.len().max(before + room), 0);
+        }
+        for value in [count as u32, end - first, (chunks.len() - before) as u32] {
+            put_varint(&mut directory, value);
+        }
         first = end;
     }
+    put_varint(head, passages.len() as u32);
+    put_varint(head, chunks.len() as u32);
+    head.extend(directory);
+    true
+}
+
+/// The runs that fit in `room`, and at least one. The last few postings go with the last run.
+fn count_that_fits(room: usize, first: u32, passages: &[u32], frequencies: &[u32]) -> usize {
+    let (mut previous, mut bytes, mut count) = (first.checked_sub(1), size_of::<u32>(), 0);
+    for (run, counts) in passages.as_chunks().0.iter().zip(frequencies.as_chunks().0) {
+        bytes += SKIP_ENTRY + packed_bytes(widths_of(previous, run, &counts.map(|it| it - 1)));
+        if bytes > room && count > 0 {
+            return count;
+        }
+        (previous, count) = (Some(run[RUN - 1]), count + RUN);
+    }
+    passages.len()
+}
+
+/// The bits for each gap, and for each frequency less one.
+fn widths_of(previous: Option<u32>, run: &[u32; RUN], extra: &[u32; RUN]) -> [u8; 2] {
+    let packer = BitPacker4x::new();
+    [packer.num_bits_strictly_sorted(previous, run), packer.num_bits(extra)]
+}
+
+fn packed_bytes([passage_bits, frequency_bits]: [u8; 2]) -> usize {
+    usize::from(passage_bits + frequency_bits) * RUN / 8
 }
 
 /// No passage is below `first`.
@@ -67,7 +106,7 @@ fn encode_runs(first: u32, passages: &[u32], frequencies: &[u32], out: &mut Vec<
         passages.as_chunks::<RUN>().0.iter().zip(frequencies.as_chunks::<RUN>().0).enumerate()
     {
         let extra = counts.map(|count| count - 1);
-        let widths = [packer.num_bits_strictly_sorted(previous, run), packer.num_bits(&extra)];
+        let widths = widths_of(previous, run, &extra);
         let length = packer.compress_strictly_sorted(previous, run, &mut buffer, widths[0]);
         out.extend(&buffer[..length]);
         let length = packer.compress(&extra, &mut buffer, widths[1]);
@@ -91,8 +130,9 @@ pub(crate) struct List<'a> {
 pub(crate) struct Chunk {
     pub passages: Range<PassageNumber>,
     pub count: u32,
-    /// Counted from the start of the first chunk.
-    pub bytes: Range<usize>,
+    /// How far before the head's block it starts.
+    pub distance: u32,
+    pub length: u32,
 }
 
 pub(crate) fn covers(outer: &Range<u32>, inner: &Range<u32>) -> bool {
@@ -122,15 +162,16 @@ impl List<'_> {
     /// `None` if the list is short, and can be walked as it is.
     #[inline]
     pub fn chunks(&self) -> Option<impl Iterator<Item = Chunk>> {
-        let (mut at, mut first, mut start) = (0, self.passages.start, 0);
-        let count = take_varint(self.bytes, &mut at);
-        let chunk = move |before: u32| {
-            let passages = first..first + take_varint(self.bytes, &mut at);
-            let bytes = start..start + take_varint(self.bytes, &mut at) as usize;
-            (first, start) = (passages.end, bytes.end);
-            Chunk { passages, count: (count - before).min(CHUNK as u32), bytes }
-        };
-        (count as usize > CHUNK).then(|| (0..count).step_by(CHUNK).map(chunk))
+        let mut at = 0;
+        let mut take = move || take_varint(self.bytes, &mut at);
+        let mut left = Some(take()).filter(|&count| count as usize > LONG)?;
+        let (mut first, mut distance) = (self.passages.start, take());
+        Some(std::iter::from_fn(move || {
+            let [count, reach, length] = (left > 0).then(|| [take(), take(), take()])?;
+            let chunk = Chunk { passages: first..first + reach, count, distance, length };
+            (left, first, distance) = (left - count, first + reach, distance - length);
+            Some(chunk)
+        }))
     }
 
     /// A full run that is wholly selected is first offered to `take_whole`, which can spare its decoding.
@@ -161,7 +202,7 @@ impl List<'_> {
                 frequencies.iter_mut().for_each(|frequency| *frequency += 1);
                 visit_selected(&passages, &frequencies, ranges, visit);
             }
-            at += usize::from(passage_bits + frequency_bits) * RUN / 8;
+            at += packed_bytes([passage_bits, frequency_bits]);
             next = run.end;
         }
         if skip_to(ranges, next).is_some_and(|range| range.start < self.passages.end) {
@@ -207,20 +248,22 @@ mod tests {
     fn any_selection_sees_exactly_its_postings() {
         let mut random = fastrand::Rng::with_seed(2);
         for round in 0..300 {
-            let (offset, span) = (round % 2 * 700, if round % 10 < 2 { 30_000 } else { 1_000 });
+            let (offset, span) = (round % 2 * 700, if round % 10 < 2 { 50_000 } else { 1_000 });
             let density = random.f32().powi(2) * 1.2;
             let passages: Vec<u32> = (0..span).filter(|_| random.f32() < density).collect();
             let frequencies: Vec<u32> =
                 passages.iter().map(|_| random.u32(1..4).pow(random.u32(0..6))).collect();
             let (mut head, mut chunks) = (Vec::new(), Vec::new());
-            encode(&passages, &frequencies, &mut head, &mut chunks);
+            let stored_at = random.usize(..100_000);
+            encode(&passages, &frequencies, &mut head, (&mut chunks, stored_at));
             let head = List { passages: offset..offset + span, bytes: &head };
-            let lists = head.chunks().map(|all| {
-                all.map(|chunk| List { passages: chunk.passages, bytes: &chunks[chunk.bytes] })
-                    .collect()
-            });
+            let list = |Chunk { passages, distance, length, .. }| {
+                let start = chunks.len() - distance as usize;
+                List { passages, bytes: &chunks[start..start + length as usize] }
+            };
+            let lists = head.chunks().map(|all| all.map(list).collect());
             let lists: Vec<_> = lists.unwrap_or(vec![head]);
-            assert_eq!(lists.len(), passages.len().div_ceil(CHUNK).max(1));
+            assert_eq!(lists.iter().map(List::count).sum::<u32>() as usize, passages.len());
 
             let longest = 1 << random.u32(0..15);
             let within: Selection = (0..random.u32(0..60))

@@ -67,7 +67,7 @@ impl TermCursor<'_> {
             return Ok(());
         };
         for chunk in chunks {
-            let bytes = &read(segment.blocks[self.next_block - 1].following(chunk.bytes))?;
+            let bytes = &read(segment.blocks[self.next_block - 1].chunk(&chunk))?;
             List { passages: chunk.passages, bytes }.walk(ranges, &mut || false, visit);
         }
         Ok(())

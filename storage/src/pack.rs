@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::blob::Blob;
 use crate::cache::Extent;
+use crate::list::Chunk;
 use crate::schema::PAGE_BYTES;
 use crate::{BlobId, Outbox, StorageError};
 
@@ -32,9 +33,11 @@ impl Block {
         }
     }
 
-    /// Some of the bytes that come after it in its pack.
-    pub(crate) fn following(self, bytes: Range<usize>) -> Self {
-        self.part(self.length as usize + bytes.start..self.length as usize + bytes.end)
+    /// A chunk of the list whose head opens this block.
+    pub(crate) fn chunk(self, &Chunk { distance, length, .. }: &Chunk) -> Self {
+        let start = i64::from(self.offset) - i64::from(distance);
+        let row = BlobId(self.row.0 + start.div_euclid(ROW_BYTES as i64));
+        Self { row, offset: start.rem_euclid(ROW_BYTES as i64) as u16, length }
     }
 
     pub(crate) fn key(self) -> (BlobId, Extent) {
@@ -57,7 +60,7 @@ impl Block {
 pub struct Pack {
     /// The closed blocks, then the open one.
     pub(crate) bytes: Vec<u8>,
-    closed: Vec<Range<usize>>,
+    pub(crate) closed: Vec<Range<usize>>,
     open_start: usize,
     compressed: Vec<u8>,
 }

@@ -1,13 +1,14 @@
 //! The read-only pool: connections that each hold one read transaction at a time.
 
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rusqlite::Connection;
 
-use crate::{StorageError, schema};
+use crate::StorageError;
+use crate::schema::{self, State};
 
 const MOST_IDLE: usize = 8;
 
@@ -57,6 +58,53 @@ impl Lease {
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// The connections that hold one snapshot's revision, so that its threads can read side by side.
+pub(crate) struct Leases {
+    pool: Arc<Pool>,
+    path: PathBuf,
+    state: State,
+    pub first: Mutex<Lease>,
+    /// `None` once the index has moved on, and no other connection can see this revision.
+    spare: Mutex<Option<Vec<Lease>>>,
+}
+
+impl Leases {
+    pub fn new(first: Lease, path: &Path, state: State) -> Self {
+        let spare = Mutex::new(Some(Vec::new()));
+        Self {
+            pool: first.pool.clone(),
+            path: path.to_owned(),
+            state,
+            first: Mutex::new(first),
+            spare,
+        }
+    }
+
+    pub fn with<T>(&self, read: impl FnOnce(&Lease) -> T) -> T {
+        if let Some(first) = self.first.try_lock() {
+            return read(&first);
+        }
+        let Some(lease) = self.take_spare() else { return read(&self.first.lock()) };
+        let value = read(&lease);
+        if let Some(spare) = &mut *self.spare.lock() {
+            spare.push(lease);
+        }
+        value
+    }
+
+    fn take_spare(&self) -> Option<Lease> {
+        let mut spare = self.spare.lock();
+        let lease = spare.as_mut()?.pop().or_else(|| {
+            let lease = self.pool.lease(&self.path).ok()?;
+            (State::read(&lease).ok()? == self.state).then_some(lease)
+        });
+        if lease.is_none() {
+            *spare = None;
+        }
+        lease
     }
 }
 

@@ -45,9 +45,9 @@ impl<'a> Postings<'a> {
         let list = List { passages: passages.clone(), bytes: &bytes[start..] };
         if let Some(chunks) = list.chunks() {
             return self.pieces.extend(chunks.map(|chunk| Piece {
+                bytes: Bytes::Stored(block.chunk(&chunk)),
                 passages: chunk.passages,
                 count: chunk.count,
-                bytes: Bytes::Stored(block.following(chunk.bytes)),
             }));
         }
         self.pieces.push(Piece { passages, count: list.count(), bytes: Bytes::Held(bytes, start) });

@@ -20,10 +20,10 @@ const POLL: Duration = Duration::from_millis(5);
 impl Index {
     /// Whether [`Self::reclaim`] would make the index much smaller.
     pub fn is_swollen(&self) -> Result<bool, StorageError> {
-        let Some(lease) = self.snapshot()?.lease else { return Ok(false) };
+        let Some(leases) = self.snapshot()?.leases else { return Ok(false) };
         let size =
             |suffix| with_suffix(self.path(), suffix).metadata().map_or(0, |file| file.len());
-        Ok((State::read(&lease.lock())?.freed + size("-wal")) * 100 > size("") * MOST_FREED)
+        Ok((State::read(&leases.first.lock())?.freed + size("-wal")) * 100 > size("") * MOST_FREED)
     }
 
     /// Changes no row that a reader sees. Fails with `Cancelled` if `keep_going` says no.

@@ -2,8 +2,8 @@
 //!
 //! A term is looked for between two of a block's restarts, which are about 2 KB apart.
 //! An entry of a block is the length shared with the term before, the length and bytes of the
-//! rest of the term, and the length and bytes of its list. The head of a long list ends its block,
-//! and the chunks follow.
+//! rest of the term, and the length and bytes of its list. The head of a long list opens a block,
+//! and its chunks come just before.
 
 use std::cmp::Ordering;
 use std::ops::Range;
@@ -107,7 +107,7 @@ pub struct SegmentWriter<'a> {
     shelf: Shelf<'a>,
     segment: Segment,
     pack: Pack,
-    closed_blocks: u32,
+
     /// Where in the open block the next restart is due.
     restart_due: usize,
     previous_term: Vec<u8>,
@@ -118,7 +118,7 @@ pub struct SegmentWriter<'a> {
 impl<'a> SegmentWriter<'a> {
     pub(crate) fn new(shelf: Shelf<'a>) -> Self {
         let (segment, pack, previous_term, list, chunks) = Default::default();
-        Self { shelf, segment, pack, closed_blocks: 0, restart_due: 0, previous_term, list, chunks }
+        Self { shelf, segment, pack, restart_due: 0, previous_term, list, chunks }
     }
 
     /// Terms come in ascending order and have at most 255 bytes.
@@ -131,10 +131,13 @@ impl<'a> SegmentWriter<'a> {
     ) -> Result<(), StorageError> {
         debug_assert!(*self.previous_term < *term && term.len() <= 255);
         self.list.clear();
-        list::encode(passages, frequencies, &mut self.list, &mut self.chunks);
-        let open = self.pack.open_length();
-        if open > 0 && open + self.list.len() > BLOCK_BYTES {
-            self.close_block(&[])?;
+        let (open, chunks) = (self.pack.open_length(), (&mut self.chunks, self.pack.bytes.len()));
+        if list::encode(passages, frequencies, &mut self.list, chunks) {
+            // The pack is not sent here, so that the chunks and the head share it.
+            self.pack.close_block(&self.chunks);
+            self.restart_due = 0;
+        } else if open > 0 && open + self.list.len() > BLOCK_BYTES {
+            self.close_block()?;
         }
         if self.pack.open_length() + self.list.len() >= self.restart_due {
             self.restart(term);
@@ -146,11 +149,7 @@ impl<'a> SegmentWriter<'a> {
         block.extend_from_slice(&self.list);
         self.previous_term.clear();
         self.previous_term.extend_from_slice(term);
-        if !self.chunks.is_empty() {
-            let chunks = std::mem::take(&mut self.chunks);
-            self.close_block(&chunks)?;
-        }
-        Ok(())
+        if self.pack.bytes.len() > 2 * PACK_BYTES { self.close_block() } else { Ok(()) }
     }
 
     pub(crate) fn finish(mut self, lengths: Vec<u16>) -> Result<Segment, StorageError> {
@@ -159,9 +158,9 @@ impl<'a> SegmentWriter<'a> {
         Ok(Segment { lengths, ..self.segment })
     }
 
-    fn close_block(&mut self, following: &[u8]) -> Result<(), StorageError> {
-        self.pack.close_block(following);
-        (self.closed_blocks, self.restart_due) = (self.closed_blocks + 1, 0);
+    fn close_block(&mut self) -> Result<(), StorageError> {
+        self.pack.close_block(&[]);
+        self.restart_due = 0;
         if self.pack.bytes.len() > PACK_BYTES { self.send_pack() } else { Ok(()) }
     }
 
@@ -171,7 +170,7 @@ impl<'a> SegmentWriter<'a> {
         let term = start..start + term.len() as u32;
         self.segment.restarts.push(Restart {
             term,
-            block: self.closed_blocks,
+            block: (self.segment.blocks.len() + self.pack.closed.len()) as u32,
             offset: offset as u32,
         });
         self.restart_due = offset + RESTART_BYTES;

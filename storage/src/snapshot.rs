@@ -5,12 +5,10 @@ use std::ops::{Deref, Range};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use parking_lot::Mutex;
-
 use crate::blob::decode;
 use crate::file::index_at;
 use crate::pack::unpack_text;
-use crate::pool::Lease;
+use crate::pool::Leases;
 
 use crate::segment::find_term;
 use crate::{BlobId, Block, Catalog, FileDetail, FileEntry, Postings, StorageError, cache, schema};
@@ -26,7 +24,7 @@ static LOOKUPS: AtomicU64 = AtomicU64::new(0);
 pub struct Snapshot {
     pub(crate) catalog: Arc<Catalog>,
     /// `None` before the first build.
-    pub(crate) lease: Option<Mutex<Lease>>,
+    pub(crate) leases: Option<Leases>,
     pub(crate) guard: Option<Guard>,
 }
 
@@ -91,7 +89,6 @@ impl Snapshot {
             .map(|index| {
                 let (start, block) = detail.blocks[index];
                 let block = self.cached(block.key(), || {
-                    // Unpacked outside the connection's lock, so that threads can do it side by side.
                     let text = unpack_text(&self.read_block(block)?)?;
                     let bytes = text.len();
                     Ok((text, bytes))
@@ -156,10 +153,11 @@ impl Snapshot {
         id: BlobId,
         take: impl FnOnce(&[u8]) -> Result<T, StorageError>,
     ) -> Result<T, StorageError> {
-        let lease =
-            self.lease.as_ref().ok_or_else(|| StorageError::Damaged("it has no file".into()))?;
-        let lease = lease.lock();
-        schema::read_blob(&lease, id, take)
-            .inspect_err(|error| lease.note_damage(self.state.epoch, error))
+        let leases =
+            self.leases.as_ref().ok_or_else(|| StorageError::Damaged("it has no file".into()))?;
+        leases.with(|lease| {
+            schema::read_blob(lease, id, take)
+                .inspect_err(|error| lease.note_damage(self.state.epoch, error))
+        })
     }
 }

@@ -83,7 +83,10 @@ pub(crate) fn top(
     k: usize,
 ) -> Result<Vec<Hit>, StorageError> {
     let mut terms: Vec<&ScoredTerm> = terms.iter().collect();
-    terms.sort_by_key(|term| Reverse(term.bound()));
+    // Those that bring the most points for the least reading go first.
+    terms.sort_by_cached_key(|term| {
+        (u64::from(term.postings.stored_len()) << 24) / u64::from(term.bound())
+    });
     let (k, windows) = (k.max(1), windows_of(within));
     // The best so far, and the points that `k` of them have.
     let best = Mutex::new((Vec::new(), 0));

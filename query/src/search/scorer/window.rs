@@ -38,7 +38,7 @@ impl Sheet {
 }
 
 /// The passages of `within` that have `floor` points and are among its best `k`, each after its
-/// points. `terms` are by descending bound.
+/// points.
 pub(super) fn finalists(
     lengths: &[u16],
     terms: &[&ScoredTerm],
