@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use cap_std::fs::Dir;
 use inkdex_storage::{Notice, Role, Stamp};
-use inkdex_text::natural_cmp;
+use inkdex_text::natural_key;
 use inkdex_text::paths::name_of;
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
@@ -24,8 +24,9 @@ use crate::reading::unreadable;
 
 /// Deeper folders are reported and left out.
 const MAX_DEPTH: usize = 100;
-/// Fewer entries than this are not worth waking other threads for.
+/// Fewer entries than this, or folders, are not worth waking other threads for.
 const ENTRIES_PER_TASK: usize = 512;
+const FOLDERS_PER_TASK: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Sources {
@@ -62,6 +63,9 @@ impl Listing {
     }
 
     fn joined(mut self, mut later: Self) -> Self {
+        if self.files.is_empty() {
+            std::mem::swap(&mut self.files, &mut later.files);
+        }
         self.files.append(&mut later.files);
         self.problems.append(&mut later.problems);
         self.ignored += later.ignored;
@@ -188,16 +192,26 @@ impl Walk<'_> {
             entries.iter().for_each(|entry| self.entry(entry, place, &rules, &mut listing));
             listing
         };
-        let order = |a: &Entry, b: &Entry| natural_cmp(&a.name, &b.name);
-        Ok(listing.joined(if entries.len() <= ENTRIES_PER_TASK {
-            entries.sort_unstable_by(order);
-            visit(&entries)
+        // Stable, so that ties go by the bytes of the names.
+        let (by_name, key) =
+            (|a: &Entry, b: &Entry| a.name.cmp(&b.name), |entry: &Entry| natural_key(&entry.name));
+        let folders = entries.iter().filter(|entry| entry.kind.is_dir()).count();
+        if entries.len() <= ENTRIES_PER_TASK {
+            entries.sort_unstable_by(by_name);
+            entries.sort_by_cached_key(key);
         } else {
-            entries.par_sort_unstable_by(order);
-            entries
-                .par_chunks(ENTRIES_PER_TASK)
+            entries.par_sort_unstable_by(by_name);
+            entries.par_sort_by_cached_key(key);
+        }
+        // A folder that changes while it is read may name an entry twice.
+        entries.dedup_by(|a, b| a.name == b.name);
+        let tasks = entries.len().div_ceil(ENTRIES_PER_TASK).max(folders / FOLDERS_PER_TASK);
+        Ok(listing.joined(match tasks {
+            ..=1 => visit(&entries),
+            _ => entries
+                .par_chunks(entries.len().div_ceil(tasks))
                 .map(visit)
-                .reduce(Listing::default, Listing::joined)
+                .reduce(Listing::default, Listing::joined),
         }))
     }
 

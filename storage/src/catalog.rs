@@ -2,11 +2,14 @@
 //!
 //! There are no tombstone rows. A passage is live exactly when a published file covers it.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use inkdex_text::natural_cmp;
+use itertools::EitherOrBoth::{Both, Left, Right};
+use itertools::Itertools;
 use rusqlite::Connection;
 
 use crate::blob::decode;
@@ -58,7 +61,7 @@ impl Catalog {
 
     /// Equal for two catalogs exactly when they hold the same files under the same passage numbers.
     pub fn version(&self) -> (i64, i64) {
-        (self.state.epoch, self.state.published)
+        self.state.version()
     }
 
     /// In reading order, skipped files included.
@@ -84,23 +87,13 @@ impl Catalog {
 
     /// The paths that the two catalogs do not hold as the same reading under the same stamp.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
-        let (mut ours, mut theirs) = (self.files.iter().peekable(), other.files.iter().peekable());
-        std::iter::from_fn(move || {
-            loop {
-                let file = match (ours.peek(), theirs.peek()) {
-                    (Some(a), Some(b))
-                        if Arc::ptr_eq(a, b) || (a.id, a.stamp) == (b.id, b.stamp) =>
-                    {
-                        _ = (ours.next(), theirs.next());
-                        continue;
-                    }
-                    (Some(a), Some(b)) if a.path == b.path => ours.next().and(theirs.next()),
-                    (Some(a), Some(b)) if natural_cmp(&a.path, &b.path).is_lt() => ours.next(),
-                    (_, Some(_)) => theirs.next(),
-                    (_, None) => ours.next(),
-                };
-                return file.map(|file| file.path.as_str());
-            }
+        let order = |a: &&Arc<FileEntry>, b: &&Arc<FileEntry>| match Arc::ptr_eq(a, b) {
+            true => Ordering::Equal,
+            false => natural_cmp(&a.path, &b.path),
+        };
+        self.files.iter().merge_join_by(&other.files, order).filter_map(|pair| match pair {
+            Both(a, b) if Arc::ptr_eq(a, b) || (a.id, a.stamp) == (b.id, b.stamp) => None,
+            Both(_, file) | Left(file) | Right(file) => Some(file.path.as_str()),
         })
     }
 

@@ -82,13 +82,13 @@ impl Index {
         let state = State::read(&lease)?;
         lease.recall_damage(state.epoch)?;
         self.highest_seen.fetch_max(state.revision.unsigned_abs(), Relaxed);
-        if (state.epoch, state.published) != reader.catalog.version() {
+        if state.version() != reader.catalog.version() {
             reader.catalog = Arc::new(reader.catalog.advance(&lease, state)?);
             self.sweeper.lock().follow(&reader.catalog);
         }
         Ok(Snapshot {
             catalog: reader.catalog.clone(),
-            leases: Some(Leases::new(lease, &self.path, state)),
+            leases: Some(Box::new(Leases::new(lease, &self.path, state.version()))),
             guard: None,
         })
     }

@@ -1,6 +1,6 @@
 //! The workers' end of the channel to the writer.
 //!
-//! Ids are handed out in the order of sending, so the writer only ever appends, and a row is
+//! Blobs get their ids in the order of sending, so the writer appends them, and a file's row is
 //! never stored before the blobs that it refers to.
 
 use std::ops::Range;
@@ -11,7 +11,9 @@ use foldhash::HashSet;
 use parking_lot::Mutex;
 
 use crate::segment::Segment;
-use crate::{Blob, BlobId, Destination, FileDetail, FileEntry, FileId, SegmentId, StorageError};
+use crate::{
+    Blob, BlobId, Destination, FileDetail, FileEntry, FileId, RowId, SegmentId, StorageError,
+};
 
 const BATCH_BYTES: usize = 1 << 20;
 /// With `BATCH_BYTES`, this bounds the channel in bytes.
@@ -90,14 +92,26 @@ impl Outbox {
         self.send_if_due(batch)
     }
 
+    /// Rows for `count` files. In reading order, they spare each reader of the catalog its sorting.
+    pub fn reserve_rows(&self, count: usize) -> impl Fn(usize) -> RowId + use<> {
+        let batch = &mut self.open.lock().0;
+        let first = batch.next_id;
+        batch.next_id += count as i64;
+        move |index| RowId(first + index as i64)
+    }
+
     /// Stores a file's row, unseen until the run is published.
     pub fn stage(&self, file: &FileEntry) -> Result<(), StorageError> {
+        self.stage_in(self.reserve_rows(1)(0), file)
+    }
+
+    pub fn stage_in(&self, RowId(id): RowId, file: &FileEntry) -> Result<(), StorageError> {
         let blob = Blob::of(file)?;
         let (batch, sent) = &mut *self.open.lock();
         sent.file_count += 1;
         sent.segments.extend(file.parts.iter().map(|part| part.segment));
         sent.carried_over.extend((file.id.0.0 < self.first_id).then_some(file.id));
-        let id = batch.admit(blob.0.len());
+        batch.admit(blob.0.len());
         batch.files.push((id, blob.bound_to(id)));
         self.send_if_due(batch)
     }

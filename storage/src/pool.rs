@@ -65,19 +65,20 @@ impl Lease {
 pub(crate) struct Leases {
     pool: Arc<Pool>,
     path: PathBuf,
-    state: State,
+    /// The epoch and the published mark.
+    version: (i64, i64),
     pub first: Mutex<Lease>,
     /// `None` once the index has moved on, and no other connection can see this revision.
     spare: Mutex<Option<Vec<Lease>>>,
 }
 
 impl Leases {
-    pub fn new(first: Lease, path: &Path, state: State) -> Self {
+    pub fn new(first: Lease, path: &Path, version: (i64, i64)) -> Self {
         let spare = Mutex::new(Some(Vec::new()));
         Self {
             pool: first.pool.clone(),
             path: path.to_owned(),
-            state,
+            version,
             first: Mutex::new(first),
             spare,
         }
@@ -99,7 +100,7 @@ impl Leases {
         let mut spare = self.spare.lock();
         let lease = spare.as_mut()?.pop().or_else(|| {
             let lease = self.pool.lease(&self.path).ok()?;
-            (State::read(&lease).ok()? == self.state).then_some(lease)
+            (State::read(&lease).ok()?.version() == self.version).then_some(lease)
         });
         if lease.is_none() {
             *spare = None;

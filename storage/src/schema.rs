@@ -35,6 +35,10 @@ pub(crate) struct State {
 }
 
 impl State {
+    pub fn version(&self) -> (i64, i64) {
+        (self.epoch, self.published)
+    }
+
     pub fn read(db: &Connection) -> Result<Self, StorageError> {
         let mut query = db.prepare_cached("SELECT data FROM state")?;
         query.query_row([], |row| Ok(unseal(0, row.get_ref(0)?.as_blob()?).and_then(decode)))?

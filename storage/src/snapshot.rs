@@ -24,7 +24,7 @@ static LOOKUPS: AtomicU64 = AtomicU64::new(0);
 pub struct Snapshot {
     pub(crate) catalog: Arc<Catalog>,
     /// `None` before the first build.
-    pub(crate) leases: Option<Leases>,
+    pub(crate) leases: Option<Box<Leases>>,
     pub(crate) guard: Option<Guard>,
 }
 

@@ -26,4 +26,4 @@ pub mod numerals;
 mod order;
 pub mod paths;
 
-pub use order::natural_cmp;
+pub use order::{natural_cmp, natural_key};

@@ -10,6 +10,9 @@ use crate::numerals::{self, lowercase_word, strip_prefix_ignoring_case, word};
 /// `Chapter IV` before `Chapter Five`, a prologue first and an epilogue last. Case, accents and
 /// separators only break ties, so the order is total.
 pub fn natural_cmp(a: &str, b: &str) -> Ordering {
+    if a == b {
+        return Ordering::Equal;
+    }
     let same = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
     let shared = a.as_bytes()[..same].iter().rposition(|&b| b == b'/').map_or(0, |at| at + 1);
     let (a, b) = (&a[shared..], &b[shared..]);
@@ -22,12 +25,29 @@ pub fn natural_cmp(a: &str, b: &str) -> Ordering {
     }
 }
 
+/// Sorts the names in one folder as [`natural_cmp`] does, when ties go by their bytes. A sort that
+/// keeps these reads each name once.
+pub fn natural_key(name: &str) -> impl Ord + Send + use<> {
+    let mut tokens = Vec::with_capacity(name.chars().count() + 1);
+    tokens.extend(Name::new(name));
+    tokens
+}
+
+/// Its kind above its value.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Token {
+struct Token(u64);
+
+enum Kind {
     Opening,
-    Number(u64),
-    Letter(u32),
-    Closing(usize),
+    Number,
+    Letter,
+    Closing,
+}
+
+impl Kind {
+    fn of(self, value: u64) -> Token {
+        Token((self as u64) << 62 | value.min((1 << 62) - 1))
+    }
 }
 
 /// The tokens of a file or folder name, without its extension.
@@ -63,9 +83,9 @@ fn place(name: &str) -> Option<Token> {
         prefix.as_bytes()[0] == first && strip_prefix_ignoring_case(name, prefix).is_some()
     };
     if OPENING.iter().any(opens) {
-        return Some(Token::Opening);
+        return Some(Kind::Opening.of(0));
     }
-    CLOSING.iter().position(opens).map(Token::Closing)
+    CLOSING.iter().position(opens).map(|rank| Kind::Closing.of(rank as u64))
 }
 
 impl Iterator for Name<'_> {
@@ -74,6 +94,12 @@ impl Iterator for Name<'_> {
     fn next(&mut self) -> Option<Token> {
         if let Some(place) = self.place.take() {
             return Some(place);
+        }
+        if let (true, &[letter, ..]) = (self.in_word, self.rest.as_bytes())
+            && letter.is_ascii_alphabetic()
+        {
+            self.rest = &self.rest[1..];
+            return Some(Kind::Letter.of(u64::from(letter.to_ascii_lowercase()) * 2));
         }
         let text = self.rest.trim_start_matches(|c: char| !c.is_alphanumeric());
         let first = text.chars().next()?;
@@ -85,7 +111,7 @@ impl Iterator for Name<'_> {
         };
         if let Some((value, rest)) = number {
             (self.rest, self.number_expected, self.in_word) = (rest, false, false);
-            return Some(Token::Number(value));
+            return Some(Kind::Number.of(value));
         }
         if starts_word {
             self.number_expected = matches!(
@@ -94,13 +120,14 @@ impl Iterator for Name<'_> {
             );
         }
         (self.rest, self.in_word) = (&text[first.len_utf8()..], first.is_ascii());
-        Some(Token::Letter(match first {
+        let letter = match first {
             _ if first.is_ascii() => first.to_ascii_lowercase() as u32 * 2,
             // The parts of a chapter go 上, 中, 下.
             '中' => '上' as u32 * 2 + 1,
             '\u{3400}'.. => first as u32 * 2,
             _ => first.to_lowercase().nfd().next().unwrap_or(first) as u32 * 2,
-        }))
+        };
+        Some(Kind::Letter.of(letter.into()))
     }
 }
 
@@ -139,5 +166,7 @@ mod tests {
         for (at, a) in paths.iter().enumerate() {
             assert!(paths[at + 1..].iter().all(|b| natural_cmp(a, b).is_lt()), "{a}");
         }
+        paths.retain(|path| !path.contains('/'));
+        assert!(paths.is_sorted_by_key(|name| (natural_key(name), name)));
     }
 }

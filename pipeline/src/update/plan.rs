@@ -5,8 +5,10 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use cap_std::fs::Dir;
-use foldhash::HashMap;
+
 use inkdex_storage::{Catalog, FileEntry, Notice, Stamp};
+use inkdex_text::natural_cmp;
+use itertools::{EitherOrBoth, Itertools};
 
 use super::UpdateError;
 use crate::{Found, Listing, Sources, discover, read};
@@ -72,41 +74,49 @@ impl<'a> Survey<'a> {
     }
 
     pub fn is_vouched_for(&self, catalog: &Catalog) -> bool {
-        let mut known = self.known_files(catalog);
-        let vouched = |found: &Found| {
-            known.remove(&*found.path).is_some_and(|entry| self.vouches_for(entry, found))
-        };
-        self.files.iter().all(vouched) && known.is_empty()
+        self.paired(catalog).all(|pair| match pair {
+            (Some(found), Some(entry)) => self.vouches_for(entry, found),
+            _ => false,
+        })
     }
 
     /// With `rebuild`, every file counts as changed.
     pub fn plan(&self, catalog: &Catalog, rebuild: bool) -> Plan<'_> {
-        let mut known = self.known_files(catalog);
         let mut plan = Plan::default();
-        for found in &self.files {
-            match known.remove(found.path.as_str()) {
-                Some(entry) if !rebuild && self.vouches_for(entry, found) => {}
-                Some(entry) if !rebuild && self.has_same_bytes(entry, found) => {
+        for pair in self.paired(catalog) {
+            match pair {
+                (None, entry) => plan.deleted.extend(entry.cloned()),
+                (Some(found), Some(entry)) if !rebuild && self.vouches_for(entry, found) => {}
+                (Some(found), Some(entry)) if !rebuild && self.has_same_bytes(entry, found) => {
                     if entry.stamp != found.stamp
                         || (self.is_settled(&found.stamp) && !is_retried(entry))
                     {
                         plan.touched.push((found, entry.clone()));
                     }
                 }
-                entry => plan.changed.push((found, entry.cloned())),
+                (Some(found), entry) => plan.changed.push((found, entry.cloned())),
             }
         }
-        plan.deleted = known.into_values().cloned().collect();
         plan
     }
 
-    /// The entries that the walk should have met.
-    fn known_files<'c>(&self, catalog: &'c Catalog) -> HashMap<&'c str, &'c Arc<FileEntry>> {
-        let keyed = |file: &'c Arc<FileEntry>| (file.path.as_str(), file);
-        let Some(under) = self.under else { return catalog.files().iter().map(keyed).collect() };
-        let met = self.files.iter().filter_map(|found| catalog.find(&found.path));
-        let asked = under.iter().flat_map(|path| catalog.under(path));
-        met.chain(asked).map(|index| keyed(&catalog.files()[index])).collect()
+    /// What the walk found, side by side with the entries that it should have met.
+    fn paired<'c>(
+        &self,
+        catalog: &'c Catalog,
+    ) -> impl Iterator<Item = (Option<&Found>, Option<&'c Arc<FileEntry>>)> {
+        let mut known: Vec<_> = match self.under {
+            None => (0..catalog.files().len()).collect(),
+            Some(under) => {
+                let met = self.files.iter().filter_map(|found| catalog.find(&found.path));
+                met.chain(under.iter().flat_map(|path| catalog.under(path))).collect()
+            }
+        };
+        known.sort_unstable();
+        known.dedup();
+        let known = known.into_iter().map(|index| &catalog.files()[index]);
+        let pairs = self.files.iter().merge_join_by(known, |a, b| natural_cmp(&a.path, &b.path));
+        pairs.map(EitherOrBoth::left_and_right)
     }
 
     pub fn reads_alike(&self, entry: &FileEntry, found: &Found) -> bool {

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use inkdex_storage::{FileDetail, FileEntry, Notice, Outbox, Pack, StorageError};
+use inkdex_storage::{FileDetail, FileEntry, Notice, Outbox, Pack, RowId, StorageError};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
@@ -80,11 +80,11 @@ impl Workers<'_> {
         // Big files go first, so that no worker is left alone with one at the end.
         let mut order: Vec<usize> = (0..files.len()).collect();
         order.sort_by_key(|&index| Reverse(files[index].stamp.size >> 16));
-        let next = AtomicUsize::new(0);
+        let (next, row_of) = (AtomicUsize::new(0), self.outbox.reserve_rows(files.len()));
         let take_files = |_| -> Result<(), UpdateError> {
             let mut watch = self.stages.start();
             while let Some(&index) = order.get(next.fetch_add(1, Relaxed)) {
-                let stored = self.store(files[index], &tools, &mut watch);
+                let stored = self.store(files[index], row_of(index), &tools, &mut watch);
                 done(index, &stored.inspect_err(|_| next.store(order.len(), Relaxed))?)?;
                 self.progress.files_done.fetch_add(1, Relaxed);
             }
@@ -104,6 +104,7 @@ impl Workers<'_> {
     fn store(
         &self,
         found: &Found,
+        row: RowId,
         tools: &[Mutex<Tools>],
         watch: &mut Stopwatch,
     ) -> Result<FileDetail, UpdateError> {
@@ -132,7 +133,7 @@ impl Workers<'_> {
         };
         entry.settled = self.survey.is_settled(&found.stamp) && !is_retried(&entry);
         entry.id = self.outbox.put_detail(&detail)?;
-        self.outbox.stage(&entry)?;
+        self.outbox.stage_in(row, &entry)?;
         Ok(detail)
     }
 
