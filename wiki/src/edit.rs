@@ -168,7 +168,7 @@ impl Page {
         if same.iter().any(|section| {
             let from = ended.floor_char_boundary(section.content_start - 1);
             let reach = ended.floor_char_boundary(section.whole.end + lines.len());
-            ended[from..reach].find(&lines).is_some_and(|at| from + at + 1 < section.whole.end)
+            ended[from..reach].find(&lines).is_some_and(|at| from + at < section.whole.end)
         }) {
             return Ok(None);
         }
@@ -350,6 +350,7 @@ mod tests {
             ("# A", "x", "# A\n\n## Log\n\nx\n"),
             ("# A\n## Log\nxy\n## End\n", "x", "# A\n## Log\nxy\n\nx\n\n## End\n"),
             ("# A\n", "## Log\nx\n## More\ny", "# A\n\n## Log\n\nx\n## More\ny\n"),
+            ("# A\n", "## Day 3\nx", "# A\n\n## Log\n\n## Day 3\nx\n"),
             ("## Log\n\n## End\nx\n", "x", "## Log\n\nx\n\n## End\nx\n"),
         ] {
             let page = Page::new(before).appended("Log", content).unwrap().unwrap();

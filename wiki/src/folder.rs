@@ -155,7 +155,13 @@ impl Wiki {
 
     /// Where the note that is or would be at `asked` really lies, and its role.
     pub(crate) fn place(&self, asked: &str) -> Result<(String, Role), WikiError> {
-        let real = path::real(&self.dir, &self.relative(asked)?)?;
+        let path = self.relative(asked)?;
+        let real = path::real(&self.dir, &path).or_else(|refusal| {
+            // A handle on a folder follows no absolute link, even one that leads back into it.
+            let target = self.sources.root.join(&path).canonicalize().ok();
+            let inside = target.and_then(|target| self.relative(target.to_str()?).ok());
+            inside.and_then(|inside| path::real(&self.dir, &inside).ok()).ok_or(refusal)
+        })?;
         match role_at(&self.sources, &self.dir, &real).map_err(WikiError::io(&real))? {
             Some(role) => Ok((real, role)),
             None => Err(WikiError::PathRefused { path: asked.to_owned(), reason: "is ignored" }),
@@ -207,8 +213,10 @@ impl Wiki {
         let Ok(reading) = inkdex_pipeline::read(&self.dir, &found, &self.sources.settings) else {
             return Err(WikiError::ReadOnly { path, reason: "it does not read as text" });
         };
-        // A wiki's page about a chapter is told from the chapter by its front matter.
-        let is_page = reading.note.is_some_and(|note| note.has_key("tags") || note.has_key("id"));
+        // A wiki's page about a chapter is told from the chapter by its front matter. A long log
+        // has none, and divides as a book does.
+        let is_page = reading.note.is_some_and(|note| note.has_key("tags") || note.has_key("id"))
+            || self.settings.catalogues.contains(&path);
         let is_chapter =
             reading.documents.iter().any(|(_, part)| part.kind == DocumentKind::Chapter);
         if is_chapter && !is_page && !self.settings.write_chapters {

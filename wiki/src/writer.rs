@@ -180,6 +180,11 @@ impl<'a> Writer<'a> {
                 Ok(other) if other.path == path => other,
                 // A link to a note is mended under the note's own name.
                 Ok(_) | Err(WikiError::NotFound { .. }) => continue,
+                Err(error @ WikiError::PathRefused { .. }) => {
+                    let message = format!("its links keep the old name, since {error}");
+                    self.notices.push(Notice::new("LINKS_NOT_REWRITTEN", message).at(path));
+                    continue;
+                }
                 Err(error) => return Err(error),
             };
             let (page, count) = relinker.relinked(path, &other.page)?;

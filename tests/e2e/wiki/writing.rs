@@ -281,3 +281,27 @@ fn every_write_is_logged_and_can_be_undone() {
         "VERSION_NOT_FOUND"
     );
 }
+
+#[test]
+fn a_log_stays_writable_however_long_it_grows() {
+    let days =
+        (0..1_500).map(|day| format!("## Day of tide {day}\n\nThe lamp was lit at dusk.\n\n"));
+    let long = format!("# Log\n\n{}", days.collect::<String>());
+    let (_sandbox, mut client) = vault(&[("log.md", &long), ("novel.md", &long)]);
+    let append = |path| json!({"path": path, "section_title": "Today", "content": "Fog."});
+    assert_eq!(client.data("append_section", append("log.md"))["changed"], true);
+    assert_eq!(client.refusal("append_section", append("novel.md")), "READ_ONLY");
+}
+
+#[test]
+#[cfg(unix)]
+fn symbolic_links_within_the_vault_stop_no_read_or_move() {
+    let (sandbox, mut client) =
+        vault(&[("a.md", "[[port]]"), (".store/b.md", "[[port]]"), ("port.md", "")]);
+    std::os::unix::fs::symlink(sandbox.root.join("a.md"), sandbox.root.join("alias.md")).unwrap();
+    std::os::unix::fs::symlink(".store/b.md", sandbox.root.join("b.md")).unwrap();
+    assert_eq!(client.data("get_note", json!({"path": "alias.md"}))["path"], "a.md");
+    let moved = client.data("move_note", json!({"path": "port.md", "to": "quay.md"}));
+    assert_eq!(pluck(&moved["notices"], "/path"), ["b.md"]);
+    assert_eq!([sandbox.read("a.md"), sandbox.read("b.md")], ["[[quay]]", "[[port]]"]);
+}
