@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use inkdex_pipeline::UpdateError;
 use inkdex_query::QueryError;
-use inkdex_storage::StorageError;
+use inkdex_storage::{Notice, StorageError};
 use inkdex_wiki::WikiError;
 
 use crate::BuildProgress;
@@ -61,6 +61,11 @@ impl LibraryError {
 
     pub fn remedy(&self) -> &'static str {
         self.advice().1
+    }
+
+    /// For a fault that the call can report and go on from.
+    pub(crate) fn notice(&self) -> Notice {
+        Notice::new(self.code(), format!("{self}. {}", self.remedy()))
     }
 
     fn advice(&self) -> (&'static str, &'static str) {

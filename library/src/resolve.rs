@@ -65,9 +65,17 @@ impl Library {
                 continue;
             }
             let whole = Location::generic(path);
-            let config = LoadedConfig::default().reload(&whole.root)?;
-            let listing =
-                discover(&whole.sources(&config), None).map_err(LibraryError::at(path))?;
+            let listing = LoadedConfig::default().reload(&whole.root).and_then(|config| {
+                discover(&whole.sources(&config), None).map_err(LibraryError::at(path))
+            });
+            let listing = match listing {
+                // One root with bad settings, or on a drive that is gone, must not hide the others.
+                Err(error) if source.is_none() && paths.len() > 1 => {
+                    problems.push(error.notice().at(self.roots().relative(path)));
+                    continue;
+                }
+                listing => listing?,
+            };
             if listing.files.is_empty() {
                 problems.extend(listing.problems);
                 continue;
@@ -117,12 +125,11 @@ fn works_directly_in(root: &Path, listing: &Listing, hint: Option<Adapter>) -> V
 }
 
 fn unsupported(source: &str, hint: Option<Adapter>) -> Notice {
-    let error = LibraryError::NoSources(source.into());
-    let message = match hint {
-        Some(Adapter::Inkos) => format!("{source} holds no InkOS book. Leave out adapterHint."),
-        _ => format!("{error}. {}", error.remedy()),
-    };
-    Notice::new(error.code(), message).at(source)
+    let mut notice = LibraryError::NoSources(source.into()).notice().at(source);
+    if hint == Some(Adapter::Inkos) {
+        notice.message = format!("{source} holds no InkOS book. Leave out adapterHint.");
+    }
+    notice
 }
 
 impl From<&Location> for Candidate {

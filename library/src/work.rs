@@ -173,8 +173,7 @@ impl Work {
         }
         let (count, all) = (skipped.1, snapshot.files().len());
         if all == 0 {
-            let error = LibraryError::NoSources("The work".into());
-            return Some(Notice::new(error.code(), format!("{error}. {}", error.remedy())));
+            return Some(LibraryError::NoSources("The work".into()).notice());
         }
         (count > 0).then(|| {
             let message = format!(

@@ -145,3 +145,13 @@ fn the_index_can_live_elsewhere() {
     assert_eq!(paths(&sandbox.json(&["search", "blocked", "heron"])), ["a.md"]);
     assert_eq!(sandbox.root.join("../cache/indexes").read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn a_root_with_bad_settings_is_named_and_the_others_are_listed() {
+    let sandbox = Sandbox::with_files(&[("good/a.md", "a"), ("bad/inkdex.toml", "ignore = 1")]);
+    let mut client = Client::start(sandbox.command(&["serve", "bad", "good"]), Era::Modern);
+    let listed = client.data("writing_resolve", json!({}));
+    assert_eq!(pluck(&listed["candidates"], "/title"), ["good", "a"]);
+    let problem = &listed["diagnostics"][0];
+    assert_eq!([&problem["code"], &problem["path"]], ["CONFIG_INVALID", "bad"]);
+}
