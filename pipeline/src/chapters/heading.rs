@@ -126,7 +126,8 @@ fn latin(line: &str) -> Option<Heading> {
         && confidence == Confidence::High
         && let Some(chapter) = chapter_in(title)
     {
-        return Some(Heading::Numbered(Numbered { volume: number.try_into().ok(), ..chapter }));
+        let volume = (number <= MAX_NUMBER).then_some(number as u32);
+        return Some(Heading::Numbered(Numbered { volume, ..chapter }));
     }
     numbered(style, number, confidence)
 }

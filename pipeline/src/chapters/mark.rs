@@ -9,6 +9,8 @@ use crate::ChapterPattern;
 use crate::settings::composed;
 
 const MAX_HEADING_BYTES: usize = 512;
+/// Holds a date such as 20260301, and leaves room to count on from it.
+const MAX_CUSTOM_NUMBER: u64 = 999_999_999;
 const MAX_TITLE_CHARS: usize = 200;
 /// A file with more headings is data, not a book, and is read as if it had none.
 pub(crate) const MAX_HEADINGS: usize = 500_000;
@@ -53,7 +55,8 @@ fn custom(line: &str, pattern: Option<&ChapterPattern>) -> Option<Heading> {
     let written = groups.iter().skip(1).flatten().next().map(|group| group.as_str());
     let written = written.unwrap_or_else(|| line.trim_start_matches(|c: char| !c.is_numeric()));
     // Zero stands for no number.
-    let number = numerals::any(written).and_then(|(number, _)| number.try_into().ok()).unwrap_or(0);
+    let number = numerals::any(written).filter(|(number, _)| *number <= MAX_CUSTOM_NUMBER);
+    let number = number.map_or(0, |(number, _)| number as u32);
     let confidence = Confidence::High;
     Some(Heading::Numbered(Numbered { style: Style::Custom, number, volume: None, confidence }))
 }

@@ -259,3 +259,12 @@ fn a_book_cut_after_a_chapter_keeps_its_first_chapters() {
         }
     }
 }
+
+#[test]
+fn a_number_too_large_to_count_on_from_is_no_number() {
+    let volumes = book("a.txt", novel(&["Book 4294967295, Chapter 1", "Book 2, Chapter 1"]));
+    assert_eq!(volumes.pieces(), "v1-c1 v2-c1");
+    let text = novel(&["~ 1", "~ 4294967295", "~ 3"]);
+    let work = Work::new(&[("a.txt", &text)]).with_settings(r"chapter_pattern = '^~ (\d+)'");
+    assert_eq!(work.read("a.txt").unwrap().pieces(), "v1-c1 section-1 v1-c3");
+}
