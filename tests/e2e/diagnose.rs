@@ -142,3 +142,17 @@ fn a_record_that_cannot_be_written_does_not_fail_the_call() {
         (&json!(true), &json!("failed"))
     );
 }
+
+#[test]
+#[cfg(unix)]
+fn no_record_is_written_through_a_link() {
+    let sandbox = Sandbox::with_fixture("tide-ledger");
+    sandbox.write("mine.md", "Mine.");
+    let mut client = sandbox.serve();
+    let work = client.resolve("tide-ledger");
+    let history = folder(&sandbox, &work).join("diagnostics.jsonl");
+    fs::remove_file(&history).unwrap();
+    std::os::unix::fs::symlink(sandbox.root.join("mine.md"), history).unwrap();
+    client.explore(&work, "stats", "");
+    assert_eq!(sandbox.read("mine.md"), "Mine.");
+}

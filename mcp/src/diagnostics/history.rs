@@ -44,6 +44,10 @@ pub(super) fn recent(folder: &Path, limit: usize) -> Vec<Event> {
 
 /// Appends in one write, so that lines never interleave. Returns the file's new size.
 pub(super) fn append_line(path: &Path, entry: &impl Serialize) -> io::Result<u64> {
+    // An index folder may come with a work, and a link in it would have us write somewhere else.
+    if path.ancestors().take(2).any(Path::is_symlink) {
+        return Err(io::Error::other("it is a link"));
+    }
     let mut line = Vec::with_capacity(1024);
     serde_json::to_writer(&mut line, entry)?;
     line.push(b'\n');
