@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::common::{Client, Era, HttpServer, Sandbox, pluck, text};
 use crate::team::{add_token, call, post, request, start};
+use crate::wiki::new_note;
 
 const VAULTS: [&str; 4] = ["--wiki", "notes", "--wiki", "private"];
 
@@ -14,10 +15,6 @@ fn vaults() -> Sandbox {
         ("notes/index.md", "# Index\n"),
         ("private/plans.md", "# Plans\n\nA heron.\n"),
     ])
-}
-
-fn note(title: &str) -> Value {
-    json!({"folder": "concepts", "title": title, "body": "See [[index]].", "type": "concept", "tags": ["fog"]})
 }
 
 /// The data of each event, until the feed ends.
@@ -41,7 +38,7 @@ fn the_feed_shows_each_write_by_its_author_resumes_and_ends_with_its_token() {
     server.send("GET /activity", &[], "").assert_refused(401, "TOKEN_INVALID");
     let mut live = feed(&server, "GET /activity", &[("authorization", &reader)]);
 
-    let written = call(&server, &editor, "write_note", note("Tides"));
+    let written = call(&server, &editor, "write_note", new_note("Tides"));
     assert!(
         sandbox.read(&format!("notes/{}", text(&written["path"]))).contains("author: editor\n")
     );
@@ -54,7 +51,7 @@ fn the_feed_shows_each_write_by_its_author_resumes_and_ends_with_its_token() {
 
     let mut other_process =
         Client::start(sandbox.command(&["serve", "--wiki", "notes"]), Era::Modern);
-    other_process.data("write_note", note("Fog"));
+    other_process.data("write_note", new_note("Fog"));
     let second = live.next().unwrap();
     assert_eq!(second["changes"][0]["path"], "concepts/fog.md");
     let after_first = [("authorization", &*editor), ("last-event-id", &first["id"].to_string())];
@@ -63,7 +60,7 @@ fn the_feed_shows_each_write_by_its_author_resumes_and_ends_with_its_token() {
     assert_eq!(anew.take(2).collect::<Vec<_>>(), [first, second]);
 
     sandbox.run(&["token", "revoke", "reader"]);
-    call(&server, &editor, "write_note", note("Storms"));
+    call(&server, &editor, "write_note", new_note("Storms"));
     assert_eq!(live.next(), None);
 }
 
@@ -73,7 +70,7 @@ fn a_write_without_the_right_to_it_changes_nothing() {
     let reader = add_token(&sandbox, &["reader", "--read-only"]);
     let editor = add_token(&sandbox, &["editor"]);
     let server = start(&sandbox, &VAULTS);
-    let write = json!({"name": "write_note", "arguments": note("Tides")});
+    let write = json!({"name": "write_note", "arguments": new_note("Tides")});
     for era in [Era::Legacy, Era::Modern] {
         let listed = request(&server, &reader, era, "tools/list", json!({}));
         assert!(!pluck(&listed["result"]["tools"], "/name").contains(&"write_note"));

@@ -5,18 +5,15 @@ use std::path::{Path, PathBuf};
 
 use cap_std::fs::Dir;
 use inkdex_pipeline::{Found, Sources, decode, read_small, role_at};
-use inkdex_storage::{Dialect, DocumentKind, Notice, Resolver, Role};
+use inkdex_storage::{Dialect, DocumentKind, Role};
 use inkdex_text::paths::{folder_of, join, name_of};
 use jiff::Timestamp;
-use rayon::prelude::*;
 
 use crate::disk::{self, optional};
 use crate::file::MAX_NOTE_BYTES;
 use crate::journal::Journal;
 use crate::schema::Schema;
-use crate::{
-    Formatted, NoteFile, Page, Rules, Trail, WikiError, WikiSettings, Writer, format, git, path,
-};
+use crate::{NoteFile, Page, Rules, Trail, WikiError, WikiSettings, Writer, git, path};
 
 const SCHEMA_NAMES: [&str; 3] = ["SCHEMA.md", "schema.md", "Schema.md"];
 const STARTER: [(&str, &str); 3] = [
@@ -223,42 +220,6 @@ impl Wiki {
             return Err(chapter(path));
         }
         Ok(())
-    }
-
-    /// What formatting would do to one note. An exempt note is left as it is.
-    pub fn format(
-        &self,
-        file: &NoteFile,
-        rules: &Rules,
-        resolver: &Resolver,
-    ) -> Result<Option<Formatted>, WikiError> {
-        if self.settings.exempt.contains(&file.path) {
-            return Ok(None);
-        }
-        let formatted = format::format(file, rules, resolver)?;
-        formatted.map(|formatted| self.check_writable(file).map(|()| formatted)).transpose()
-    }
-
-    /// The same for many, with the reason for each note that had to be passed over.
-    pub fn format_all(
-        &self,
-        paths: &[&str],
-        resolver: &Resolver,
-    ) -> Result<(Vec<Formatted>, Vec<Notice>), WikiError> {
-        let rules = self.rules()?;
-        Ok(paths
-            .par_iter()
-            .filter_map(|&path| {
-                // A link to a note is formatted under the note's own name.
-                let formatted = self.read(path).and_then(|file| {
-                    if file.path == path { self.format(&file, &rules, resolver) } else { Ok(None) }
-                });
-                formatted.map_err(|error| error.notice().at(path)).transpose()
-            })
-            .partition_map(|outcome| match outcome {
-                Ok(formatted) => rayon::iter::Either::Left(formatted),
-                Err(notice) => rayon::iter::Either::Right(notice),
-            }))
     }
 }
 

@@ -3,14 +3,15 @@
 //! Invariant: the words that a reader sees stay the same, and a second run changes nothing.
 
 use inkdex_pipeline::markdown::Value;
-use inkdex_storage::{Address, Dialect, LinkKind, Resolver};
+use inkdex_storage::{Address, Dialect, LinkKind, Notice, Resolver};
 use inkdex_text::paths::{folder_of, name_key, name_of, stem_of, without_markdown_extension};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::edit::heading;
 use crate::file::DIFF_TIME;
 use crate::journal::Step;
-use crate::{NoteFile, Page, Rule, Rules, WikiError, dates};
+use crate::{NoteFile, Page, Rule, Rules, Wiki, WikiError, dates};
 
 const MAX_DIFF_BYTES: usize = 4_000;
 
@@ -57,7 +58,45 @@ impl Formatted {
     }
 }
 
-pub(crate) fn format(
+impl Wiki {
+    /// What formatting would do to one note. An exempt note is left as it is.
+    pub fn format(
+        &self,
+        file: &NoteFile,
+        rules: &Rules,
+        resolver: &Resolver,
+    ) -> Result<Option<Formatted>, WikiError> {
+        if self.settings.exempt.contains(&file.path) {
+            return Ok(None);
+        }
+        let formatted = format(file, rules, resolver)?;
+        formatted.map(|formatted| self.check_writable(file).map(|()| formatted)).transpose()
+    }
+
+    /// The same for many, with the reason for each note that had to be passed over.
+    pub fn format_all(
+        &self,
+        paths: &[&str],
+        resolver: &Resolver,
+    ) -> Result<(Vec<Formatted>, Vec<Notice>), WikiError> {
+        let rules = self.rules()?;
+        Ok(paths
+            .par_iter()
+            .filter_map(|&path| {
+                // A link to a note is formatted under the note's own name.
+                let formatted = self.read(path).and_then(|file| {
+                    if file.path == path { self.format(&file, &rules, resolver) } else { Ok(None) }
+                });
+                formatted.map_err(|error| error.notice().at(path)).transpose()
+            })
+            .partition_map(|outcome| match outcome {
+                Ok(formatted) => rayon::iter::Either::Left(formatted),
+                Err(notice) => rayon::iter::Either::Right(notice),
+            }))
+    }
+}
+
+fn format(
     file: &NoteFile,
     rules: &Rules,
     resolver: &Resolver,

@@ -4,6 +4,7 @@
 //! the next; a [`Writer`] holds the vault's lock, checks the result against the [`Rules`], turns
 //! it back into the file's own encoding and line ends, and commits it through the journal.
 
+mod advice;
 mod dates;
 mod disk;
 mod edit;
@@ -25,13 +26,14 @@ mod settings;
 mod trail;
 mod writer;
 
+pub use advice::{MAX_PROBLEMS, Problem};
 pub use edit::{NewNote, Update};
 pub use error::WikiError;
 pub use file::{NoteFile, NoteText};
 pub use folder::{Wiki, WikiOptions};
 pub use format::{Formatted, Mend};
 pub use page::Page;
-pub use rules::{Fault, MAX_PROBLEMS, Problem, Rule, Rules};
+pub use rules::{Fault, Rule, Rules};
 pub use section::{Split, SplitPoint};
 pub use settings::{FileNames, Places, WikiSettings};
 pub use trail::{Action, Change, Entry, EntryId, Trail};

@@ -37,7 +37,7 @@ fn vault(files: &[(&str, &str)]) -> (Sandbox, Client) {
     (sandbox, client)
 }
 
-fn new_note(title: &str) -> Value {
+pub fn new_note(title: &str) -> Value {
     json!({"folder": "concepts", "title": title, "body": "See [[index]].", "type": "concept", "tags": ["fog"]})
 }
 
