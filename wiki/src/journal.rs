@@ -48,7 +48,6 @@ impl<'a> Journal<'a> {
     }
 
     pub fn lock(root: &'a Dir) -> io::Result<Self> {
-        #[cfg_attr(not(unix), expect(unused_mut))]
         let mut private = DirBuilder::new();
         #[cfg(unix)]
         cap_std::fs::DirBuilderExt::mode(&mut private, 0o700);
