@@ -49,7 +49,7 @@ pub fn run(Arguments { client, write, file, name, offer }: Arguments) -> Result<
         note(advice);
     }
     let (command, args) = (launch::program()?, launch::arguments(&roots, &offer)?);
-    let entry = Entry { shape: client.shape(), name, command, args };
+    let entry = Entry { shape: client.shape(), name, command, args, variable: launch::variable()? };
     let path = file.map_or_else(|| client.settings_file(), Ok)?;
     let refused = |cause| {
         Failure::failed(format!(

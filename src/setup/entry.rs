@@ -1,7 +1,7 @@
 //! Our entry in a client's list of servers.
 //!
-//! Invariant: merging sets the entry's command and arguments and nothing else. Other servers, the
-//! entry's own further keys, comments and layout all stay.
+//! Invariant: merging sets what is needed to start the server and nothing else. Other servers, the
+//! entry's own further keys and variables, comments and layout all stay.
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
@@ -32,6 +32,7 @@ pub struct Entry {
     pub name: String,
     pub command: String,
     pub args: Vec<String>,
+    pub variable: Option<(&'static str, String)>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -64,14 +65,13 @@ impl Entry {
         let top = file.object_value_or_create().ok_or(Unfit::NoMap("it".into()))?;
         let entry = json_object(&json_object(&top, list)?, &self.name)?;
         self.refuse_remote(|key| entry.get(key).is_some())?;
-        let transport = is_typed.then(|| ("type", "stdio".into()));
-        let launch =
-            [("command", self.command.as_str().into()), ("args", self.args.clone().into())];
-        for (key, value) in transport.into_iter().chain(launch) {
-            match json_property(&entry, key) {
-                Some(property) => property.set_value(value),
-                None => _ = entry.append(key, value),
-            }
+        if is_typed {
+            set_json(&entry, "type", "stdio".into());
+        }
+        set_json(&entry, "command", self.command.as_str().into());
+        set_json(&entry, "args", self.args.clone().into());
+        if let Some((name, value)) = &self.variable {
+            set_json(&json_object(&entry, "env")?, name, value.into());
         }
         Ok(file.to_string())
     }
@@ -80,13 +80,10 @@ impl Entry {
         let mut file: DocumentMut = text.parse()?;
         let entry = toml_table(toml_table(file.as_item_mut(), list)?, &self.name)?;
         self.refuse_remote(|key| entry.get(key).is_some())?;
-        let launch =
-            [("command", Value::from(&self.command)), ("args", self.args.iter().collect())];
-        for (key, mut value) in launch {
-            if let Some(old) = entry.get(key).and_then(Item::as_value) {
-                *value.decor_mut() = old.decor().clone();
-            }
-            entry[key] = value.into();
+        set_toml(entry, "command", self.command.as_str().into());
+        set_toml(entry, "args", self.args.iter().collect());
+        if let Some((name, value)) = &self.variable {
+            set_toml(toml_table(entry, "env")?, name, value.into());
         }
         // The library ends every line with LF.
         let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
@@ -107,10 +104,25 @@ fn json_property(object: &CstObject, key: &str) -> Option<CstObjectProp> {
     object.properties().into_iter().rfind(|found| found.decoded_name().as_deref() == Some(key))
 }
 
+fn set_json(object: &CstObject, key: &str, value: CstInputValue) {
+    match json_property(object, key) {
+        Some(property) => property.set_value(value),
+        None => _ = object.append(key, value),
+    }
+}
+
 fn json_object(parent: &CstObject, key: &str) -> Result<CstObject, Unfit> {
     let property = json_property(parent, key)
         .unwrap_or_else(|| parent.append(key, CstInputValue::Object(Vec::new())));
     property.object_value().ok_or_else(|| Unfit::NoMap(format!("its {key:?}")))
+}
+
+/// The comment after a value belongs to the value, and would go with it.
+fn set_toml(table: &mut Item, key: &str, mut value: Value) {
+    if let Some(old) = table.get(key).and_then(Item::as_value) {
+        *value.decor_mut() = old.decor().clone();
+    }
+    table[key] = value.into();
 }
 
 fn toml_table<'a>(parent: &'a mut Item, key: &str) -> Result<&'a mut Item, Unfit> {

@@ -1,5 +1,5 @@
 //! The command that a client is to run. A client starts it from any folder and without the shell's
-//! variables, so every path is absolute and every setting is an argument.
+//! variables, so every path is absolute and every setting is spelt out.
 
 use std::env;
 use std::path::{self, Path};
@@ -45,6 +45,12 @@ pub fn arguments(roots: &Roots, offer: &Offer) -> Result<Vec<String>, Failure> {
     }
     words.extend(offer.read_only.then(|| "--read-only".into()));
     Ok(words)
+}
+
+/// Whoever keeps indexes out of their folders wants the server to do so too.
+pub fn variable() -> Result<Option<(&'static str, String)>, Failure> {
+    let indexes = Homes::from_environment().indexes;
+    indexes.map(|folder| Ok(("INKDEX_INDEX_DIR", absolute(&folder)?))).transpose()
 }
 
 /// Clients hide why a server did not start, so that is found out now. No index is left behind.

@@ -279,6 +279,23 @@ fn options_and_variables_become_arguments() {
 }
 
 #[test]
+fn the_place_for_indexes_joins_the_entrys_own_variables() {
+    for (client, servers, before) in [
+        ("cursor", "mcpServers", r#"{"mcpServers": {"inkdex": {"env": {"A": "b"}}}}"#),
+        ("codex", "mcp_servers", "[mcp_servers.inkdex]\nenv = { A = 'b' }"),
+    ] {
+        let sandbox = sandbox();
+        sandbox.write("settings", before);
+        let mut command = sandbox.command(&["setup", client, "--write", "--file", "settings"]);
+        Output::of(command.env("INKDEX_INDEX_DIR", "indexes"));
+        assert_eq!(
+            parsed(client, &sandbox.read("settings"))[servers]["inkdex"]["env"],
+            json!({"A": "b", "INKDEX_INDEX_DIR": sandbox.root.join("indexes")})
+        );
+    }
+}
+
+#[test]
 fn the_default_root_is_this_folder_but_never_the_whole_home() {
     let sandbox = sandbox();
     assert_eq!(printed_arguments(&setup(&sandbox, &["cursor"])), json!(["serve", sandbox.root]));
