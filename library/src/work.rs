@@ -78,7 +78,7 @@ impl Work {
             });
         Ok(Self {
             index: Arc::new(index),
-            engine: Engine::new(location.work_ref.to_string()),
+            engine: Engine::new(location.work_ref.to_string()).keeping_casts_in(folder.clone()),
             config: Mutex::default(),
             skipped: Mutex::default(),
             builder: Builder::default(),

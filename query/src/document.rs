@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use inkdex_storage::Notice;
+use inkdex_storage::FileEntry;
 use inkdex_text::fold;
 
 use crate::page::{Page, Position};
@@ -18,12 +18,13 @@ impl View<'_> {
     ) -> Result<Exploration, QueryError> {
         let mut chapter = None;
         if let Some(position) = request.target_chapter {
-            match self.one_book(scope.files.clone())? {
+            match self.one_book(scope)? {
                 Ok(book) => chapter = Some(self.chapter_at(book, position)?),
                 Err(several) => return self.ask_which_book(&several, request.limit),
             }
         }
-        let mut spans = Vec::new();
+        let (mut spans, name) = (Vec::new(), request.query.trim());
+        let folded = fold(name);
         for (file, mut visible) in scope.visible() {
             match &chapter {
                 Some((wanted, _)) if wanted.index != file => continue,
@@ -32,26 +33,37 @@ impl View<'_> {
                 }
                 None => {}
             }
-            let named = self.passages_named(file, request.query.trim())?;
+            let named = self.passages_named(file, name, &folded)?;
             spans.extend(named.iter().map(|passages| (file, overlap(passages, &visible))));
         }
-        let mut answer = self.page_of_spans(&spans, request)?;
-        if answer.metrics.candidate_count == 0 {
-            let message = "No document here has that in its path or title. Leave `query` empty for all, or use `search` to look in the text.";
-            answer.diagnostics.push(Notice::new("NO_RESULTS", message));
-        }
-        Ok(answer)
+        let message = "No document here has that in its path or title. Leave `query` empty for all, or use `search` to look in the text.";
+        Ok(self.page_of_spans(&spans, request)?.or_explain(message))
     }
 
     /// The passages of a file's documents that have `name` in their path or title, or as their ref.
-    fn passages_named(&self, file: usize, name: &str) -> Result<Vec<Range<usize>>, QueryError> {
-        let (entry, folded) = (&self.snapshot.files()[file], fold(name));
-        if fold(&entry.path).contains(&folded) {
-            return Ok(Vec::from_iter(Some(0..entry.passage_count() as usize)));
+    fn passages_named(
+        &self,
+        file: usize,
+        name: &str,
+        folded: &str,
+    ) -> Result<Vec<Range<usize>>, QueryError> {
+        let entry = &self.snapshot.files()[file];
+        let whole = || Vec::from_iter(Some(0..entry.passage_count() as usize));
+        if fold(&entry.path).contains(folded) {
+            return Ok(whole());
+        }
+        // So that a vault is searched without opening its notes.
+        if is_one_note(entry) && !name.starts_with(&entry.path) {
+            let is_ref = name.starts_with("doc:") && self.file_ref(&entry.path) == name;
+            return Ok(if is_ref || fold(&entry.title).contains(folded) {
+                whole()
+            } else {
+                Vec::new()
+            });
         }
         let detail = self.open(file)?.detail;
         let named = detail.documents.iter().enumerate().filter(|(_, (_, document))| {
-            fold(&document.title).contains(&folded)
+            fold(&document.title).contains(folded)
                 || (name.starts_with("doc:") && self.document_ref(&entry.path, document) == name)
         });
         let mut passages: Vec<_> =
@@ -107,6 +119,11 @@ impl View<'_> {
         }
         Ok(page.finish_at(next, spans.iter().map(|span| span.1.len()).sum()))
     }
+}
+
+/// Such a file's one document has the title and the ref of the file.
+pub(crate) fn is_one_note(file: &FileEntry) -> bool {
+    file.document_count() == 1 && file.first_chapter.is_none()
 }
 
 fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {

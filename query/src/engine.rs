@@ -1,5 +1,6 @@
 //! The entry to every query on one work.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -26,6 +27,11 @@ pub struct Engine {
 impl Engine {
     pub fn new(work_ref: String) -> Self {
         Self { work_ref, books: Mutex::default(), stories: Stories::default() }
+    }
+
+    /// Keeps what it finds in each book's prose in this folder, for later processes.
+    pub fn keeping_casts_in(self, private_folder: PathBuf) -> Self {
+        Self { stories: Stories::kept_in(private_folder), ..self }
     }
 
     /// Sets the corrections to each book's cast, from the next query on.

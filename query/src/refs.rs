@@ -38,7 +38,7 @@ impl View<'_> {
         }
     }
 
-    fn file_ref(&self, path: &str) -> String {
+    pub(crate) fn file_ref(&self, path: &str) -> String {
         reference("doc", &[self.work_ref, path])
     }
 

@@ -15,6 +15,8 @@ use crate::{Book, Exploration, Item, QueryError, SourceKind, excerpt, reference}
 pub(crate) struct Scope<'a> {
     /// The files that `path` names, as indexes into the catalog's.
     pub files: Range<usize>,
+    /// A path was given, so of books that lie inside one another it chooses the outer.
+    is_named: bool,
     /// With `untilChapter`: the visible passages of each file that has any, in reading order.
     visible: Option<Vec<(usize, Range<usize>)>>,
     pub passages: Cow<'a, Selection>,
@@ -28,6 +30,7 @@ impl<'a> Scope<'a> {
     pub fn whole(catalog: &'a Catalog) -> Self {
         Self {
             files: 0..catalog.files().len(),
+            is_named: false,
             visible: None,
             passages: Cow::Borrowed(catalog.live()),
             notices: Vec::new(),
@@ -49,9 +52,13 @@ impl<'a> View<'a> {
         until_chapter: Option<u32>,
     ) -> Result<Result<Scope<'a>, SeveralBooks>, QueryError> {
         let files = self.files_at(path.unwrap_or_default())?;
-        let mut scope = Scope { files, ..Scope::whole(self.snapshot) };
+        let mut scope = Scope {
+            files,
+            is_named: path.is_some_and(|path| !path.is_empty()),
+            ..Scope::whole(self.snapshot)
+        };
         if let Some(position) = until_chapter {
-            match self.one_book(scope.files.clone())? {
+            match self.one_book(&scope)? {
                 Ok(book) => self.cut(&mut scope, book, position)?,
                 Err(several) => return Ok(Err(several)),
             }
@@ -75,11 +82,14 @@ impl<'a> View<'a> {
             .filter(|name| !matches!(*name, "" | "."))
             .collect::<Vec<_>>()
             .join("/");
+        if tidy.is_empty() {
+            return Ok(self.snapshot.under(""));
+        }
         let without_entry =
             tidy.to_ascii_lowercase().find(".epub#").map(|at| &tidy[..at + ".epub".len()]);
         let mut exact =
             [given, &tidy].into_iter().chain(without_entry).map(|path| self.snapshot.under(path));
-        if let Some(files) = exact.find(|files| !files.is_empty() || tidy.is_empty()) {
+        if let Some(files) = exact.find(|files| !files.is_empty()) {
             return Ok(files);
         }
         // The same name in another case or Unicode form.
@@ -107,11 +117,22 @@ impl<'a> View<'a> {
         books
     }
 
+    /// The books that a call which needs one could mean.
+    pub(crate) fn books_meant(&self, scope: &Scope) -> Vec<usize> {
+        let books = self.books_among(scope.files.clone());
+        if books.len() < 2 || !scope.is_named {
+            return books;
+        }
+        let is_named =
+            |&book: &usize| self.snapshot.under(&self.books.all()[book].path) == scope.files;
+        books.iter().copied().find(is_named).map_or(books, |named| vec![named])
+    }
+
     pub(crate) fn one_book(
         &self,
-        files: Range<usize>,
+        scope: &Scope,
     ) -> Result<Result<&Book, SeveralBooks>, QueryError> {
-        let books = self.books_among(files);
+        let books = self.books_meant(scope);
         match books[..] {
             [] => Err(QueryError::NoChapters),
             [book] => Ok(Ok(&self.books.all()[book])),
@@ -152,7 +173,9 @@ impl<'a> View<'a> {
                 visible.push((file, 0..last_file.detail.passages_of(last).end));
             } else if chapters == 0 && sheets > 0 {
                 withheld += sheets;
-            } else if chapters == 0 || file < last_file.index {
+            } else if chapters == 0
+                || file < last_file.index && book.files.binary_search(&file).is_ok()
+            {
                 visible.push((file, 0..usize::MAX));
             }
         }

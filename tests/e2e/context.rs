@@ -118,3 +118,17 @@ fn an_exact_tokenizer_counts_exactly() {
         [&json!(6), &json!(false), &json!("cl100k")]
     );
 }
+
+#[test]
+fn text_without_spaces_cannot_swell_a_packet() {
+    let thai = |number| format!("ประภาคาร{number}{}\n\n", "ทะเลสงบในยามค่ำคืน".repeat(30));
+    let mut book = Book::of(&[("thai.txt", &(0..80).map(thai).collect::<String>())]);
+    let packet = packet(&mut book, "ประภาคาร", 300, json!({}));
+    let excerpts = pluck(&packet["blocks"], "/evidence/excerpt");
+    assert!((3_000..=300 * 16).contains(&excerpts.concat().len()), "{packet}");
+    let tokens: usize = excerpts.iter().map(|text| Tokenizer::MixedCjk.count(text)).sum();
+    assert_eq!(
+        (&packet["usedTokens"], codes(&packet)),
+        (&json!(tokens), vec!["RESPONSE_TRUNCATED"])
+    );
+}

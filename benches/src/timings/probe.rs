@@ -65,11 +65,9 @@ impl Probe {
         }
         let books = subject.report["books"].as_array().context("a report without `books`")?;
         let chapters = |book: &&Value| book["chapters"].as_u64().unwrap_or_default();
-        let path = |book: &Value| text(&book["path"]).to_owned();
+        let path = |book: &Value| format!("./{}", text(&book["path"]));
         probe.books = books.iter().filter(|book| chapters(book) > 0).map(path).collect();
-        // The work's own folder, as a path, covers the other books too.
-        let is_nameable = |book: &&Value| books.len() == 1 || !path(book).is_empty();
-        let longest = books.iter().filter(is_nameable).max_by_key(chapters);
+        let longest = books.iter().max_by_key(chapters).filter(|book| chapters(book) > 0);
         (probe.book, probe.chapters) =
             longest.map_or((String::new(), 0), |book| (path(book), chapters(&book)));
         if kind.is_vault() {

@@ -62,10 +62,10 @@ struct Word<'a> {
 impl Word<'_> {
     fn is_capitalised(&self) -> bool {
         let mut letters = self.text.chars();
-        if self.text.starts_with("d'") || self.text.starts_with("d’") {
-            return true;
+        match letters.next() {
+            Some('d') => matches!(letters.next(), Some('\'' | '’')),
+            first => first.is_some_and(char::is_uppercase) && letters.any(char::is_lowercase),
         }
-        letters.next().is_some_and(char::is_uppercase) && letters.any(char::is_lowercase)
     }
 
     fn follows_space(&self) -> bool {
@@ -164,7 +164,10 @@ fn count_runs<'a>(text: &'a str, table: &mut HashMap<&'a str, Cues>) {
 
 pub fn find(texts: &[&str]) -> Vec<Found> {
     let runs = tally(texts, |text, table| {
-        if text.chars().any(char::is_uppercase) {
+        // No script from U+3000 on has both capitals and spaces, so its text need not be decoded.
+        let mut starts =
+            text.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'A'..=b'Z' | 0xC2..=0xE2));
+        if starts.any(|(at, _)| text[at..].starts_with(char::is_uppercase)) {
             count_runs(text, table);
         }
     });

@@ -11,8 +11,10 @@ use inkdex_text::{Class, fold, fold_char};
 
 use super::english_words::{ABBREVIATED, class_of};
 
+const FIRST_WORD_BITS: u32 = 17;
+
 /// What two spellings of one name have in common.
-pub fn name_key(name: &str) -> String {
+pub fn spelling_key(name: &str) -> String {
     fold(name).replace('.', " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -33,14 +35,34 @@ pub struct Matcher {
     endings: Vec<Option<Ending>>,
     /// Folded first characters; for ASCII, the capitals stand for themselves.
     starts: FixedBitSet,
+    /// The [`first_word`] of each name, in each case that it may be written in.
+    first_words: FixedBitSet,
+    names: blake3::Hasher,
+}
+
+/// The length of the ASCII word that `text` starts with, and a slot for it that depends on the case
+/// of its first letter alone.
+fn first_word(text: &[u8]) -> (usize, usize) {
+    let (mut length, mut hash) = (0, text.first().map_or(0, |&first| u32::from(first)));
+    while let Some(byte) = text.get(length).filter(|byte| byte.is_ascii_alphanumeric()) {
+        (length, hash) = (length + 1, hash.rotate_left(5) ^ u32::from(byte | 0x20));
+    }
+    (length, (hash.wrapping_mul(0x9E37_79B1) >> (u32::BITS - FIRST_WORD_BITS)) as usize)
 }
 
 impl Matcher {
     /// Each name comes with its number and whether it must be written with its capital.
     pub fn new<'a>(names: impl IntoIterator<Item = (&'a str, u32, bool)>) -> Self {
-        let starts = FixedBitSet::with_capacity(char::MAX as usize + 1);
-        let mut matcher = Self { edges: HashMap::default(), endings: vec![None], starts };
+        let mut matcher = Self {
+            edges: HashMap::default(),
+            endings: vec![None],
+            starts: FixedBitSet::with_capacity(char::MAX as usize + 1),
+            first_words: FixedBitSet::with_capacity(1 << FIRST_WORD_BITS),
+            names: blake3::Hasher::new(),
+        };
         for (text, name, needs_capital) in names {
+            let numbers = [text.len() as u32, name, needs_capital.into()].map(u32::to_le_bytes);
+            matcher.names.update(numbers.as_flattened()).update(text.as_bytes());
             let words: Vec<&str> = text
                 .split(|c: char| c == '.' || c.is_whitespace())
                 .filter(|word| !word.is_empty())
@@ -61,9 +83,15 @@ impl Matcher {
         matcher
     }
 
+    /// Equal for matchers that were given the same names.
+    pub fn hash(&self) -> [u8; 32] {
+        self.names.finalize().into()
+    }
+
     fn insert(&mut self, spelling: &str, ending: Ending) {
+        let mut folded: String = spelling.chars().filter_map(fold_char).collect();
         let mut node = 0;
-        for character in spelling.chars().filter_map(fold_char) {
+        for character in folded.chars() {
             if node == 0 {
                 self.starts.insert(character.to_ascii_uppercase() as usize);
                 if !(ending.needs_capital && character.is_ascii()) {
@@ -78,34 +106,55 @@ impl Matcher {
         if node != 0 {
             self.endings[node as usize].get_or_insert(ending);
         }
+        if !ending.needs_capital {
+            self.first_words.insert(first_word(folded.as_bytes()).1);
+        }
+        if let Some(initial) = folded.get_mut(..1) {
+            initial.make_ascii_uppercase();
+            self.first_words.insert(first_word(folded.as_bytes()).1);
+        }
     }
 
     /// The names in `text`, in order and without overlap.
     pub fn find<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (u32, Range<usize>)> + 'a {
-        let (mut from, mut in_word) = (0, false);
+        let (bytes, mut at, mut in_word) = (text.as_bytes(), 0, false);
         std::iter::from_fn(move || {
-            for (offset, character) in text[from..].char_indices() {
-                let was_in_word = std::mem::replace(&mut in_word, is_in_word(character));
-                let first = if character.is_ascii() {
-                    character
+            while let Some(&byte) = bytes.get(at) {
+                let (length, is_letter, may_start) = if byte.is_ascii_alphanumeric() {
+                    // Most words are passed over whole. One that goes on past ASCII may fold to any.
+                    let (length, slot) = first_word(&bytes[at..]);
+                    let goes_on = bytes.get(at + length).is_some_and(|next| !next.is_ascii());
+                    let filter = if goes_on {
+                        (&self.starts, byte.into())
+                    } else {
+                        (&self.first_words, slot)
+                    };
+                    (length, true, filter.0.contains(filter.1))
+                } else if byte.is_ascii() {
+                    (1, false, self.starts.contains(byte.into()))
                 } else {
-                    fold_char(character).unwrap_or(character)
+                    let character = text[at..].chars().next()?;
+                    let folded = fold_char(character).unwrap_or(character);
+                    (
+                        character.len_utf8(),
+                        is_in_word(character),
+                        self.starts.contains(folded as usize),
+                    )
                 };
-                if !(was_in_word && in_word) && self.starts.contains(first as usize) {
-                    let start = from + offset;
-                    if let Some((name, length)) = self.longest(&text[start..]) {
-                        (from, in_word) = (start + length, false);
-                        return Some((name, start..from));
-                    }
+                if may_start
+                    && !(in_word && is_letter)
+                    && let Some((name, length)) = self.longest(&text[at..])
+                {
+                    (at, in_word) = (at + length, false);
+                    return Some((name, at - length..at));
                 }
+                (at, in_word) = (at + length, is_letter);
             }
-            from = text.len();
             None
         })
     }
 
     fn longest(&self, text: &str) -> Option<(u32, usize)> {
-        let has_capital = text.starts_with(char::is_uppercase);
         let (mut node, mut rest, mut best) = (0, text, None);
         while let Some(character) = rest.chars().next() {
             let mut length = character.len_utf8();
@@ -131,7 +180,7 @@ impl Matcher {
                 || rest.starts_with("'t")
                 || rest.starts_with("’t");
             if let Some(ending) = self.endings[node as usize]
-                && (has_capital || !ending.needs_capital)
+                && (!ending.needs_capital || text.starts_with(char::is_uppercase))
                 && !splits_word
             {
                 best = Some((ending.name, text.len() - rest.len()));

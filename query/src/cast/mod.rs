@@ -1,7 +1,8 @@
 //! Who is in a book, and where: names found by rule, and the places where any name stands.
 //!
 //! Everything here is a pure function of text. Tallies are whole numbers merged by addition and
-//! every list is sorted before it is used, so the thread count changes nothing.
+//! every list is sorted before it is used, so the thread count changes nothing. Results are kept
+//! on disk: after changing a rule, raise `RULES` in `story/survey.rs`.
 
 mod chinese;
 mod chinese_families;
@@ -16,11 +17,12 @@ use std::ops::AddAssign;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-pub(crate) use matcher::{Matcher, name_key};
+pub(crate) use matcher::{Matcher, spelling_key};
 
 /// A person or place that the rules found, with the variants of its name.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Found {
     /// The fullest name first.
     pub names: Vec<String>,

@@ -1,6 +1,6 @@
 //! Takes pieces of text while the budget lasts, and keeps the reason for each that it does not.
 //!
-//! Invariant: `used` is the sum of the blocks' own counts and never passes the budget. Blocks that
+//! Invariant: `used` is the sum of the blocks' own costs and never passes the budget. Blocks that
 //! the caller did not name share no text with any other, nor with anything excluded.
 
 mod blocks;
@@ -12,7 +12,7 @@ use foldhash::HashSet;
 use inkdex_storage::{DocumentKind, Place};
 
 use super::packet::*;
-use super::sentences::Cutter;
+use super::sentences::{Cutter, MOST_BYTES_OF_A_TOKEN};
 use crate::QueryError;
 use crate::story::{EntityId, Site, Story};
 use crate::view::{OpenFile, View};
@@ -21,8 +21,6 @@ use crate::view::{OpenFile, View};
 const OMISSIONS_LISTED: usize = 8;
 /// Until this share of the budget is used, a sentence too long for the rest is cut at a word.
 const LEAST_FILL: f64 = 0.85;
-/// No token of real text is longer, so more of a document need not be read to fill a budget.
-const MOST_BYTES_OF_A_TOKEN: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Subject {
@@ -85,7 +83,11 @@ impl<'a> Filler<'a> {
     }
 
     fn is_filled(&self) -> bool {
-        self.used as f64 >= LEAST_FILL * self.request.budget_tokens as f64
+        self.fills(self.used)
+    }
+
+    fn fills(&self, tokens: usize) -> bool {
+        tokens as f64 >= LEAST_FILL * self.request.budget_tokens as f64
     }
 
     /// Several pieces have not fitted, so it is not worth looking for more.
@@ -120,7 +122,7 @@ impl<'a> Filler<'a> {
 
     /// As much of `range` as one excerpt can hold and the budget could.
     pub fn stretch(&self, subject: Subject, file: &OpenFile, range: Range<u64>) -> Piece {
-        let reach = range.start + self.request.budget_tokens as u64 * MOST_BYTES_OF_A_TOKEN;
+        let reach = range.start + (self.request.budget_tokens * MOST_BYTES_OF_A_TOKEN) as u64;
         let reach = file
             .detail
             .passages

@@ -17,6 +17,7 @@ use plan::{Plan, Task};
 
 use crate::QueryError;
 use crate::scope::SeveralBooks;
+use crate::story::MOST_FILES_FOR_SHEETS;
 use crate::view::View;
 
 const BOOKS_LISTED: usize = 20;
@@ -29,12 +30,26 @@ impl View<'_> {
         };
         let task = Task::named(request.task_type.as_deref());
         let mut diagnostics = scope.notices.clone();
-        let story = match self.story(&scope, request.until_chapter)? {
-            Ok(story) => Some(story),
-            Err(several) if task.is_writing() || request.target_chapter.is_some() => {
+        let names_entity = request.all_refs().any(|given| given.starts_with("entity:"));
+        let is_too_wide = scope.files.len() > MOST_FILES_FOR_SHEETS
+            && !names_entity
+            && self.books_meant(&scope).is_empty();
+        let story =
+            (!is_too_wide).then(|| self.story(&scope, request.until_chapter)).transpose()?;
+        let story = match story {
+            Some(Ok(story)) => Some(story),
+            None => {
+                let message = format!(
+                    "There are {} notes here, so the packet comes from search alone. Narrow `path` for their cards, facts and hooks.",
+                    scope.files.len()
+                );
+                diagnostics.push(Notice::new("MANY_NOTES", message));
+                None
+            }
+            Some(Err(several)) if task.is_writing() || request.target_chapter.is_some() => {
                 return self.packet_of_books(&several, request);
             }
-            Err(SeveralBooks(books)) => {
+            Some(Err(SeveralBooks(books))) => {
                 let message = format!(
                     "There are {} books here, so the packet comes from search alone. Choose one with `path` for its cast, state and hooks.",
                     books.len()
@@ -49,7 +64,9 @@ impl View<'_> {
         }
         let mut plan = Plan { view: self, scope: &scope, request, task, filler, diagnostics };
         plan.fill(story.as_deref())?;
-        Ok(Packet { diagnostics: plan.diagnostics, ..plan.filler.finish(task.is_writing())? })
+        let mut packet = plan.filler.finish(task.is_writing())?;
+        packet.diagnostics.splice(..0, plan.diagnostics);
+        Ok(packet)
     }
 
     fn packet_of_books(

@@ -22,6 +22,12 @@ pub struct ContextRequest {
     pub tokenizer: Tokenizer,
 }
 
+impl ContextRequest {
+    pub(super) fn all_refs(&self) -> impl Iterator<Item = &String> {
+        self.required_refs.iter().chain(&self.pinned_refs).chain(&self.exclude_refs)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Packet {

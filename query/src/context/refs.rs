@@ -8,6 +8,7 @@ use inkdex_storage::{DocumentKind, Place};
 use super::filler::{Filler, Piece, Subject};
 use super::packet::{ContextRequest, OmissionReason};
 use crate::QueryError;
+use crate::document::is_one_note;
 use crate::story::Story;
 use crate::view::View;
 
@@ -28,10 +29,7 @@ impl View<'_> {
         story: Option<&Story>,
         request: &ContextRequest,
     ) -> Result<bool, QueryError> {
-        let all = || {
-            request.required_refs.iter().chain(&request.pinned_refs).chain(&request.exclude_refs)
-        };
-        let elsewhere = all().filter(|given| {
+        let elsewhere = request.all_refs().filter(|given| {
             given.starts_with("doc:")
                 && story.is_none_or(|story| story.part_with_ref(given).is_none())
         });
@@ -173,6 +171,9 @@ impl View<'_> {
         {
             if found.len() == wanted.len() {
                 break;
+            }
+            if is_one_note(entry) && !wanted.contains(&*self.file_ref(&entry.path)) {
+                continue;
             }
             for (document, (_, described)) in self.open(file)?.detail.documents.iter().enumerate() {
                 let reference = self.document_ref(&entry.path, described);

@@ -7,6 +7,15 @@ use inkdex_text::sentence_starts;
 use crate::Tokenizer;
 use crate::excerpt::{self, trim};
 
+/// No token of real text is longer. The estimate takes any run without a space for one word, so in
+/// Thai, say, only this bounds a packet's size.
+pub(super) const MOST_BYTES_OF_A_TOKEN: usize = 16;
+
+/// The least of the budget that an excerpt takes, whatever its count.
+pub(super) fn least_cost(bytes: usize) -> usize {
+    bytes.div_ceil(MOST_BYTES_OF_A_TOKEN)
+}
+
 pub(super) struct Cutter<'a> {
     pub text: &'a str,
     pub core: Range<usize>,
@@ -31,7 +40,7 @@ impl Cutter<'_> {
             if run == cut.0 {
                 return cut;
             }
-            cut = (run.clone(), self.tokenizer.count(&text[run.clone()]));
+            cut = (run.clone(), self.cost(&run));
             if cut.1 <= self.room {
                 return cut;
             }
@@ -43,11 +52,19 @@ impl Cutter<'_> {
     pub fn at_words(&self, sentence: &Range<usize>) -> Option<(Range<usize>, usize)> {
         let at = self.core.start.clamp(sentence.start, sentence.end);
         let start = excerpt::around(self.text, sentence.clone(), at..at, self.room * 2).start;
-        let length =
-            excerpt::fitting_length(&self.text[start..sentence.end], self.room, self.tokenizer);
+        let reach = self.text.floor_char_boundary(start + self.room * MOST_BYTES_OF_A_TOKEN);
+        let length = excerpt::fitting_length(
+            &self.text[start..sentence.end.min(reach)],
+            self.room,
+            self.tokenizer,
+        );
         let cut = trim(self.text, start..start + length);
-        let tokens = self.tokenizer.count(&self.text[cut.clone()]);
+        let tokens = self.cost(&cut);
         (tokens <= self.room && !cut.is_empty()).then_some((cut, tokens))
+    }
+
+    fn cost(&self, cut: &Range<usize>) -> usize {
+        self.tokenizer.count(&self.text[cut.clone()]).max(least_cost(cut.len()))
     }
 }
 

@@ -2,26 +2,23 @@
 
 use std::sync::OnceLock;
 
-use foldhash::{HashMap, HashSet};
-use inkdex_storage::{DocumentKind, LinkKind, StoredText};
-use inkdex_text::paths::{name_of, stem_of};
+use foldhash::HashMap;
+use inkdex_storage::{DocumentKind, StoredText};
+use inkdex_text::paths::stem_of;
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
 use super::cache::Depth;
 use super::dates::Calendar;
 use super::entity::Definition;
-use super::graph::{Edge, EdgeKind, Node};
+use super::graph::Node;
 use super::mentions::Mentions;
 use super::roster::Roster;
-use super::{Entity, EntityId, EntityKind, Part, PartId, Site, Story, StoryChapter, StorySettings};
-use crate::cast::{self, Found, name_key};
-use crate::sheets::{self, Detail, Sheet};
+use super::survey::Surveyor;
+use super::{Entity, EntityKind, Part, PartId, Story, StoryChapter, StorySettings};
+use crate::sheets::{self, Sheet};
 use crate::view::View;
 use crate::{QueryError, SourceKind, reference};
-
-/// Names are looked for in this much of a book, spread evenly; mentions are counted in all of it.
-const SURVEYED_BYTES: u64 = 48 << 20;
 
 impl View<'_> {
     pub(super) fn build_story(
@@ -33,22 +30,27 @@ impl View<'_> {
     ) -> Result<Story, QueryError> {
         let (mut parts, calendar) = self.parts_of(files, until)?;
         parts.iter_mut().for_each(|part| part.is_prose &= depth == Depth::Whole);
-        let (found, definitions) =
-            rayon::join(|| self.discover_cast(&parts), || self.definitions(&parts));
+        let surveyor = Surveyor::new(self, &parts, until.is_some());
+        let (survey, definitions) =
+            rayon::join(|| surveyor.find_names(), || self.definitions(&parts));
+        let mut survey = survey?;
         let definitions =
             definitions?.into_iter().filter_map(|definition| calendar.place(definition));
-        let mut roster = Roster::new(definitions.collect(), found?, settings);
+        let mut roster = Roster::new(definitions.collect(), survey.found.clone(), settings);
         let (matcher, bearers) = roster.matcher();
-        let (mentions, words) =
-            Mentions::find(self, &parts, &matcher, &bearers, roster.entities.len())?;
+        surveyor.locate(&mut survey, &matcher)?;
+        let prose = (0..).map(PartId).zip(&parts).filter(|(_, part)| part.is_prose);
+        let tallies: Vec<_> = prose.zip(&survey.tallies).collect();
+        let mentions = Mentions::gather(self, &tallies, &bearers, roster.entities.len())?;
 
         let mut chapters = Vec::new();
-        for (id, part) in (0..).map(PartId).zip(&parts).filter(|(_, part)| part.position.is_some())
+        for ((id, part), tally) in
+            tallies.into_iter().filter(|((_, part), _)| part.position.is_some())
         {
             let file = self.open(part.file)?;
             let title = &file.detail.documents[part.document].1.title;
             let entity = roster.add(Entity::new(EntityKind::Chapter, title, SourceKind::Native));
-            chapters.push(StoryChapter { part: id, entity, words: words[id.0 as usize] });
+            chapters.push(StoryChapter { part: id, entity, words: tally.words });
         }
         let (references, by_reference, stated, unresolved) = Default::default();
         let (is_cut, graph) = (until.is_some(), OnceLock::new());
@@ -109,14 +111,6 @@ impl View<'_> {
             parts.iter_mut().for_each(|part| part.is_prose = part.kind == DocumentKind::Document);
         }
         Ok((parts, Calendar::new(&numbers, until)))
-    }
-
-    fn discover_cast(&self, parts: &[Part]) -> Result<Vec<Found>, QueryError> {
-        let prose: Vec<&Part> = parts.iter().filter(|part| part.is_prose).collect();
-        let bytes: u64 = prose.iter().map(|part| part.range.end - part.range.start).sum();
-        let surveyed = prose.par_iter().step_by(bytes.div_ceil(SURVEYED_BYTES).max(1) as usize);
-        let texts = surveyed.map(|part| self.part_text(part)).collect::<Result<Vec<_>, _>>()?;
-        Ok(cast::discover(&texts.iter().map(|text| &**text).collect::<Vec<_>>()))
     }
 
     fn definitions(&self, parts: &[Part]) -> Result<Vec<Definition>, QueryError> {
@@ -209,108 +203,5 @@ impl View<'_> {
                 .map(|(id, part)| (part.reference.clone(), Node::Document(id))),
         );
         story.by_reference = nodes;
-    }
-
-    /// The edges from a card, fact or hook to whatever its text names, and from chapters to hooks.
-    fn follow_definitions(&self, story: &mut Story) -> Result<(), QueryError> {
-        let mut edges = Vec::new();
-        for (id, entity) in story.entities() {
-            let Some(site) = story.definition(id, false) else { continue };
-            let file = self.open(story.part(site.part).file)?;
-            let text = self.snapshot.text(&file.detail, site.start..site.end)?;
-            let mut named = HashSet::from_iter([id]);
-            for (name, range) in story.matcher.find(&text) {
-                if let [other] = story.bearers[name as usize][..]
-                    && !story.reference(other).is_empty()
-                    && named.insert(other)
-                {
-                    let word = Site {
-                        start: site.start + range.start as u64,
-                        end: site.start + range.end as u64,
-                        ..site
-                    };
-                    let site = if entity.is_nameable() && !story.is_cut { word } else { site };
-                    edges.push(Edge::new(
-                        EdgeKind::Mentions,
-                        Node::Entity(id),
-                        Node::Entity(other),
-                        site,
-                    ));
-                }
-            }
-            if let Detail::Hook(hook) = entity.detail() {
-                let planted = (hook.planted > 0).then_some((EdgeKind::Plants, hook.planted));
-                let echoed = hook.echoed.iter().map(|&position| (EdgeKind::Echoes, position));
-                for (kind, position) in planted
-                    .into_iter()
-                    .chain(echoed)
-                    .chain(hook.resolved.map(|at| (EdgeKind::Resolves, at)))
-                {
-                    let chapter = story.chapter_at(position);
-                    edges.extend(chapter.map(|chapter| {
-                        Edge::new(kind, Node::Entity(chapter.entity), Node::Entity(id), site)
-                    }));
-                }
-            }
-        }
-        story.stated = edges;
-        Ok(())
-    }
-
-    /// The edges from a document to the entities that its `[[links]]` name.
-    fn follow_links(&self, story: &mut Story) -> Result<(), QueryError> {
-        let mut cards: HashMap<String, EntityId> = HashMap::default();
-        for (id, entity) in story.entities() {
-            for card in
-                entity.definitions.iter().filter(|card| card.declared.form == sheets::Form::Card)
-            {
-                cards
-                    .entry(name_key(stem_of(
-                        &self.snapshot.files()[story.part(card.part).file].path,
-                    )))
-                    .or_insert(id);
-            }
-        }
-        let (mut edges, mut unresolved) = (Vec::new(), Vec::new());
-        let mut targets = (usize::MAX, HashSet::default());
-        for (id, part) in
-            (0..).map(PartId).zip(&story.parts).filter(|(id, _)| !story.is_withheld(*id))
-        {
-            if targets.0 != part.file {
-                // The reader knows which brackets are links, and which are in code.
-                let file = self.open(part.file)?;
-                let links = file.detail.note.iter().flat_map(|note| &note.links);
-                let links = links.filter(|link| link.kind == LinkKind::Wiki && !link.embed);
-                targets = (part.file, links.map(|link| link.target.clone()).collect());
-            }
-            if targets.1.is_empty() {
-                continue;
-            }
-            let (text, mut seen) = (self.part_text(part)?, HashSet::default());
-            for (at, _) in text.match_indices("[[") {
-                let inside =
-                    text[at + 2..].split(['|', '#', '\\', '[', ']']).next().unwrap_or_default();
-                let name = name_of(inside).trim().trim_end_matches(".md");
-                let key = name_key(name);
-                if !targets.1.contains(inside.trim()) || !seen.insert(key.clone()) {
-                    continue;
-                }
-                let site = story.site_in(id, &(at..at + 2 + inside.len()), false);
-                match (&story.named(name)[..], cards.get(&key)) {
-                    ([entity], _) | ([], Some(entity)) => {
-                        edges.push(Edge::new(
-                            EdgeKind::Mentions,
-                            Node::Document(id),
-                            Node::Entity(*entity),
-                            site,
-                        ));
-                    }
-                    _ => unresolved.push((key, site)),
-                }
-            }
-        }
-        story.stated.extend(edges);
-        story.unresolved = unresolved;
-        Ok(())
     }
 }

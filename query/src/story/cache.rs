@@ -1,22 +1,29 @@
 //! Chooses the files of a story, and keeps the last few stories.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 use inkdex_storage::{DocumentKind, FileEntry};
 use parking_lot::Mutex;
 
+use super::shelf::Shelf;
 use super::{Story, StorySettings};
 use crate::scope::{Scope, SeveralBooks};
 use crate::view::View;
 use crate::{Book, QueryError};
 
 const KEPT: usize = 12;
-/// A search of more files is not held up to look for sheets among them.
-const MOST_FILES_FOR_ALIASES: usize = 5_000;
+/// The stories before the latest have at most this many mentions in all: about 50 MB.
+const KEPT_MENTIONS: usize = 1 << 20;
+/// A search or a packet is not held up to look for sheets among more files.
+pub(crate) const MOST_FILES_FOR_SHEETS: usize = 5_000;
 
 #[derive(Default)]
-pub(crate) struct Stories(Mutex<Kept>);
+pub(crate) struct Stories {
+    kept: Mutex<Kept>,
+    pub(super) shelf: Option<Shelf>,
+}
 
 #[derive(Default)]
 struct Kept {
@@ -45,25 +52,35 @@ struct Entry {
 }
 
 impl Stories {
+    pub fn kept_in(private_folder: PathBuf) -> Self {
+        Self { shelf: Some(Shelf::within(private_folder)), ..Self::default() }
+    }
+
     pub fn configure(&self, settings: &StorySettings) {
-        let mut kept = self.0.lock();
+        let mut kept = self.kept.lock();
         if *kept.settings != *settings {
             *kept = Kept { settings: Arc::new(settings.clone()), entries: Vec::new() };
         }
     }
 
     fn find(&self, key: &Key, holds: impl Fn(&mut Entry) -> bool) -> Option<Arc<Story>> {
-        let entries = &mut self.0.lock().entries;
+        let entries = &mut self.kept.lock().entries;
         let at = entries.iter_mut().position(|entry| entry.key == *key && holds(entry))?;
         entries[at..].rotate_left(1);
         entries.last().map(|entry| entry.story.clone())
     }
 
     fn keep(&self, entry: Entry, settings: &Arc<StorySettings>) {
-        let mut kept = self.0.lock();
+        let mut kept = self.kept.lock();
         if Arc::ptr_eq(&kept.settings, settings) {
             kept.entries.retain(|old| old.key != entry.key);
-            let excess = (kept.entries.len() + 1).saturating_sub(KEPT);
+            // A search's story of declared names is small, and must not push out a large one.
+            let mut mentions = 0;
+            let staying = kept.entries.iter().rev().take(KEPT - 1).take_while(|old| {
+                mentions += old.story.mentions.all.len();
+                mentions <= KEPT_MENTIONS || entry.key.2 == Depth::Declared
+            });
+            let excess = kept.entries.len() - staying.count();
             kept.entries.drain(..excess);
             kept.entries.push(entry);
         }
@@ -90,7 +107,7 @@ impl View<'_> {
         scope: &Scope,
         until_chapter: Option<u32>,
     ) -> Result<Result<Arc<Story>, SeveralBooks>, QueryError> {
-        let book = match self.books_among(scope.files.clone())[..] {
+        let book = match self.books_meant(scope)[..] {
             [] => None,
             [book] => Some(&self.books.all()[book]),
             ref several => return Ok(Err(SeveralBooks(several.to_vec()))),
@@ -123,7 +140,7 @@ impl View<'_> {
         if let Some(story) = self.stories.find(&key, is_unchanged) {
             return Ok(Ok(story));
         }
-        let settings = self.stories.0.lock().settings.clone();
+        let settings = self.stories.kept.lock().settings.clone();
         let story = Arc::new(self.build_story(
             files.iter().map(|file| file.0),
             until_chapter,
@@ -158,9 +175,7 @@ impl View<'_> {
         until_chapter: Option<u32>,
         query: &str,
     ) -> Result<Vec<Vec<String>>, QueryError> {
-        if scope.files.len() > MOST_FILES_FOR_ALIASES
-            || self.books_among(scope.files.clone()).len() != 1
-        {
+        if scope.files.len() > MOST_FILES_FOR_SHEETS || self.books_meant(scope).len() != 1 {
             return Ok(Vec::new());
         }
         let Ok(story) = self.story_to(Depth::Declared, scope, until_chapter)? else {

@@ -5,7 +5,7 @@ use inkdex_text::Class;
 
 use super::items::{BRIEF, FULL};
 use super::{EntityId, EntityKind, Story};
-use crate::cast::{name_key, short_forms};
+use crate::cast::{short_forms, spelling_key};
 use crate::page::Page;
 use crate::view::View;
 use crate::{Exploration, ExploreRequest, Item, QueryError, SourceKind, reference};
@@ -37,7 +37,7 @@ impl Story {
 
     /// The entities that have these words in a name, people first.
     fn partly_named(&self, name: &str) -> Vec<EntityId> {
-        let key = name_key(name);
+        let key = spelling_key(name);
         let mut found: Vec<_> =
             self.roster.keys_with(|known| !key.is_empty() && has_words(known, &key)).collect();
         found.retain(|&id| !self.reference(id).is_empty());
@@ -61,11 +61,11 @@ impl Story {
                 if self.entity(only).source_kind == SourceKind::Heuristic
                     && short_forms(&self.entity(only).name).0.is_none() =>
             {
-                let key = name_key(name);
+                let key = spelling_key(name);
                 let is_fuller = |&id: &EntityId| {
                     let given = short_forms(&self.entity(id).name).0;
                     self.entity(id).kind == EntityKind::Character
-                        && given.is_some_and(|given| name_key(&given) == key)
+                        && given.is_some_and(|given| spelling_key(&given) == key)
                 };
                 let fuller: Vec<_> =
                     self.partly_named(name).into_iter().filter(is_fuller).collect();
@@ -175,7 +175,7 @@ impl View<'_> {
         for &id in meanings.iter().take(limit) {
             answer.ambiguous.push(self.introduce(story, id, 1.0, BRIEF)?);
         }
-        let key = name_key(name);
+        let key = spelling_key(name);
         let links =
             story.unresolved.iter().filter(|(target, _)| meanings.is_empty() && *target == key);
         for (_, site) in links.take(limit) {

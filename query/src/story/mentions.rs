@@ -1,13 +1,8 @@
 //! Where each entity is named in the prose.
 
-use std::ops::Range;
-
-use inkdex_text::word_count;
-use rayon::prelude::*;
-
+use super::survey::{Sighting, Tally};
 use super::{EntityId, Part, PartId, Site};
 use crate::QueryError;
-use crate::cast::Matcher;
 use crate::view::View;
 
 #[derive(Clone, Copy, Debug)]
@@ -43,39 +38,32 @@ pub(crate) struct Mentions {
 }
 
 impl Mentions {
-    /// Also counts the words of each part, while its text is at hand.
-    pub(super) fn find(
+    /// `bearers` says who has each of the names that were sighted.
+    pub(super) fn gather(
         view: &View,
-        parts: &[Part],
-        matcher: &Matcher,
+        tallies: &[((PartId, &Part), &Tally)],
         bearers: &[Vec<EntityId>],
         entities: usize,
-    ) -> Result<(Self, Vec<u64>), QueryError> {
-        let in_part = |(id, part): (usize, &Part)| {
-            if !part.is_prose {
-                return Ok((Vec::new(), 0));
-            }
-            let (file, text) = (view.open(part.file)?, view.part_text(part)?);
-            let mention = |(name, range): (u32, Range<usize>)| {
+    ) -> Result<Self, QueryError> {
+        let sightings = tallies.iter().map(|(_, tally)| tally.sightings.len()).sum();
+        let (mut all, mut counts) = (Vec::with_capacity(sightings), vec![0; entities]);
+        for &((id, part), tally) in tallies.iter().filter(|(_, it)| !it.sightings.is_empty()) {
+            let (passages, mut passage) =
+                (&view.open(part.file)?.detail.passages, part.passages.start);
+            for &Sighting { name, start, length } in &tally.sightings {
                 // A name that several bear is a mention of none.
-                let [entity] = bearers[name as usize][..] else { return None };
-                let start = part.range.start + range.start as u64;
-                let passage = file.detail.passage_at(start) as u32;
-                Some(Mention {
-                    entity,
-                    part: PartId(id as u32),
-                    passage,
-                    start,
-                    length: range.len() as u32,
-                })
-            };
-            Ok((matcher.find(&text).filter_map(mention).collect(), word_count(&text) as u64))
-        };
-        let (all, words): (Vec<Vec<Mention>>, _) =
-            parts.par_iter().enumerate().map(in_part).collect::<Result<_, QueryError>>()?;
-        let (all, mut by_entity) = (all.concat(), vec![Vec::new(); entities]);
+                let [entity] = bearers[name as usize][..] else { continue };
+                let start = part.range.start + start;
+                while passages.get(passage + 1).is_some_and(|next| next.offset <= start) {
+                    passage += 1;
+                }
+                all.push(Mention { entity, part: id, passage: passage as u32, start, length });
+                counts[entity.0 as usize] += 1;
+            }
+        }
+        let mut by_entity: Vec<Vec<Mention>> = counts.into_iter().map(Vec::with_capacity).collect();
         all.iter().for_each(|mention| by_entity[mention.entity.0 as usize].push(*mention));
-        Ok((Self { all, by_entity }, words))
+        Ok(Self { all, by_entity })
     }
 
     pub fn of(&self, entity: EntityId) -> &[Mention] {

@@ -1,6 +1,6 @@
 //! A book's memory: its entities, where each is mentioned, and the edges between them.
 //!
-//! Nothing of it is stored. A [`Story`] is worked out from the index's text on first use and kept
+//! The index holds nothing of it. A [`Story`] is worked out from the index's text on first use and kept
 //! while the book's files, the settings and the `untilChapter` cut stay the same. A cut story is
 //! built from the chapters up to the cut alone, so no later chapter can sway it.
 
@@ -11,6 +11,7 @@ mod entity;
 mod graph;
 mod hooks;
 mod items;
+mod links;
 mod lookup;
 mod mentions;
 mod neighborhood;
@@ -18,6 +19,8 @@ mod overview;
 mod relations;
 mod roster;
 mod settings;
+mod shelf;
+mod survey;
 mod timeline;
 
 use std::ops::Range;
@@ -26,7 +29,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use inkdex_storage::{DocumentKind, Place};
 
-pub(crate) use cache::Stories;
+pub(crate) use cache::{MOST_FILES_FOR_SHEETS, Stories};
 pub use entity::HookStatus;
 pub(crate) use entity::{Entity, EntityId, EntityKind, PartId};
 use graph::{Edge, Graph, Node};

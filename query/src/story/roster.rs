@@ -6,13 +6,13 @@ use foldhash::{HashMap, HashSet};
 use super::entity::{Definition, Entity, EntityId, EntityKind};
 use super::settings::StorySettings;
 use crate::SourceKind;
-use crate::cast::{Found, Matcher, name_key, short_forms};
+use crate::cast::{Found, Matcher, short_forms, spelling_key};
 use crate::sheets::{Detail, Form};
 
 #[derive(Default)]
 pub(crate) struct Roster {
     pub entities: Vec<Entity>,
-    /// By [`name_key`] of each name and alias.
+    /// By [`spelling_key`] of each name and alias.
     bearers: HashMap<String, Vec<EntityId>>,
 }
 
@@ -24,7 +24,7 @@ impl Roster {
         let mut roster = Self::default();
         definitions.into_iter().for_each(|definition| roster.define(definition));
         let keys =
-            |names: &[String]| names.iter().map(|name| name_key(name)).collect::<HashSet<_>>();
+            |names: &[String]| names.iter().map(|name| spelling_key(name)).collect::<HashSet<_>>();
         let (ignored, split) = (keys(&settings.cast.ignore), keys(&settings.cast.split));
         for (name, others) in settings.same_names() {
             roster.equate(name, others);
@@ -37,16 +37,16 @@ impl Roster {
         }
         let (given, surnames) = roster.short_forms(declared, &split);
         for mut group in found {
-            if !ignored.contains(&name_key(&group.names[0])) {
+            if !ignored.contains(&spelling_key(&group.names[0])) {
                 group.names.retain(|name| {
-                    !ignored.contains(&name_key(name)) && !split.contains(&name_key(name))
+                    !ignored.contains(&spelling_key(name)) && !split.contains(&spelling_key(name))
                 });
                 roster.admit(&group, &given, &surnames);
             }
         }
         for id in (0..declared as u32).map(EntityId) {
             let is_free = |name: &String| {
-                let key = name_key(name);
+                let key = spelling_key(name);
                 let is_found =
                     |id: EntityId| id.0 as usize >= declared || roster.get(id).name != *name;
                 given.get(&key).is_some_and(|people| people.contains(&id))
@@ -70,10 +70,10 @@ impl Roster {
 
     /// Every entity with this name or alias.
     pub fn named(&self, name: &str) -> &[EntityId] {
-        self.bearers.get(&name_key(name)).map_or(&[], Vec::as_slice)
+        self.bearers.get(&spelling_key(name)).map_or(&[], Vec::as_slice)
     }
 
-    /// The bearers of each name whose [`name_key`] passes the test, in no order.
+    /// The bearers of each name whose [`spelling_key`] passes the test, in no order.
     pub fn keys_with(&self, test: impl Fn(&str) -> bool) -> impl Iterator<Item = EntityId> {
         self.bearers
             .iter()
@@ -87,13 +87,13 @@ impl Roster {
 
     pub fn add(&mut self, entity: Entity) -> EntityId {
         let id = EntityId(self.entities.len() as u32);
-        self.bearers.entry(name_key(&entity.name)).or_default().push(id);
+        self.bearers.entry(spelling_key(&entity.name)).or_default().push(id);
         self.entities.push(entity);
         id
     }
 
     fn call(&mut self, id: EntityId, alias: &str) {
-        let key = name_key(alias);
+        let key = spelling_key(alias);
         if !key.is_empty() && !self.named(alias).contains(&id) {
             self.bearers.entry(key).or_default().push(id);
             self.entities[id.0 as usize].aliases.push(alias.trim().to_owned());
@@ -116,7 +116,7 @@ impl Roster {
                 _ => true,
             };
             entity.kind == new.kind
-                && name_key(&entity.name) == name_key(&new.name)
+                && spelling_key(&entity.name) == spelling_key(&new.name)
                 && same_time
                 && !is_namesake
         };
@@ -145,7 +145,7 @@ impl Roster {
                 let twin_names: Vec<String> = self.get(twin).names().map(str::to_owned).collect();
                 for twin_name in twin_names {
                     self.bearers
-                        .entry(name_key(&twin_name))
+                        .entry(spelling_key(&twin_name))
                         .or_default()
                         .retain(|&bearer| bearer != twin);
                     self.call(id, &twin_name);
@@ -172,7 +172,7 @@ impl Roster {
                 let is_unclaimed = |name: &String| self.nameable(name).next().is_none();
                 if let Some(key) = name
                     .filter(is_unclaimed)
-                    .map(|name| name_key(&name))
+                    .map(|name| spelling_key(&name))
                     .filter(|key| !split.contains(key))
                 {
                     table.entry(key).or_default().push(id);
@@ -190,8 +190,8 @@ impl Roster {
         let mut names: Vec<&String> =
             group.names.iter().filter(|name| self.nameable(name).next().is_none()).collect();
         if owners.is_empty() && !has_full_name {
-            let by_surname = surnames.get(&name_key(names.first().map_or("", |name| name)));
-            owners.extend(names.iter().filter_map(|name| given.get(&name_key(name))).flatten());
+            let by_surname = surnames.get(&spelling_key(names.first().map_or("", |name| name)));
+            owners.extend(names.iter().filter_map(|name| given.get(&spelling_key(name))).flatten());
             owners.extend(
                 by_surname
                     .filter(|people| names.len() == 1 && people.len() == 1)
@@ -199,7 +199,7 @@ impl Roster {
                     .flatten(),
             );
             if owners.len() > 1 {
-                names.retain(|name| !given.contains_key(&name_key(name)));
+                names.retain(|name| !given.contains_key(&spelling_key(name)));
             }
         }
         owners.sort_unstable();

@@ -2,8 +2,11 @@
 
 use std::ops::Range;
 
+use inkdex_storage::Notice;
+
 use super::{Filler, Piece, Standing, Subject, Taken};
 use crate::context::packet::*;
+use crate::context::sentences::{MOST_BYTES_OF_A_TOKEN, least_cost};
 use crate::{Item, QueryError};
 
 impl Filler<'_> {
@@ -65,17 +68,28 @@ impl Filler<'_> {
                 (None, Some(_)) => (2, 0, 0),
                 _ => (u32::from(in_reading_order), 0, 0),
             };
+            let tokens = match *tokens == least_cost(item.evidence.bytes) {
+                true => self.request.tokenizer.count(&item.evidence.excerpt),
+                false => *tokens,
+            };
             blocks.push((
                 (layer, *standing, order),
-                Block { item, layer, tokens: *tokens, required: layer == Layer::L0 },
+                Block { item, layer, tokens, required: layer == Layer::L0 },
             ));
         }
         blocks.sort_by_key(|(order, _)| *order);
         let status =
             if self.omitted.is_empty() { PacketStatus::Complete } else { PacketStatus::Truncated };
-        let blocks = blocks.into_iter().map(|(_, block)| block).collect();
+        let blocks: Vec<Block> = blocks.into_iter().map(|(_, block)| block).collect();
+        let used_tokens = blocks.iter().map(|block| block.tokens).sum();
+        let is_held_back = self.is_filled() && !self.fills(used_tokens);
+        let held_back = is_held_back.then(|| {
+            let message = format!("The estimate runs low on text without spaces, so the packet was held to {MOST_BYTES_OF_A_TOKEN} bytes a token. An exact `tokenizer` counts it truly.");
+            Notice::new("RESPONSE_TRUNCATED", message)
+        });
         Ok(Packet {
-            used_tokens: self.used,
+            used_tokens,
+            diagnostics: Vec::from_iter(held_back),
             blocks,
             omitted: self.omitted,
             ..Packet::empty(self.request, status)
