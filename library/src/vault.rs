@@ -196,7 +196,7 @@ impl Vault {
             if found.map(|found| found.stamp) != graph.get(path).map(|node| node.stamp) {
                 let node = found.and_then(|found| {
                     let reading = inkdex_pipeline::read(&dir, found, &sources.settings).ok()?;
-                    Some(Node { title: reading.title, stamp: found.stamp, note: reading.note? })
+                    Some(Node::new(reading.title, found.stamp, reading.note?))
                 });
                 graph.set_ahead(path, node);
             }

@@ -224,7 +224,7 @@ impl VaultView<'_> {
         &self,
         since: Timestamp,
     ) -> Result<Vec<(Timestamp, String, Vec<LoggedWrite>)>, WikiError> {
-        let saved = self.graph.nodes().iter().filter_map(|(path, node)| {
+        let saved = self.graph.nodes().filter_map(|(path, node)| {
             let time = Timestamp::from_nanosecond(node.stamp.modified_ns.into()).ok()?;
             (time >= since).then(|| (path.to_string(), (time, Vec::new())))
         });

@@ -1,12 +1,14 @@
 //! A vault against its schema: lint, tags and the state of the whole.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use inkdex_query::wiki::LinkState;
 use inkdex_storage::{Note, Notice};
 use inkdex_text::paths::name_key;
 use inkdex_wiki::{Page, Problem, Rule, Rules};
+use rayon::iter::Either;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -103,7 +105,7 @@ impl Vault {
         self.view(caller, |view| {
             let Health { notes, links, dead_links, compliance, .. } =
                 view.health(&view.wiki.rules()?, Window { start: 0, limit: 0 });
-            let nodes = view.graph.nodes().values();
+            let nodes = view.graph.nodes().map(|(_, node)| node);
             let stats = VaultStats {
                 vault: self.name.clone(),
                 bytes: nodes.clone().map(|node| node.stamp.size).sum(),
@@ -125,10 +127,8 @@ impl Vault {
         caller: &dyn Caller,
     ) -> Result<Reply<Paged<Counted>>, LibraryError> {
         self.view(caller, |view| {
-            let (rules, tags) = (
-                view.wiki.rules()?,
-                count_tags(view.graph.nodes().values().map(|node| &node.note)),
-            );
+            let (rules, tags) =
+                (view.wiki.rules()?, count_tags(view.graph.nodes().map(|(_, node)| &node.note)));
             Ok(Reply::new(window.page("tags", tags, |tag| counted(&rules, tag))))
         })
     }
@@ -183,13 +183,13 @@ impl Vault {
                     && (!rules.faults(&node.note).is_empty()
                         || view.anchor_problems(&rules, path, &node.note).next().is_some())
             });
-            let findings = faulty.map(|(path, _)| {
-                view.wiki
-                    .read(path)
-                    .map(|file| view.findings(&rules, Some(path.into()), &file.page))
-            });
-            let findings = findings.collect::<Result<_, _>>()?;
+            let (findings, unread): (_, Vec<Notice>) =
+                faulty.partition_map(|(path, _)| match view.wiki.read(path) {
+                    Ok(file) => Either::Left(view.findings(&rules, Some(path.into()), &file.page)),
+                    Err(error) => Either::Right(error.notice().at(path)),
+                });
             Ok(Reply::new(Window::ALL.page("notes", findings, |note| note))
+                .with(unread)
                 .with(rules.notice())
                 .with(view.problems()))
         })
@@ -209,9 +209,11 @@ struct Judged<'a> {
 impl VaultView<'_> {
     /// `window` applies to each of the lists.
     pub fn health(&self, rules: &Rules, window: Window) -> Health {
-        let nodes = self.graph.nodes();
-        let judged: Vec<Judged> =
-            nodes.par_iter().map(|(path, node)| self.judge(rules, path, &node.note)).collect();
+        let judged: Vec<Judged> = self
+            .graph
+            .par_nodes()
+            .map(|(path, node)| self.judge(rules, path, &node.note))
+            .collect();
         let checked =
             || judged.iter().filter_map(|one| Some((one.path, one.note, one.broken.as_ref()?)));
         let (count, compliant) =
@@ -233,7 +235,7 @@ impl VaultView<'_> {
             window.cut(counts).map(|(name, count)| (name.to_owned(), count)).collect()
         };
         Health {
-            notes: nodes.len(),
+            notes: judged.len(),
             checked: count,
             compliant,
             compliance: (compliant * 1000).checked_div(count).unwrap_or(1000) as f64 / 10.0,
@@ -319,7 +321,7 @@ impl VaultView<'_> {
 
 /// Each distinct item with its count, most frequent first.
 fn ranked<T: Ord + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<(T, usize)> {
-    let mut counts = HashMap::new();
+    let mut counts = HashMap::default();
     items.for_each(|item| *counts.entry(item).or_default() += 1);
     let mut counts: Vec<(T, usize)> = counts.into_iter().collect();
     counts.sort_unstable_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
@@ -329,7 +331,7 @@ fn ranked<T: Ord + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<(T, u
 /// Spellings that differ in case count as the most used one.
 fn count_tags<'a>(notes: impl Iterator<Item = &'a Note>) -> Vec<(&'a str, usize)> {
     let tags = notes.flat_map(|note| note.tags.iter().map(String::as_str));
-    let mut merged: HashMap<String, (&str, usize)> = HashMap::new();
+    let mut merged: HashMap<String, (&str, usize)> = HashMap::default();
     for (tag, count) in ranked(tags) {
         merged.entry(name_key(tag)).or_insert((tag, 0)).1 += count;
     }

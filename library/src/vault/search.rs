@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use inkdex_query::wiki::{NoteFilter, NoteHit, NoteHits, SNIPPET_SIZES};
 use inkdex_storage::Notice;
-use inkdex_text::estimate_tokens;
+use inkdex_text::{estimate_tokens, o200k_tokens};
 use serde::Serialize;
 
 use super::{Paged, Reply, Vault, Vaults, Window};
@@ -102,25 +102,16 @@ impl Vaults {
         let budget =
             request.budget_tokens.unwrap_or(BUDGET_TOKENS.max(TOKENS_PER_HIT * window.limit));
         let told: usize =
-            notices.iter().map(|notice| tokens(&notice.message) + REPLY_FRAME_TOKENS).sum();
+            notices.iter().map(|notice| most_tokens(&notice.message) + REPLY_FRAME_TOKENS).sum();
         let room = budget.saturating_sub(REPLY_FRAME_TOKENS + told);
-        let mut items: Vec<VaultHit> = Vec::new();
-        for size in SNIPPET_SIZES {
+        let show = |size| {
             let shown = window.cut(&ranked).map(|&(vault, hit)| {
                 let name = (self.all().len() > 1).then(|| vaults[vault].name.clone());
                 found[vault].show(hit, size).map(|hit| VaultHit { vault: name, hit })
             });
-            items = shown.collect::<Result<_, _>>()?;
-            if items.iter().map(VaultHit::tokens).sum::<usize>() <= room {
-                break;
-            }
-        }
-        // The best hit is given whatever the budget, so that paging always gets on.
-        let spent = items.iter().scan(0, |spent, item| {
-            *spent += item.tokens();
-            Some(*spent)
-        });
-        let fitting = spent.take_while(|&spent| spent <= room).count().max(1);
+            shown.collect::<Result<Vec<_>, _>>()
+        };
+        let (mut items, fitting) = fit(show, room)?;
         if fitting < items.len() {
             items.truncate(fitting);
             notices.push(Notice::new("BUDGET_REACHED", "Raise budget_tokens for more."));
@@ -130,20 +121,43 @@ impl Vaults {
     }
 }
 
+/// The hits with the longest snippets that fit in `room`, or else the shortest; and how many fit.
+fn fit<E>(
+    show: impl Fn(usize) -> Result<Vec<VaultHit>, E>,
+    room: usize,
+) -> Result<(Vec<VaultHit>, usize), E> {
+    let fitting = |hits: &[VaultHit], count: fn(&str) -> usize| {
+        let mut left = Some(room);
+        let fits = |hit: &&VaultHit| {
+            left = left.and_then(|left| left.checked_sub(hit.tokens(count)));
+            left.is_some()
+        };
+        hits.iter().take_while(fits).count()
+    };
+    let mut hits = Vec::new();
+    for size in SNIPPET_SIZES {
+        hits = show(size)?;
+        let count = fitting(&hits, most_tokens);
+        if count == hits.len() {
+            return Ok((hits, count));
+        }
+    }
+    // No hit is dropped on a guess, though the tokenizer takes time to load. The best is given
+    // whatever the budget, so that paging always gets on.
+    let count = fitting(&hits, o200k_tokens).max(1);
+    Ok((hits, count))
+}
+
 impl VaultHit {
-    fn tokens(&self) -> usize {
+    fn tokens(&self, count: fn(&str) -> usize) -> usize {
         let NoteHit { path, title, snippet, .. } = &self.hit;
-        HIT_FRAME_TOKENS
-            + [path, title, snippet]
-                .into_iter()
-                .chain(&self.vault)
-                .map(|text| tokens(text))
-                .sum::<usize>()
+        let texts = [path, title, snippet].into_iter().chain(&self.vault);
+        HIT_FRAME_TOKENS + texts.map(|text| count(text)).sum::<usize>()
     }
 }
 
 /// Errs high without loading a tokenizer: paths and markup take more tokens than prose does.
-fn tokens(text: &str) -> usize {
+fn most_tokens(text: &str) -> usize {
     let tenths = text.chars().map(|character| match character {
         ' ' => 0,
         'a'..='z' | 'A'..='Z' => 3,

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use inkdex_query::wiki::{Graph, LinkFault, LinkState};
 use inkdex_storage::{Note, Notice, link_key};
 use inkdex_wiki::{Formatted, Mend, NewNote, Update, Wiki, WikiError, Writer, Written};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Naming, Paged, Reply, Vault, VaultView, Window};
@@ -109,7 +110,7 @@ impl Vault {
         self.locked(call, |wiki, writer| {
             let file = self.read(wiki, path, Naming::Path, call.caller)?;
             let to = writer.destination(&file.path, to)?;
-            self.exact_view(wiki, call.caller, |VaultView { graph, .. }| {
+            self.exact_graph(wiki, call.caller, |graph| {
                 let linking: BTreeSet<&str> =
                     graph.mentioning(&file.path).chain(graph.mentioning(&to)).collect();
                 let linking = Vec::from_iter(linking);
@@ -154,7 +155,13 @@ impl Vault {
         self.formatting(dry_run, call, |wiki, writer| {
             let (formatted, passed_over) =
                 self.exact_view(wiki, call.caller, |VaultView { graph, .. }| {
-                    let paths: Vec<&str> = graph.in_order().map(|(path, _)| path).collect();
+                    // Nothing is mended in a note with no fault, so it need not be read.
+                    let (rules, notes) = (wiki.rules()?, graph.in_order().collect::<Vec<_>>());
+                    let faulty = notes.into_par_iter().filter(|(path, node)| {
+                        !rules.faults(&node.note).is_empty()
+                            || graph.has_mendable_link(path, &node.note)
+                    });
+                    let paths: Vec<&str> = faulty.map(|(path, _)| path).collect();
                     Ok(wiki.format_all(&paths, graph.resolver())?)
                 })?;
             let hash = Formatted::hash_of(&formatted);

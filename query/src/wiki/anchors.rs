@@ -1,17 +1,32 @@
 //! Whether a note has the heading or block that a link names.
 
+use std::sync::OnceLock;
+
+use foldhash::HashSet;
 use inkdex_storage::{Dialect, Note};
 use unicode_normalization::UnicodeNormalization;
 
-pub fn has_anchor(note: &Note, anchor: &str, dialect: Dialect) -> bool {
-    let has = |anchor: &str| {
-        let is_block = anchor.starts_with('^');
-        letters(anchor).next().is_none()
-            || note.anchors.lines().any(|known| match is_block {
-                true => known.eq_ignore_ascii_case(anchor),
-                false => letters(without_block_id(known)).eq(letters(anchor)),
-            })
-    };
+/// Bytes of anchors that are looked through sooner than they are put in a table.
+const FEW_ANCHORS: usize = 512;
+
+/// One note's anchors as they compare, worked out when a link first needs them.
+#[derive(Clone, Debug, Default)]
+pub struct Anchors(OnceLock<Box<HashSet<String>>>);
+
+impl Anchors {
+    fn hold(&self, note: &Note, anchor: &str) -> bool {
+        if note.anchors.len() < FEW_ANCHORS && note.anchors.lines().any(|known| known == anchor) {
+            return true;
+        }
+        let keys = |known| [letters(without_block_id(known)), key(known)];
+        let known = self.0.get_or_init(|| Box::new(note.anchors.lines().flat_map(keys).collect()));
+        letters(anchor).is_empty() || known.contains(&key(anchor))
+    }
+}
+
+/// `anchors` is that of `note`.
+pub fn has_anchor(note: &Note, anchors: &Anchors, anchor: &str, dialect: Dialect) -> bool {
+    let has = |anchor: &str| anchors.hold(note, anchor);
     // GitHub and Dendron number a heading that is repeated.
     let unnumbered = |anchor: &str| {
         anchor
@@ -31,9 +46,16 @@ pub fn has_anchor(note: &Note, anchor: &str, dialect: Dialect) -> bool {
         })
 }
 
+fn key(anchor: &str) -> String {
+    if anchor.starts_with('^') { anchor.to_ascii_lowercase() } else { letters(anchor) }
+}
+
 /// Editors turn a heading's punctuation into spaces, hyphens or nothing, so none of it counts.
-fn letters(text: &str) -> impl Iterator<Item = char> {
-    text.nfc().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase)
+fn letters(text: &str) -> String {
+    text.nfc()
+        .filter(|character| character.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 fn without_block_id(heading: &str) -> &str {
@@ -47,12 +69,13 @@ mod tests {
     #[test]
     fn an_anchor_fits_as_any_editor_spells_it() {
         let note = Note { anchors: "Port\nWhat's new: tides\n^b1\n".into(), ..Note::default() };
+        let anchors = Anchors::default();
         for anchor in ["What's new  tides", "whats-new-tides", "Port#What's new tides", "^b1"] {
-            assert!(has_anchor(&note, anchor, Dialect::Obsidian), "{anchor}");
+            assert!(has_anchor(&note, &anchors, anchor, Dialect::Obsidian), "{anchor}");
         }
         for anchor in ["Tides", "^b2", "^port", "port,1:#*"] {
-            assert!(!has_anchor(&note, anchor, Dialect::Obsidian), "{anchor}");
+            assert!(!has_anchor(&note, &anchors, anchor, Dialect::Obsidian), "{anchor}");
         }
-        assert!(has_anchor(&note, "port,1:#*", Dialect::Dendron));
+        assert!(has_anchor(&note, &anchors, "port,1:#*", Dialect::Dendron));
     }
 }

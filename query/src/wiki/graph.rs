@@ -7,24 +7,40 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use inkdex_storage::{
-    Catalog, Dialect, FileDetail, LinkKind, Note, Resolver, Snapshot, Stamp, link_key,
-};
+use indexmap::IndexMap;
+use inkdex_storage::{Catalog, Dialect, LinkKind, Note, Resolver, Snapshot, Stamp, link_key};
+use rayon::prelude::*;
 
+use super::anchors::Anchors;
 use crate::QueryError;
+
+/// Fewer notes are taken in sooner than another thread would start.
+const MANY_NOTES: usize = 500;
 
 #[derive(Clone, Debug)]
 pub struct Node {
     pub title: String,
     pub stamp: Stamp,
     pub note: Note,
+    pub(super) anchors: Anchors,
 }
+
+impl Node {
+    pub fn new(title: String, stamp: Stamp, note: Note) -> Self {
+        Self { title, stamp, note, anchors: Anchors::default() }
+    }
+}
+
+/// By the name that a link ends in, the notes that have such a link.
+type Mentions = HashMap<String, BTreeSet<Arc<str>>>;
+type Filed = (Arc<str>, Node);
 
 #[derive(Default)]
 pub struct Graph {
     catalog: Arc<Catalog>,
-    nodes: HashMap<Arc<str>, Node>,
-    mentions: HashMap<String, BTreeSet<Arc<str>>>,
+    /// Mostly in the order of their memory, which makes a pass over all of them quick.
+    nodes: IndexMap<Arc<str>, Node, foldhash::fast::RandomState>,
+    mentions: Mentions,
     resolver: Resolver,
     /// Paths that were set ahead of the index.
     ahead: BTreeSet<String>,
@@ -49,30 +65,22 @@ impl Graph {
         let old = self.catalog.clone();
         let ahead = self.ahead.clone();
         let changed: Vec<(&str, Option<usize>)> = if old.version().0 == snapshot.version().0 {
-            let paths = old.differences(snapshot).chain(ahead.iter().map(String::as_str));
-            paths.map(|path| (path, snapshot.find(path))).collect()
+            let paths: BTreeSet<&str> =
+                old.differences(snapshot).chain(ahead.iter().map(String::as_str)).collect();
+            paths.into_iter().map(|path| (path, snapshot.find(path))).collect()
         } else {
             // Ids mean nothing from one build of the index to the next.
             *self = Self::default();
-            self.nodes.reserve(snapshot.files().len());
             snapshot.files().iter().enumerate().map(|(at, file)| (&*file.path, Some(at))).collect()
         };
-        let mut nodes = Vec::with_capacity(changed.len());
-        for (path, found) in changed {
-            let file = found.map(|at| &snapshot.files()[at]).filter(|file| !file.skipped);
-            let detail: Option<FileDetail> =
-                file.map(|file| snapshot.uncached_detail(file)).transpose()?;
-            let note = file.zip(detail.and_then(|detail| detail.note));
-            nodes.push((
-                path,
-                note.map(|(file, note)| Node {
-                    title: file.title.clone(),
-                    stamp: file.stamp,
-                    note,
-                }),
-            ));
+        let mut new = Vec::with_capacity(changed.len());
+        let files = changed.iter().filter_map(|&(_, at)| Some(&snapshot.files()[at?]));
+        for file in files.filter(|file| !file.skipped) {
+            let node =
+                |note| (file.path.as_str().into(), Node::new(file.title.clone(), file.stamp, note));
+            new.extend(snapshot.uncached_detail(file)?.note.map(node));
         }
-        nodes.into_iter().for_each(|(path, node)| self.set(path, node));
+        self.replace(changed.iter().map(|&(path, _)| path), new);
         self.catalog = snapshot.catalog().clone();
         self.ahead.clear();
         self.resolver.declared = declared;
@@ -82,7 +90,7 @@ impl Graph {
     /// Takes in a note that the index has yet to read, until the next [`Self::follow`].
     pub fn set_ahead(&mut self, path: &str, node: Option<Node>) {
         self.ahead.insert(path.to_owned());
-        self.set(path, node);
+        self.replace([path], Vec::from_iter(node.map(|node| (path.into(), node))));
     }
 
     pub fn resolver(&self) -> &Resolver {
@@ -94,8 +102,14 @@ impl Graph {
     }
 
     /// In no order.
-    pub fn nodes(&self) -> &HashMap<Arc<str>, Node> {
-        &self.nodes
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = (&str, &Node)> + Clone {
+        self.nodes.iter().map(|(path, node)| (&**path, node))
+    }
+
+    /// As [`Self::nodes`], on all cores.
+    pub fn par_nodes(&self) -> impl ParallelIterator<Item = (&str, &Node)> {
+        let nodes = (0..self.nodes.len()).into_par_iter().filter_map(|at| self.nodes.get_index(at));
+        nodes.map(|(path, node)| (&**path, node))
     }
 
     /// The notes of the revision last followed, in reading order.
@@ -108,26 +122,38 @@ impl Graph {
         self.mentions.get(&link_key(path)).into_iter().flatten().map(|path| &**path)
     }
 
-    fn set(&mut self, path: &str, node: Option<Node>) {
-        if let Some((path, old)) = self.nodes.remove_entry(path) {
-            self.resolver.remove(&path, &old.title, &old.note);
-            for name in names_in(&old.note) {
-                if self
-                    .mentions
-                    .get_mut(&name)
-                    .is_some_and(|notes| notes.remove(&path) && notes.is_empty())
-                {
-                    self.mentions.remove(&name);
-                }
+    /// Drops the notes at `paths`, and takes in `new`, each of which is at one of them.
+    fn replace<'a>(&mut self, paths: impl IntoIterator<Item = &'a str>, new: Vec<Filed>) {
+        let Self { nodes, mentions, resolver, .. } = self;
+        let old: Vec<Filed> =
+            paths.into_iter().filter_map(|path| nodes.swap_remove_entry(path)).collect();
+        let mut name = || {
+            old.iter().for_each(|(path, node)| resolver.remove(path, &node.title, &node.note));
+            new.iter().for_each(|(path, node)| resolver.insert(path, &node.title, &node.note));
+        };
+        let mut link = || refile(mentions, &old, &new);
+        if new.len() < MANY_NOTES {
+            name();
+            link();
+        } else {
+            rayon::join(name, link);
+        }
+        nodes.extend(new);
+    }
+}
+
+fn refile(mentions: &mut Mentions, old: &[Filed], new: &[Filed]) {
+    for (path, node) in old {
+        for name in names_in(&node.note) {
+            if mentions.get_mut(&name).is_some_and(|notes| notes.remove(path) && notes.is_empty()) {
+                mentions.remove(&name);
             }
         }
-        if let Some(node) = node {
-            let path: Arc<str> = path.into();
-            self.resolver.insert(&path, &node.title, &node.note);
-            for name in names_in(&node.note) {
-                self.mentions.entry(name).or_default().insert(path.clone());
-            }
-            self.nodes.insert(path, node);
+    }
+    mentions.reserve(new.len());
+    for (path, node) in new {
+        for name in names_in(&node.note) {
+            mentions.entry(name).or_default().insert(path.clone());
         }
     }
 }

@@ -9,8 +9,8 @@ use inkdex_text::paths::{folder_of, join, name_key, name_of, without_markdown_ex
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Graph;
-use super::anchors::has_anchor;
+use super::anchors::{Anchors, has_anchor};
+use super::{Graph, Node};
 use crate::{QueryError, excerpt};
 
 const SNIPPET_BYTES: usize = 160;
@@ -115,23 +115,26 @@ impl Graph {
         path: &'a str,
         note: &'a Note,
     ) -> impl Iterator<Item = LinkFault<'a>> {
-        let dialect = self.resolver().dialect();
+        let (dialect, own) = (self.resolver().dialect(), Anchors::default());
         note.links.iter().chain(&note.inner_links).filter_map(move |link| {
             let address = link.address(dialect);
-            let lacks_anchor =
-                |note| address.anchor.is_some_and(|anchor| !has_anchor(note, anchor, dialect));
+            let lacks_anchor = |target: Option<&Node>| {
+                let (note, anchors) =
+                    target.map_or((note, &own), |node| (&node.note, &node.anchors));
+                address.anchor.is_some_and(|anchor| !has_anchor(note, anchors, anchor, dialect))
+            };
             let state = match self.resolver().resolve(path, address) {
                 None if address.target.is_empty() => {
-                    lacks_anchor(note).then(|| LinkState::NoAnchor(path.into()))?
+                    lacks_anchor(None).then(|| LinkState::NoAnchor(path.into()))?
                 }
                 None if address.is_attachment() => return None,
                 None => LinkState::Dead,
                 Some(found)
                     if address.anchor.is_some()
                         && lacks_anchor(if *found.path == *path {
-                            note
+                            None
                         } else {
-                            &self.get(&found.path)?.note
+                            Some(self.get(&found.path)?)
                         }) =>
                 {
                     LinkState::NoAnchor(found.path.to_string())
@@ -179,16 +182,15 @@ impl Graph {
     pub fn stubs(&self) -> Vec<Stub> {
         let (resolver, dialect) = (self.resolver(), self.resolver().dialect());
         let mut dead: Vec<(&str, Cow<str>)> = self
-            .nodes()
-            .par_iter()
+            .par_nodes()
             .flat_map_iter(|(path, node)| {
                 let addresses = node.note.links.iter().map(move |link| link.address(dialect));
                 addresses
-                    .filter(|address| {
+                    .filter(move |address| {
                         !address.target.is_empty() && resolver.resolve(path, *address).is_none()
                     })
                     .filter(|address| !address.is_attachment())
-                    .map(|address| (&**path, wanted_by(path, address)))
+                    .map(move |address| (path, wanted_by(path, address)))
             })
             .collect();
         dead.par_sort_unstable();
@@ -212,6 +214,14 @@ impl Graph {
         stubs
     }
 
+    /// Whether one of a note's links is dead, and has a [`Self::suggestion`].
+    pub fn has_mendable_link(&self, path: &str, note: &Note) -> bool {
+        let resolver = self.resolver();
+        note.links.iter().map(|link| link.address(resolver.dialect())).any(|address| {
+            resolver.resolve(path, address).is_none() && self.suggestion(address.target).is_some()
+        })
+    }
+
     pub fn suggestion(&self, target: &str) -> Option<&str> {
         match self.resolver().namesakes(name_of(target)) {
             [only] => Some(only),
@@ -223,13 +233,12 @@ impl Graph {
     pub fn orphans(&self, counts: impl Fn(&str, &str) -> bool + Sync) -> Vec<&str> {
         let (resolver, counts) = (self.resolver(), &counts);
         let linked: HashSet<_> = self
-            .nodes()
-            .par_iter()
+            .par_nodes()
             .flat_map_iter(|(path, node)| {
                 let links = node.note.links.iter();
                 let found = links
                     .filter_map(|link| resolver.resolve(path, link.address(resolver.dialect())));
-                found.map(|found| found.path).filter(move |to| to != path && counts(path, to))
+                found.map(|found| found.path).filter(move |to| **to != *path && counts(path, to))
             })
             .collect();
         self.in_order().map(|(path, _)| path).filter(|&path| !linked.contains(path)).collect()

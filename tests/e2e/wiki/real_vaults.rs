@@ -294,5 +294,6 @@ fn a_default_search_for_any_title_fits_400_tokens() {
             cut += usize::from(shown.contains("BUDGET_REACHED"));
         }
         println!("{vault}: at most {most} tokens; {cut} replies had room for fewer than five hits");
+        assert!(cut <= 8, "{vault}");
     }
 }
