@@ -14,6 +14,7 @@ mod process;
 mod quality;
 mod queries;
 mod report;
+mod ripgrep;
 mod scale;
 mod story;
 mod subject;

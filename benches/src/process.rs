@@ -32,6 +32,10 @@ pub fn measure(command: &Command) -> Result<Run> {
     Ok(serde_json::from_slice(&output.stdout)?)
 }
 
+pub fn is_installed(program: &str) -> bool {
+    Command::new(program).arg("--version").output().is_ok()
+}
+
 /// The run of median wall time.
 pub fn median(mut runs: Vec<Run>) -> Result<Run> {
     runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));

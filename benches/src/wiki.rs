@@ -1,18 +1,18 @@
 //! A vault of many small notes: its index beside FTS5, its tools beside ripgrep, and its writes
 //! beside those in a vault a hundredth of the size.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use inkdex_baselines::{Queries, Timings};
 use serde_json::{Value, json};
 
 use crate::client::Client;
 use crate::corpus::notes::{self, NoteSize, name, path};
 use crate::lab::{Lab, LabOptions, folder_bytes};
-use crate::process;
 use crate::report::{Table, Target};
+use crate::{process, ripgrep};
 
 const CALLS: usize = 200;
 const WRITES: usize = 100;
@@ -92,7 +92,8 @@ fn build(lab: &Lab, vault: &Vault, targets: &mut Table) -> Result<()> {
 
 fn read(lab: &Lab, vault: &Vault, targets: &mut Table) -> Result<()> {
     let mut table = Table::of_timings("Whole calls over stdio, and whole runs of ripgrep");
-    let scan = vault.time(lab.runs, |note| ripgrep(&vault.folder, &format!("[[{}", name(note))))?;
+    let scan =
+        vault.time(lab.runs, |note| ripgrep::files(&vault.folder, &format!("[[{}", name(note))))?;
     table.timings("ripgrep", &scan);
     let mut client = vault.serve(lab)?;
     let first = Queries { warm_up: Vec::new(), timed: vec![path(0)] };
@@ -166,15 +167,6 @@ fn write(lab: &Lab, vaults: [&Vault; 2], targets: &mut Table) -> Result<()> {
     }
     println!("{table}");
     Ok(())
-}
-
-/// The quickest thing that it can do with a whole vault: name the files that hold a literal.
-fn ripgrep(folder: &Path, literal: &str) -> Result<usize> {
-    let found = Command::new("rg")
-        .args(["--no-config", "--no-ignore", "-lF", literal])
-        .arg(folder)
-        .output();
-    Ok(String::from_utf8_lossy(&found.context("cannot run ripgrep (rg)")?.stdout).lines().count())
 }
 
 fn size(found: &Value) -> usize {

@@ -5,6 +5,8 @@
 
 mod browse;
 mod health;
+mod lint;
+mod recent;
 mod reply;
 mod search;
 mod write;
@@ -18,7 +20,8 @@ use inkdex_storage::{Address, Notice, Snapshot};
 use inkdex_wiki::{NoteFile, Wiki, WikiError, WikiOptions};
 use parking_lot::{Mutex, RwLock, RwLockWriteGuard};
 
-pub use self::health::{Counted, Findings, Health};
+pub use self::health::{Counted, Health};
+pub use self::lint::Findings;
 pub use self::reply::{Paged, Reply, Window};
 pub use self::search::SearchRequest;
 pub use self::write::{FormatReport, WriteCall};

@@ -35,6 +35,6 @@ pub use search::{B, Hit, K1, literal_terms};
 pub use stats::{ContextSources, Stats};
 pub use story::{
     Appearance, CastSettings, ChapterSummary, Details, HookCourse, HookStatus, Meeting, Overview,
-    PathEvidence, Person, StorySettings,
+    PathEvidence, Person, Sample, StorySettings,
 };
 pub use view::View;

@@ -19,7 +19,7 @@ struct Novel<'a> {
 
 pub fn render(book: &Overview, title: &str) -> String {
     let page = Page::new(
-        book.chapters.iter().take(50).map(|chapter| &*chapter.opening.excerpt).chain([title]),
+        book.samples.iter().take(50).map(|chapter| &*chapter.opening.excerpt).chain([title]),
     );
     let mut novel = Novel { book, page };
     let people: Vec<String> = (0..book.people.len()).map(|person| novel.person(person)).collect();
@@ -131,17 +131,17 @@ impl Novel<'_> {
         const HEIGHT: f64 = 80.0;
         let book = self.book;
         let longest = book.chapters.iter().map(|chapter| chapter.words).max().unwrap_or(0).max(1);
-        let step = self.x(1.0) - LEFT;
         let marks = html! {
             text.axis.end x=(LEFT - 8.0) y="8" { (grouped(longest)) }
             text.axis.end x=(LEFT - 8.0) y=(HEIGHT - 4.0) { "0" }
-            @for (index, chapter) in book.chapters.iter().enumerate() {
+            @for chapter in &book.samples {
+                @let (x, step) = (self.x(chapter.run.start as f64), self.x(chapter.run.len() as f64) - LEFT);
                 @let height = (HEIGHT * chapter.words as f64 / longest as f64).max(1.0);
                 @let title = chapter.opening.chapter.as_ref().map_or("", |chapter| &chapter.title);
                 @let label = format!("{title}: {} {}", grouped(chapter.words), self.page.say("words", "字"));
                 a href=(self.page.evidence(&label, &chapter.opening)) {
                     title { (label) }
-                    rect x=(format!("{:.2}", self.x(index as f64))) y=(tenths(HEIGHT - height)) height=(tenths(height))
+                    rect x=(format!("{x:.2}")) y=(tenths(HEIGHT - height)) height=(tenths(height))
                         width=(format!("{:.2}", if step > 4.0 { step - 0.8 } else { step })) opacity="0.75" {}
                 }
             }

@@ -1,7 +1,7 @@
 //! A vault's page: how well it keeps its rules, and how its notes are linked.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use inkdex_library::query::wiki::Graph;
 use inkdex_library::{LibraryError, VaultView, Window};
@@ -106,7 +106,7 @@ fn list(page: &Page, mut rows: Vec<Row>) -> Markup {
 /// The notes that most others link to, and the links among them.
 fn links(page: &mut Page, graph: &Graph) -> Markup {
     let (notes, resolver): (Vec<_>, _) = (graph.in_order().collect(), graph.resolver());
-    let numbers: BTreeMap<&str, usize> =
+    let numbers: HashMap<&str, usize> =
         notes.iter().zip(0..).map(|(&(path, _), number)| (path, number)).collect();
     // By source and target: how many links, and the line of the first.
     let mut pairs: BTreeMap<[usize; 2], (u64, u32)> = BTreeMap::new();

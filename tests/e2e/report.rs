@@ -57,3 +57,12 @@ fn a_vault_s_report_lists_its_faults_and_keeps_markup_as_text() {
     }
     assert!(!page.contains("<script"));
 }
+
+#[test]
+fn the_report_of_thousands_of_chapters_stays_bounded() {
+    let chapter =
+        |number| format!("Chapter {number}\n\nMr. Pike said that day {number} was wet.\n\n");
+    let sandbox = Sandbox::with_files(&[("a.txt", &(1..=3_000).map(chapter).collect::<String>())]);
+    assert_eq!(sandbox.run(&["report", "a.txt", "-o", "a.html"]).status, 0);
+    assert_eq!(sandbox.read("a.html").matches(r#"opacity="0.75""#).count(), 500);
+}

@@ -9,9 +9,9 @@ use inkdex_baselines::{Language, Queries, Timings};
 use serde_json::json;
 
 use super::{Comparison, Rival};
-use crate::process;
 use crate::queries::opening;
 use crate::report::{Table, Target};
+use crate::{process, ripgrep};
 
 const PHRASES_TRIED: usize = 100;
 
@@ -99,18 +99,13 @@ impl Comparison {
                 common.push(phrase);
             }
         }
-        if common.is_empty() || Command::new("rg").arg("--version").output().is_err() {
+        if common.is_empty() || !process::is_installed("rg") {
             return Ok(());
         }
         // Warm on both sides: ripgrep's files are in the page cache.
         let common = Queries { warm_up: Vec::new(), timed: common };
         let ours = common.time(count)?;
-        let theirs = common.time(|phrase| {
-            let mut ripgrep = Command::new("rg");
-            ripgrep.args(["--no-config", "--count-matches", "--no-filename", "-iF", phrase]);
-            let counts = String::from_utf8(ripgrep.arg(&subject.corpus).output()?.stdout)?;
-            Ok(counts.lines().map(str::parse::<usize>).sum::<Result<_, _>>()?)
-        })?;
+        let theirs = common.time(|phrase| ripgrep::matches(&subject.corpus, phrase, &[]))?;
         table.timings("quote, a common phrase", &ours);
         table.timings("ripgrep, the same phrase", &theirs);
         let ratio = ours.percentile(50) / theirs.percentile(50);

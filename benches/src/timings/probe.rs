@@ -43,7 +43,7 @@ pub struct Probe {
 }
 
 impl Probe {
-    /// Asks a server with an index of its own, so that it warms nothing for the jobs.
+    /// Asks a server with an index of its own, so that no job finds a cast already kept.
     pub fn of(lab: &Lab, subject: &Subject, kind: Kind) -> Result<Self> {
         let mut probe = Self::of_text(&subject.passages(PASSAGES_SAMPLED)?)?;
         let mut server = Interface::stdio(lab, &lab.empty_folder("probe")?, &subject.corpus, kind)?;

@@ -10,8 +10,9 @@ use super::inputs::Kind;
 use super::probe::Probe;
 use crate::client::Client;
 use crate::lab::{Lab, folder_bytes};
-use crate::process::{self, Run};
+use crate::process::{self, Run, is_installed};
 use crate::report::{Table, megabytes, milliseconds};
+use crate::ripgrep;
 use crate::subject::Subject;
 
 /// qmd wants every word of a query to match, so a query is a few that stand together.
@@ -58,7 +59,9 @@ pub fn table(
         let ours = phrases.time(|phrase| explore("quote", phrase).map(matches))?;
         row(&mut table, &format!("Inkdex: {label}, MCP"), &ours);
         if is_installed("rg") && kind != Kind::Epubs {
-            let theirs = phrases.time(|phrase| ripgrep(subject, kind, phrase))?;
+            let options = Vec::from_iter((kind == Kind::Gb18030).then_some("--encoding=gb18030"));
+            let theirs =
+                phrases.time(|phrase| ripgrep::matches(&subject.corpus, phrase, &options))?;
             row(&mut table, &format!("ripgrep: {label}"), &theirs);
         }
     }
@@ -86,18 +89,6 @@ fn qmd(lab: &Lab, subject: &Subject, queries: &Queries, table: &mut Table) -> Re
     })?;
     row(table, "qmd: search, MCP", &theirs);
     Ok(())
-}
-
-fn ripgrep(subject: &Subject, kind: Kind, phrase: &str) -> Result<usize> {
-    let mut ripgrep = Command::new("rg");
-    ripgrep.args(["--no-config", "--no-ignore", "--count-matches", "--no-filename", "-iF", phrase]);
-    ripgrep.args((kind == Kind::Gb18030).then_some("--encoding=gb18030"));
-    let counts = String::from_utf8(ripgrep.arg(&subject.corpus).output()?.stdout)?;
-    Ok(counts.lines().map(str::parse::<usize>).sum::<Result<_, _>>()?)
-}
-
-fn is_installed(program: &str) -> bool {
-    Command::new(program).arg("--version").output().is_ok()
 }
 
 fn json_of(command: &mut Command) -> Result<Value> {

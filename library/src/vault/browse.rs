@@ -1,54 +1,20 @@
-//! Reading a vault: notes, lists of them, links and recent changes.
-
-use std::cmp::Reverse;
-use std::collections::HashMap;
+//! Reading a vault: notes, lists of them, and links.
 
 use inkdex_query::wiki::{Backlink, NoteFilter, Stub};
 use inkdex_storage::{Notice, link_key};
-use inkdex_wiki::{Action, NO_FILE, NoteFile, NoteText, Split, WikiError};
-use jiff::{SignedDuration, Timestamp};
+use inkdex_wiki::{NoteFile, NoteText, Split, WikiError};
 use serde::Serialize;
 
+use super::reply::Listing;
 use super::{Naming, Paged, Reply, Vault, VaultView, Window, find};
 use crate::{Caller, IndexMode, IndexReport, LibraryError};
 
 const SPLITS_SHOWN: usize = 100;
-/// Of each note's writes, unless the call is about one note.
-const WRITES_SHOWN: usize = 5;
-
-type Listing<T> = Result<Reply<Paged<T>>, LibraryError>;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Titled {
     pub path: String,
     pub title: String,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Recent {
-    pub path: String,
-    /// Absent for a note that is gone.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub title: Option<String>,
-    pub modified: String,
-    /// Newest first. A change made in an editor has none.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub writes: Vec<LoggedWrite>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub more_writes: Option<usize>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct LoggedWrite {
-    pub time: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub author: Option<String>,
-    pub action: Action,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub from: Option<String>,
-    pub before: String,
-    pub after: String,
 }
 
 impl Vault {
@@ -128,45 +94,6 @@ impl Vault {
         })
     }
 
-    /// With `only`, the window is on that note's writes instead of on the notes.
-    pub fn recent(
-        &self,
-        days: u16,
-        only: Option<&str>,
-        window: Window,
-        caller: &dyn Caller,
-    ) -> Listing<Recent> {
-        let since = Timestamp::now() - SignedDuration::from_hours(24 * i64::from(days));
-        self.view(caller, |view| {
-            let only = only.map(|asked| view.wiki.relative(asked)).transpose()?;
-            let only = only
-                .map(|path| {
-                    find(view.graph, &path, Naming::Link).map(|found| found.unwrap_or(path))
-                })
-                .transpose()?;
-            let mut changed = view.changed_since(since)?;
-            changed.retain(|(_, path, _)| only.as_ref().is_none_or(|only| only == path));
-            changed.sort_unstable_by(|a, b| (Reverse(a.0), &a.1).cmp(&(Reverse(b.0), &b.1)));
-            let first_writes = changed.first().map_or(0, |(_, _, writes)| writes.len());
-            let (notes, writes) = match only {
-                Some(_) => (Window::ALL, window),
-                None => (window, Window { start: 0, limit: WRITES_SHOWN }),
-            };
-            let mut page = notes.page("notes", changed, |(modified, path, all)| Recent {
-                title: view.graph.get(&path).map(|node| node.title.clone()),
-                modified: format!("{modified:.0}"),
-                more_writes: Some(all.len().saturating_sub(writes.range().end))
-                    .filter(|&more| more > 0),
-                writes: writes.cut(all).collect(),
-                path,
-            });
-            if only.is_some() {
-                page.next_cursor = writes.next_cursor(first_writes);
-            }
-            Ok(Reply::new(page))
-        })
-    }
-
     pub fn suggest_split(
         &self,
         path: &str,
@@ -217,42 +144,5 @@ impl VaultView<'_> {
     fn titled(&self, path: &str) -> Titled {
         let title = self.graph.get(path).map(|node| node.title.clone()).unwrap_or_default();
         Titled { path: path.to_owned(), title }
-    }
-
-    /// Each note that the disk or the trail shows as changed, with when, and its writes.
-    fn changed_since(
-        &self,
-        since: Timestamp,
-    ) -> Result<Vec<(Timestamp, String, Vec<LoggedWrite>)>, WikiError> {
-        let saved = self.graph.nodes().filter_map(|(path, node)| {
-            let time = Timestamp::from_nanosecond(node.stamp.modified_ns.into()).ok()?;
-            (time >= since).then(|| (path.to_string(), (time, Vec::new())))
-        });
-        let mut changed: HashMap<_, _> = saved.collect();
-        let mut moved_to: HashMap<String, String> = HashMap::new();
-        for entry in self.wiki.trail().newest_first().map_err(WikiError::io("the audit trail"))? {
-            let entry = entry.map_err(WikiError::io("the audit trail"))?;
-            if entry.time < since {
-                break;
-            }
-            for change in entry.changes {
-                let path = moved_to.get(&change.path).cloned().unwrap_or(change.path);
-                moved_to.extend(change.from.clone().map(|from| (from, path.clone())));
-                let (time, writes) = changed.entry(path).or_insert((entry.time, Vec::new()));
-                *time = entry.time.max(*time);
-                let [before, after] = [change.before, change.after]
-                    .map(|hash| hash.unwrap_or_else(|| NO_FILE.into()));
-                let (time, author) = (format!("{:.0}", entry.time), entry.author.clone());
-                writes.push(LoggedWrite {
-                    time,
-                    author,
-                    action: entry.action,
-                    from: change.from,
-                    before,
-                    after,
-                });
-            }
-        }
-        Ok(changed.into_iter().map(|(path, (time, writes))| (time, path, writes)).collect())
     }
 }

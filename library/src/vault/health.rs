@@ -1,4 +1,4 @@
-//! A vault against its schema: lint, tags and the state of the whole.
+//! A vault against its schema: its tags, and the state of the whole.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -7,12 +7,12 @@ use foldhash::HashMap;
 use inkdex_query::wiki::LinkState;
 use inkdex_storage::{Note, Notice};
 use inkdex_text::paths::name_key;
-use inkdex_wiki::{Page, Problem, Rule, Rules};
-use rayon::iter::Either;
+use inkdex_wiki::{Rule, Rules};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Naming, Paged, Reply, Vault, VaultView, Window};
+use super::reply::Listing;
+use super::{Paged, Reply, Vault, VaultView, Window};
 use crate::{Caller, LibraryError};
 
 #[derive(Clone, Debug, Serialize)]
@@ -81,14 +81,6 @@ pub struct Taxonomy {
     pub min_links: usize,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Findings {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub path: Option<String>,
-    pub valid: bool,
-    pub problems: Vec<Problem>,
-}
-
 impl Vault {
     pub fn health(
         &self,
@@ -121,11 +113,7 @@ impl Vault {
         })
     }
 
-    pub fn list_tags(
-        &self,
-        window: Window,
-        caller: &dyn Caller,
-    ) -> Result<Reply<Paged<Counted>>, LibraryError> {
+    pub fn list_tags(&self, window: Window, caller: &dyn Caller) -> Listing<Counted> {
         self.view(caller, |view| {
             let (rules, tags) =
                 (view.wiki.rules()?, count_tags(view.graph.nodes().map(|(_, node)| &node.note)));
@@ -141,58 +129,6 @@ impl Vault {
             (window.page("tags", tags, |tag| tag), settings.max_lines, settings.min_links);
         Ok(Reply::new(Taxonomy { tags, types, required: settings.required, max_lines, min_links })
             .with(notice))
-    }
-
-    /// Checks `text` as if it were the note at `path`, or else the note that is there.
-    pub fn lint_note(
-        &self,
-        text: Option<&str>,
-        path: Option<&str>,
-        caller: &dyn Caller,
-    ) -> Result<Reply<Findings>, LibraryError> {
-        let wiki = self.wiki()?;
-        let (path, page) = match (text, path) {
-            (Some(text), _) => (path.map(|path| wiki.relative(path)).transpose()?, Page::new(text)),
-            (None, Some(path)) => self
-                .read(&wiki, path, Naming::Link, caller)
-                .map(|file| (Some(file.path), file.page))?,
-            (None, None) => {
-                return Err(inkdex_wiki::WikiError::BadArgument("give body or path".into()).into());
-            }
-        };
-        self.view(caller, |view| {
-            let (rules, note, home) =
-                (wiki.rules()?, page.note(), path.clone().unwrap_or_default());
-            let links = view
-                .graph
-                .link_faults(&home, &note)
-                .filter(|fault| !matches!(fault.state, LinkState::NoAnchor(_)));
-            let notices: Vec<Notice> = links.map(|fault| view.graph.notice(&fault)).collect();
-            Ok(Reply::new(view.findings(&rules, path.clone(), &page))
-                .with(rules.notice())
-                .with(notices))
-        })
-    }
-
-    /// The findings of every note that has any, in reading order.
-    pub fn lint(&self, caller: &dyn Caller) -> Result<Reply<Paged<Findings>>, LibraryError> {
-        self.view(caller, |view| {
-            let (rules, notes) = (view.wiki.rules()?, view.graph.in_order().collect::<Vec<_>>());
-            let faulty = notes.into_par_iter().filter(|(path, node)| {
-                !rules.settings.exempt.contains(path)
-                    && (!rules.faults(&node.note).is_empty()
-                        || view.anchor_problems(&rules, path, &node.note).next().is_some())
-            });
-            let (findings, unread): (_, Vec<Notice>) =
-                faulty.partition_map(|(path, _)| match view.wiki.read(path) {
-                    Ok(file) => Either::Left(view.findings(&rules, Some(path.into()), &file.page)),
-                    Err(error) => Either::Right(error.notice().at(path)),
-                });
-            Ok(Reply::new(Window::ALL.page("notes", findings, |note| note))
-                .with(unread)
-                .with(rules.notice())
-                .with(view.problems()))
-        })
     }
 }
 
@@ -275,46 +211,8 @@ impl VaultView<'_> {
         judged
     }
 
-    fn findings(&self, rules: &Rules, path: Option<String>, page: &Page) -> Findings {
-        let (note, home) = (page.note(), path.as_deref().unwrap_or_default());
-        let mut problems = Vec::new();
-        if path.is_none() || !rules.settings.exempt.contains(home) {
-            problems = rules.explain(page, &rules.faults(&note));
-            problems
-                .extend(self.anchor_problems(rules, home, &note).take(inkdex_wiki::MAX_PROBLEMS));
-            problems.sort_by_key(|problem| problem.line);
-        }
-        Findings { path, valid: problems.is_empty(), problems }
-    }
-
-    fn anchor_problems<'a>(
-        &'a self,
-        rules: &'a Rules,
-        path: &'a str,
-        note: &'a Note,
-    ) -> impl Iterator<Item = Problem> {
-        let faults = self.graph.link_faults(path, note).filter(|_| rules.applies(Rule::Anchor));
-        faults.filter_map(move |fault| {
-            let LinkState::NoAnchor(target) = &fault.state else { return None };
-            let anchors = &self
-                .graph
-                .get(target)
-                .filter(|_| target != path)
-                .map_or(note, |node| &node.note)
-                .anchors;
-            let known: Vec<&str> = anchors.lines().take(12).collect();
-            let fix = format!("Drop the anchor, or use one that it has: {}.", known.join(", "));
-            Some(Problem {
-                rule: Rule::Anchor,
-                line: fault.line,
-                message: self.graph.describe(&fault),
-                fix,
-            })
-        })
-    }
-
     /// The files that were skipped or read in part.
-    fn problems(&self) -> impl Iterator<Item = Notice> {
+    pub(super) fn problems(&self) -> impl Iterator<Item = Notice> {
         self.snapshot.files().iter().flat_map(|file| file.notices())
     }
 }

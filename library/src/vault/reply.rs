@@ -7,6 +7,7 @@ use inkdex_storage::Notice;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use crate::LibraryError;
 use crate::indexing::bounded;
 
 #[derive(Clone, Debug, Serialize)]
@@ -74,6 +75,8 @@ impl Window {
         }
     }
 }
+
+pub(super) type Listing<T> = Result<Reply<Paged<T>>, LibraryError>;
 
 /// Serialised with `items` under the name `key`.
 #[derive(Clone, Debug)]

@@ -78,7 +78,9 @@ pub fn find(texts: &[&str]) -> Vec<Found> {
 fn han_units(text: &str) -> Option<Vec<u16>> {
     // Every common Han character starts with one of these bytes.
     let han = text.bytes().filter(|byte| (0xE4..=0xE9).contains(byte)).count();
-    if han * 30 < text.len() {
+    // Japanese has as many, but among kana, and the cues would find nobody in it but by chance.
+    let kana = || memchr::memmem::find_iter(text.as_bytes(), &[0xE3, 0x81]).count();
+    if han * 30 < text.len() || kana() * 4 > han {
         return None;
     }
     let mut units = Vec::with_capacity(text.len() / 3 + 8);

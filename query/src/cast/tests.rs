@@ -63,6 +63,21 @@ fn a_stated_courtesy_name_is_the_same_person() {
 }
 
 #[test]
+fn japanese_prose_is_not_read_as_chinese() {
+    let chinese = "陈默说：“来。”陈默道：“走。”众人看着陈默。陈默点了点头。";
+    assert_eq!(people(chinese), ["陈默"]);
+    assert_eq!(people(&format!("{chinese}{}", "これは海の話ではないのです。".repeat(3))), [""; 0]);
+}
+
+#[test]
+fn a_phrase_is_found_in_either_case_and_a_name_past_any_accent() {
+    let matcher = Matcher::new([("The Brass Key", 0, false), ("Émile", 1, true), ("R2", 2, true)]);
+    let text = "the brass key, THE BRASS KEY; Emile, E\u{301}mile, émile, éEmile; R2’s, R20";
+    let found: Vec<&str> = matcher.find(text).map(|(_, range)| &text[range]).collect();
+    assert_eq!(found, ["the brass key", "THE BRASS KEY", "Emile", "E\u{301}mile", "R2"]);
+}
+
+#[test]
 fn mentions_respect_word_boundaries_and_take_the_longest_name() {
     check_matches(&["Ann", "Anna"], "Anna, Annabel, Joann and Ann's cat", &["Anna", "Ann"]);
     check_matches(

@@ -90,7 +90,7 @@ impl View<'_> {
             let cast = story.cast();
             let answer =
                 Page::of(request, &cast, BRIEF, |&id, size| self.introduce(story, id, 1.0, size))?;
-            return Ok(answer.or_explain("Nobody was found. Add a character sheet, or name people under [aliases] in inkdex.toml."));
+            return Ok(answer.or_explain("Nobody was found: the rules know English and Chinese names. Add a character sheet, or name people under [aliases] in inkdex.toml."));
         }
         let exact = story.named(name);
         let is_other_person = |id: EntityId| {

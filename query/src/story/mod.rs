@@ -7,6 +7,7 @@
 mod build;
 mod cache;
 mod dates;
+mod drafts;
 mod entity;
 mod graph;
 mod hooks;
@@ -20,6 +21,7 @@ mod relations;
 mod roster;
 mod settings;
 mod shelf;
+mod site;
 mod survey;
 mod timeline;
 
@@ -33,12 +35,12 @@ pub(crate) use cache::{MOST_FILES_FOR_SHEETS, Stories};
 pub use entity::HookStatus;
 pub(crate) use entity::{Entity, EntityId, EntityKind, PartId};
 use graph::{Edge, Graph, Node};
-pub(crate) use items::Site;
 pub use items::{Details, PathEvidence};
 use mentions::Mentions;
-pub use overview::{Appearance, ChapterSummary, HookCourse, Meeting, Overview, Person};
+pub use overview::{Appearance, ChapterSummary, HookCourse, Meeting, Overview, Person, Sample};
 use roster::Roster;
 pub use settings::{CastSettings, StorySettings};
+pub(crate) use site::Site;
 
 use crate::cast::Matcher;
 

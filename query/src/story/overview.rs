@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use super::graph::{EdgeKind, Node};
 use super::items::BRIEF;
-use super::{EntityId, Story};
+use super::{EntityId, Story, StoryChapter};
 use crate::view::View;
 use crate::{Evidence, Item, QueryError};
 
 const MOST_PEOPLE: usize = 30;
 /// A longer book's chapters are taken several at a time.
 const MOST_STRETCHES: usize = 125;
+/// And past this many, one stands for several in the chart of lengths.
+const MOST_SAMPLES: usize = 500;
 const MOST_HOOKS: usize = 200;
 
 pub struct Overview {
@@ -19,6 +21,8 @@ pub struct Overview {
     pub chapters: Vec<ChapterSummary>,
     /// Runs of equally many chapters, as indexes into `chapters`.
     pub stretches: Vec<Range<usize>>,
+    /// Finer runs, each shown by its longest chapter.
+    pub samples: Vec<Sample>,
     /// The most mentioned of `cast_size`.
     pub people: Vec<Person>,
     pub cast_size: usize,
@@ -31,6 +35,11 @@ pub struct Overview {
 
 pub struct ChapterSummary {
     pub position: u32,
+    pub words: u64,
+}
+
+pub struct Sample {
+    pub run: Range<usize>,
     pub words: u64,
     pub opening: Evidence,
 }
@@ -59,22 +68,29 @@ pub struct HookCourse {
     pub echoed: Vec<u32>,
 }
 
+/// `0..count` in at most `most` runs, all but the last of one length.
+fn runs(count: usize, most: usize) -> impl Iterator<Item = Range<usize>> {
+    let width = count.div_ceil(most).max(1);
+    (0..count).step_by(width).map(move |start| start..count.min(start + width))
+}
+
 impl View<'_> {
     pub(crate) fn overview(&self, story: &Story) -> Result<Overview, QueryError> {
-        let mut chapters = Vec::new();
-        for chapter in &story.chapters {
-            let opening = self.show(story, story.opening(chapter.part), BRIEF * 3 / 2)?;
-            chapters.push(ChapterSummary {
-                position: story.position_of(chapter),
-                words: chapter.words,
-                opening,
-            });
+        let summary = |chapter: &StoryChapter| ChapterSummary {
+            position: story.position_of(chapter),
+            words: chapter.words,
+        };
+        let chapters: Vec<_> = story.chapters.iter().map(summary).collect();
+        let mut samples = Vec::new();
+        for run in runs(chapters.len(), MOST_SAMPLES) {
+            let Some(longest) = story.chapters[run.clone()].iter().max_by_key(|it| it.words) else {
+                continue;
+            };
+            let opening = self.show(story, story.opening(longest.part), BRIEF * 3 / 2)?;
+            samples.push(Sample { run, words: longest.words, opening });
         }
-        let width = chapters.len().div_ceil(MOST_STRETCHES).max(1);
-        let stretches = (0..chapters.len())
-            .step_by(width)
-            .map(|start| start..chapters.len().min(start + width))
-            .collect();
+        let stretches: Vec<_> = runs(chapters.len(), MOST_STRETCHES).collect();
+        let width = stretches.first().map_or(1, Range::len);
         let (cast, hooks) = (story.cast(), story.hooks(None));
         let main = &cast[..cast.len().min(MOST_PEOPLE)];
         let course = |(id, hook): &(EntityId, crate::sheets::Hook)| {
@@ -99,6 +115,7 @@ impl View<'_> {
             hook_count: hooks.len(),
             chapters,
             stretches,
+            samples,
         })
     }
 

@@ -13,7 +13,7 @@ use crate::cast::{self, Found, Matcher};
 use crate::view::View;
 
 /// Raise it when the rules of `cast` change, or the types below.
-const RULES: u32 = 1;
+const RULES: u32 = 2;
 /// Names are looked for in this much of a book, spread evenly; mentions are counted in all of it.
 const SURVEYED_BYTES: u64 = 48 << 20;
 /// Less prose is read again about as quickly as its survey is.

@@ -1,7 +1,5 @@
 //! `timeline`: the chapters in order, an entity's way through them, or how things stand in one.
 
-use std::collections::BTreeMap;
-
 use inkdex_storage::Notice;
 use inkdex_text::fold;
 
@@ -13,8 +11,6 @@ use crate::page::Page;
 use crate::sheets::Detail;
 use crate::view::View;
 use crate::{Exploration, ExploreRequest, QueryError};
-
-const MOST_DRAFT_NOTICES: usize = 10;
 
 enum Entry<'a> {
     Entity(EntityId),
@@ -111,60 +107,6 @@ impl View<'_> {
         }
         answer.diagnostics.extend(self.drafts(story)?);
         Ok(answer.or_explain("It appears in no chapter that was asked for."))
-    }
-
-    /// Chapters that bear one number, or that have no number and one title.
-    fn drafts(&self, story: &Story) -> Result<Vec<Notice>, QueryError> {
-        let mut alike: BTreeMap<_, Vec<&StoryChapter>> = BTreeMap::new();
-        let mut file = None;
-        for chapter in &story.chapters {
-            let part = story.part(chapter.part);
-            let open =
-                match file.take().filter(|open: &crate::view::OpenFile| open.index == part.file) {
-                    Some(open) => open,
-                    None => self.open(part.file)?,
-                };
-            if let Some(label) = &open.detail.documents[part.document].1.chapter {
-                let title = label.number.is_none().then_some(&story.entity(chapter.entity).name);
-                alike.entry((label.volume, label.number, title)).or_default().push(chapter);
-            }
-            file = Some(open);
-        }
-        let path =
-            |chapter: &StoryChapter| &self.snapshot.files()[story.part(chapter.part).file].path;
-        // In one file, "Interlude" may come again and again; only neighbours are suspect.
-        let is_suspect = |[one, other]: &[&StoryChapter; 2]| {
-            path(one) != path(other) || story.position_of(one) + 1 == story.position_of(other)
-        };
-        let twins: Vec<_> = alike
-            .into_values()
-            .filter(|chapters| chapters.array_windows().any(is_suspect))
-            .collect();
-        let describe = |chapters: &Vec<&StoryChapter>| {
-            let each = chapters.iter().take(4).map(|chapter| {
-                format!(
-                    "position {} ({}, {} words)",
-                    story.position_of(chapter),
-                    path(chapter),
-                    chapter.words
-                )
-            });
-            let message = format!(
-                "These may be drafts of one chapter, \"{}\": {}. Each counts as a chapter until the others are moved away or listed in .inkdexignore.",
-                story.entity(chapters[0].entity).name,
-                each.collect::<Vec<_>>().join(", ")
-            );
-            Notice::new("CHAPTER_REPEATED", message).at(path(chapters[1]))
-        };
-        let mut notices: Vec<Notice> =
-            twins.iter().take(MOST_DRAFT_NOTICES).map(describe).collect();
-        if twins.len() > notices.len() {
-            notices.push(Notice::new(
-                "CHAPTER_REPEATED",
-                format!("{} more chapters have such twins.", twins.len() - notices.len()),
-            ));
-        }
-        Ok(notices)
     }
 }
 
