@@ -13,7 +13,7 @@ use crate::work::{Passage, Work, request};
 fn count_terms(passage: &Passage) -> (HashMap<String, f64>, f64) {
     let (folded, mut tokens, mut counts) =
         (fold(&passage.text), Vec::<Token>::new(), HashMap::new());
-    scan(&folded, leading_gram(&passage.rest), &mut tokens);
+    scan(&folded, leading_gram(passage.rest()), &mut tokens);
     tokens
         .iter()
         .for_each(|token| *counts.entry(token.term(&folded).into_owned()).or_default() += 1.0);
@@ -33,12 +33,31 @@ fn top_k_equals_a_naive_scorers() {
     // Dead passages must count for nothing.
     work.paths().iter().step_by(5).for_each(|path| work.write(path, &prose::body(&mut random, 9)));
     work.update(2);
+    let queries = (0..150).map(|_| (prose::query(&mut random), [1, 3, 10, 60][random.usize(..4)]));
+    check_top_k(&work, queries);
+}
+
+/// Enough passages for long lists, a spill and windows on several threads, and many ties.
+#[test]
+fn top_k_equals_a_naive_scorers_in_a_large_index() {
+    let (mut random, work) = (Rng::with_seed(15), Work::empty());
+    let mut word = move || format!("w{}", (random.f32() * 7.0).exp() as u32);
+    for file in 0..44 {
+        let sections = (0..5_000).map(|_| format!("## x\n{} {} {}\n", word(), word(), word()));
+        work.write(&format!("{file}.md"), &sections.collect::<String>());
+    }
+    work.update(1);
+    work.write("20.md", "w1 w2 w900");
+    assert!(work.update(1).catalog.live().len() > 3 << 16);
+    check_top_k(&work, [1, 10, 500].map(|k| (format!("w1 w900 {} {}", word(), word()), k)));
+}
+
+fn check_top_k(work: &Work, queries: impl IntoIterator<Item = (String, usize)>) {
     let (snapshot, passages) = (work.index.snapshot().unwrap(), work.passages());
     let counted: Vec<_> = passages.iter().map(count_terms).collect();
     let total = counted.len() as f64;
     let average = counted.iter().map(|passage| passage.1).sum::<f64>() / total;
-    for _ in 0..150 {
-        let (query, k) = (prose::query(&mut random), [1, 3, 10, 60][random.usize(..4)]);
+    for (query, k) in queries {
         let mut scores = vec![0.0; passages.len()];
         for term in inkdex_query::literal_terms(&query) {
             let holders =
@@ -109,7 +128,7 @@ fn quote_equals_a_plain_scan() {
     for round in 0..200 {
         // Every other quote is taken across the end of a passage.
         let passage = &passages[random.usize(..passages.len())];
-        let (own, rest) = (atoms(&passage.text, 1), atoms(&passage.rest, 1));
+        let (own, rest) = (atoms(&passage.text, 1), atoms(passage.rest(), 1));
         let length = random.usize(1..[4, 12, 600][round % 3]);
         let start = if round % 2 == 0 {
             random.usize(..own.len().max(1))
@@ -186,7 +205,7 @@ fn match_sets_equal_those_of_fts5() {
             };
             let runs_on = |passage: &&Passage| {
                 words(&passage.text).ends_with(&[d.into()])
-                    && words(&passage.rest).starts_with(&["the".into()])
+                    && words(passage.rest()).starts_with(&["the".into()])
             };
             expected.extend(passages.iter().filter(runs_on).map(|passage| passage.place));
         }

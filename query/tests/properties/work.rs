@@ -1,7 +1,9 @@
 //! A folder of sources with its index.
 
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
+use std::rc::Rc;
 
 use fastrand::Rng;
 use inkdex_pipeline::{Progress, Settings, Sources, UpdateOptions, UpdateReport, update};
@@ -22,8 +24,15 @@ pub struct Work {
 pub struct Passage {
     pub place: Place,
     pub text: String,
+    source: Rc<str>,
+    rest: Range<usize>,
+}
+
+impl Passage {
     /// The rest of its document.
-    pub rest: String,
+    pub fn rest(&self) -> &str {
+        &self.source[self.rest.clone()]
+    }
 }
 
 impl Work {
@@ -106,16 +115,15 @@ impl Work {
     pub fn passages(&self) -> Vec<Passage> {
         let (snapshot, mut passages) = (self.index.snapshot().unwrap(), Vec::new());
         for (file, entry) in snapshot.files().iter().enumerate() {
-            let (detail, source) = (snapshot.detail(entry).unwrap(), self.read(&entry.path));
+            let detail = snapshot.detail(entry).unwrap();
+            let source: Rc<str> = self.read(&entry.path).into();
             for passage in 0..detail.passages.len() {
-                let range = detail.passage_range(passage);
-                let end = detail.contiguous_range(range.start).end;
-                let (text, rest) = source[range.start as usize..end as usize]
-                    .split_at((range.end - range.start) as usize);
+                let Range { start, end } = detail.passage_range(passage);
                 passages.push(Passage {
                     place: Place { file, passage },
-                    text: text.into(),
-                    rest: rest.into(),
+                    text: source[start as usize..end as usize].into(),
+                    source: source.clone(),
+                    rest: end as usize..detail.contiguous_range(start).end as usize,
                 });
             }
         }
