@@ -90,7 +90,14 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
+    let Arguments { command } = Arguments::parse();
+    // The allocator asks for huge pages. They speed up a bulk index, but a short command spends a
+    // sixth of its time clearing them, and a server holds three times the memory that it uses.
+    #[cfg(target_os = "linux")]
+    if !matches!(command, Command::Index(_)) {
+        _ = rustix::thread::disable_transparent_huge_pages(true);
+    }
+    let outcome = match command {
         Command::Index(arguments) => index::run(&arguments),
         Command::Search(arguments) => explore::run(Operation::Search, arguments),
         Command::Quote(arguments) => explore::run(Operation::Quote, arguments),
