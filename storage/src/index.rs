@@ -18,7 +18,7 @@ use crate::repack::empty_log;
 use crate::schema::{self, State};
 use crate::{Catalog, Snapshot, StorageError, WriteLock};
 
-const PAGES_PER_STEP: i32 = 256;
+const PAGES_PER_STEP: i32 = 512;
 
 pub struct Index {
     path: PathBuf,

@@ -12,8 +12,8 @@ use crate::list::Chunk;
 use crate::schema::PAGE_BYTES;
 use crate::{BlobId, Outbox, StorageError};
 
-/// Four rows fill a page, with their keys, headers and checksums.
-pub(crate) const ROW_BYTES: usize = PAGE_BYTES / 4 - 26;
+/// Two rows fill a page, with their keys, headers and checksums.
+pub(crate) const ROW_BYTES: usize = PAGE_BYTES / 2 - 28;
 
 /// Where a block is. It may run on into the rows that follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ pub const FORMAT_VERSION: i32 = 4;
 const APPLICATION_ID: i32 = 0x496E_6B64;
 /// SQLite's header, up to the end of the application id.
 pub(crate) const HEADER_BYTES: usize = 72;
-pub(crate) const PAGE_BYTES: usize = 32 << 10;
+pub(crate) const PAGE_BYTES: usize = 16 << 10;
 
 /// The one row that says which of the others count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

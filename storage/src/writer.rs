@@ -65,7 +65,7 @@ impl<'a> Writer<'a> {
                 index.drop_draft(lock)?;
                 let db = schema::open(index.path())?;
                 db.execute_batch(
-                    "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 128;
+                    "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 256;
                      PRAGMA journal_size_limit = 4194304; BEGIN IMMEDIATE",
                 )?;
                 let state = State::read(&db)?;
