@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -53,6 +54,8 @@ fn inject(kind: &str) {
             let case = format!("{tool}, {kind} at step {step}");
             sandbox.write("a.md", OLD);
             _ = fs::remove_file(sandbox.root.join("concepts/quay.md"));
+            // A file this fresh would be looked at again by the server, in steps that vary in number.
+            std::thread::sleep(Duration::from_millis(25));
             bystander.data("reindex", json!({}));
             let note = || fs::read_to_string(sandbox.root.join(path)).ok();
             let (old, logged) = (note(), trail(&sandbox).len());
