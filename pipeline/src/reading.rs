@@ -8,6 +8,7 @@ mod text;
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use cap_std::fs::{Dir, OpenOptions};
@@ -42,6 +43,19 @@ pub struct Reading {
 
 /// Reads `found` from `dir`, the root of its work. The error says why the file is left out.
 pub fn read(dir: &Dir, found: &Found, settings: &Settings) -> Result<Reading, Notice> {
+    contained(&found.path, || read_whole(dir, found, settings))
+}
+
+/// One file that trips up a parser must not fail its work.
+fn contained<T>(path: &str, read: impl FnOnce() -> Result<T, Notice>) -> Result<T, Notice> {
+    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
+        let message =
+            "Inkdex's reader failed on it; save it in another format, and report the fault";
+        Err(Notice::new("READER_FAILED", message).at(path))
+    })
+}
+
+fn read_whole(dir: &Dir, found: &Found, settings: &Settings) -> Result<Reading, Notice> {
     let mut draft = draft(dir, found, settings).map_err(|notice| notice.at(&found.path))?;
     let (title, documents) = chapters::divide(found, &mut draft);
     Ok(Reading {
@@ -131,4 +145,13 @@ pub(crate) fn too_large(what: &str, limit: u64) -> Notice {
     let message =
         format!("{what} is over the limit of {} MiB; split it, or ignore it", limit >> 20);
     Notice::new("SOURCE_FILE_TOO_LARGE", message)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_readers_panic_is_a_problem_of_its_file() {
+        let problem = super::contained::<()>("a.md", || panic!("a parser's fault")).unwrap_err();
+        assert_eq!((&*problem.code, problem.path.as_deref()), ("READER_FAILED", Some("a.md")));
+    }
 }
