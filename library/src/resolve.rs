@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use inkdex_pipeline::{Format, Listing, discover, epub_title};
+use inkdex_pipeline::{Format, Listing, epub_title, sample};
 use inkdex_storage::Notice;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -66,7 +66,7 @@ impl Library {
             }
             let whole = Location::generic(path);
             let listing = LoadedConfig::default().reload(&whole.root).and_then(|config| {
-                discover(&whole.sources(&config), None).map_err(LibraryError::at(path))
+                sample(&whole.sources(&config), MOST_CANDIDATES + 1).map_err(LibraryError::at(path))
             });
             let listing = match listing {
                 // One root with bad settings, or on a drive that is gone, must not hide the others.
@@ -110,14 +110,10 @@ impl Library {
     }
 }
 
-/// Folders come before files, and one more than can be shown is enough.
-fn works_directly_in(root: &Path, listing: &Listing, hint: Option<Adapter>) -> Vec<Location> {
-    let paths = || listing.files.iter().map(|file| file.path.as_str());
-    let folders = paths().filter_map(|path| Some(path.split_once('/')?.0));
-    let mut seen = HashSet::new();
-    folders
-        .chain(paths().filter(|path| !path.contains('/')))
-        .filter(|name| seen.insert(*name))
+/// One more than can be shown is enough.
+fn works_directly_in(root: &Path, sample: &Listing, hint: Option<Adapter>) -> Vec<Location> {
+    let names = sample.files.iter().filter_map(|file| file.path.split('/').next());
+    names
         .filter_map(|name| dunce::canonicalize(root.join(name)).ok())
         .flat_map(|real| Location::all_at(&real, hint))
         .take(MOST_CANDIDATES + 1)

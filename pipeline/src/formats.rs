@@ -9,6 +9,7 @@ mod markup;
 pub(crate) mod plain;
 
 use inkdex_storage::{Note, Notice};
+use inkdex_text::paths::extension_of;
 
 use crate::ChapterPattern;
 use crate::chapters::{Mark, scan};
@@ -25,7 +26,7 @@ pub enum Format {
 impl Format {
     /// Going by the extension, in any case.
     pub fn of(path: &str) -> Option<Self> {
-        Some(match inkdex_text::numerals::lowercase_word(extension(path), &mut [0; 12]) {
+        Some(match inkdex_text::numerals::lowercase_word(extension_of(path), &mut [0; 12]) {
             b"txt" | b"text" => Self::Txt,
             b"md" | b"markdown" | b"mdown" | b"mkd" => Self::Markdown,
             b"epub" => Self::Epub,
@@ -33,10 +34,6 @@ impl Format {
             _ => return None,
         })
     }
-}
-
-fn extension(path: &str) -> &str {
-    path.rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
 /// A file's text, and what its format says about it.
@@ -84,7 +81,7 @@ impl Draft {
 
 /// Says so if `path` is a kind of book that Inkdex cannot read.
 pub(crate) fn unsupported(path: &str) -> Option<Notice> {
-    let extension = extension(path).to_ascii_lowercase();
+    let extension = extension_of(path).to_ascii_lowercase();
     let target = match extension.as_str() {
         "doc" | "odt" | "rtf" | "pages" | "wps" => "DOCX",
         "mobi" | "azw" | "azw3" | "fb2" => "EPUB",

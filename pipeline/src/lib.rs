@@ -11,7 +11,9 @@ mod split;
 mod update;
 
 pub use decode::{Decoded, decode};
-pub use discover::{Found, Listing, Sources, affects_other_files, discover, is_hidden, role_at};
+pub use discover::{
+    Found, Listing, Sources, affects_other_files, discover, is_hidden, role_at, sample,
+};
 pub use formats::{Format, markdown};
 pub use reading::{Reading, Slice, Text, epub_title, read, read_small};
 pub use settings::{ChapterPattern, EncodingName, FolderName, Glob, Kinds, Pattern, Settings};

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::{
     BlobId, Block, Document, DocumentKind, FileId, Note, Notice, Role, RowId, SegmentId, Stamp,
 };
-use inkdex_text::paths::folder_of;
+use inkdex_text::paths::{extension_of, folder_of};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FileEntry {
@@ -29,8 +30,8 @@ pub struct FileEntry {
     /// The label of its first chapter, if it has any.
     pub first_chapter: Option<crate::ChapterLabel>,
     /// Its passages, in reading order.
-    pub parts: Vec<Part>,
-    pub text_blobs: Vec<Range<BlobId>>,
+    pub parts: SmallVec<[Part; 1]>,
+    pub text_blobs: SmallVec<[Range<BlobId>; 1]>,
     /// The file could not be read, and `problems` says why.
     pub skipped: bool,
     /// Codes and messages.
@@ -60,10 +61,7 @@ impl FileEntry {
 
     /// The path of its book: the one it was put in, itself, or else its folder.
     pub fn book(&self) -> &str {
-        let is_epub = self
-            .path
-            .rsplit_once('.')
-            .is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("epub"));
+        let is_epub = extension_of(&self.path).eq_ignore_ascii_case("epub");
         match &self.role.book {
             Some(book) => book,
             None if is_epub || self.count_of(DocumentKind::Chapter) > 1 => &self.path,

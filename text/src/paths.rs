@@ -40,6 +40,10 @@ pub fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
+pub fn extension_of(path: &str) -> &str {
+    name_of(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
 pub fn name_of(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }

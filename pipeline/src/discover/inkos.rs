@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use inkdex_storage::{DocumentKind, Notice, Role};
 use inkdex_text::numerals;
+use inkdex_text::paths::{folder_of, name_of};
 use serde::Deserialize;
 
 use super::rules::Verdict;
@@ -28,7 +29,7 @@ pub(super) fn shapes_layout(path: &str) -> bool {
 
 /// Leaves out the copies that a 2.0 project keeps outside its books.
 pub(super) fn judge_project_folder(walk: &Walk, path: &str) -> Option<Verdict> {
-    let (parent, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let (parent, name) = (folder_of(path), name_of(path));
     if name == "revisions" && walk.dir.exists(child(parent, "work.json")) {
         return Some(Verdict::Ignored);
     }
@@ -57,7 +58,7 @@ fn json<T: for<'a> Deserialize<'a>>(walk: &Walk, path: &str) -> Option<T> {
 
 impl Book {
     pub(super) fn at(walk: &Walk, folder: &str, has: impl Fn(&str) -> bool) -> Option<Self> {
-        let (parent, name) = folder.rsplit_once('/').unwrap_or(("", folder));
+        let (parent, name) = (folder_of(folder), name_of(folder));
         let is_book = has("book.json") && (has("story") || has("chapters"))
             || name == "source" && is_novel(walk, parent)
             || folder.is_empty()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ignore::gitignore::Gitignore;
 use inkdex_storage::{Notice, Role};
-use inkdex_text::paths::name_of;
+use inkdex_text::paths::{folder_of, name_of};
 
 use super::inkos::{self, Book};
 use super::{Entry, Walk, child};
@@ -64,7 +64,7 @@ impl Rules {
             }
         }
         if rules.joined.is_none() {
-            let (parent, name) = folder.rsplit_once('/').unwrap_or(("", folder));
+            let (parent, name) = (folder_of(folder), name_of(folder));
             if walk.settings.joins(folder) {
                 rules.joined = Some(folder.to_owned());
             } else if volume_of_folder(name).is_some() || is_numbered_part(parent, name) {

@@ -17,9 +17,11 @@ fn build(index: &Index, texts: &[String], limits: Limits) {
         for (number, texts) in texts.chunks(1_000).enumerate() {
             let id = outbox.put_detail(&FileDetail::default())?;
             let mut file = FileEntry { id, path: number.to_string(), ..FileEntry::default() };
+            let mut parts = Vec::new();
             for text in texts {
-                inverter.add(&Passage { text, following: None, names: "" }, &mut file.parts)?;
+                inverter.add(&Passage { text, following: None, names: "" }, &mut parts)?;
             }
+            file.parts = parts.into();
             outbox.stage(&file)?;
         }
         inverter.flush()?;

@@ -1,4 +1,4 @@
-use inkdex_pipeline::{Sources, discover};
+use inkdex_pipeline::{Sources, discover, sample};
 
 use crate::common::{Work, codes};
 
@@ -139,4 +139,12 @@ fn a_pipe_is_refused_without_waiting_even_if_it_was_a_file_when_listed() {
         (work.paths(), codes(&work.list().problems)),
         (vec!["b.txt".into()], vec!["NOT_A_REGULAR_FILE"])
     );
+}
+
+#[test]
+fn a_sample_has_one_source_of_each_folder_and_then_the_loose_ones() {
+    let work = work(&["a.md", "b.md", "c/x.png", "d/x.png", "d/e/1.md", "d/e/2.md", "f/1.md"]);
+    let paths = |most| sample(&work.sources(), most).unwrap().files.into_iter().map(|it| it.path);
+    assert_eq!(Vec::from_iter(paths(9)), ["d/e/1.md", "f/1.md", "a.md", "b.md"]);
+    assert_eq!(Vec::from_iter(paths(1)), ["d/e/1.md"]);
 }
