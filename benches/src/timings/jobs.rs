@@ -236,7 +236,7 @@ impl<'a> Asker<'a> {
             (
                 "wiki search, one folder and tag",
                 "search",
-                json!({"query": question, "folder": folder, "tag": tag}),
+                json!({"query": commonest, "folder": folder, "tag": tag}),
             ),
             (
                 "wiki search, a tag that no note has",
