@@ -6,7 +6,7 @@ use std::path::Path;
 use inkdex_library::query::{Exploration, ExploreRequest, Operation};
 
 use crate::between;
-use crate::evidence::{from_here, write_item};
+use crate::evidence::{from_here, list_books, write_item};
 use crate::failure::Failure;
 use crate::output::{DETAIL, counted, show};
 use crate::progress::Bar;
@@ -56,7 +56,9 @@ fn describe(
     found: &Exploration,
 ) -> io::Result<()> {
     found.results.iter().try_for_each(|item| write_item(text, root, item))?;
-    if found.results.is_empty() && !found.ambiguous.is_empty() {
+    if found.ambiguous.iter().any(|item| item.kind == "book") {
+        list_books(text, &found.ambiguous)?;
+    } else if found.results.is_empty() && !found.ambiguous.is_empty() {
         writeln!(text, "No exact match. The nearest:\n")?;
         found.ambiguous.iter().try_for_each(|item| write_item(text, root, item))?;
     }

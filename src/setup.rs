@@ -19,8 +19,8 @@ use crate::serve::Offer;
 
 #[derive(clap::Args)]
 #[command(mut_arg("roots", |roots| roots.help(
-    "The folders that the writing tools may read [default, with no --wiki: WRITING_MCP_ROOTS, or \
-     else this folder]"
+    "The folders that the writing tools may read [default: WRITING_MCP_ROOTS, or else, with no \
+     vault, this folder]"
 )))]
 pub struct Arguments {
     /// The program that is to use Inkdex

@@ -167,6 +167,9 @@ impl Work {
                 let report = update(&work.index, &sources, &options)?;
                 work.untold.lock().extend(report.repair.clone().filter(|_| !is_asked_for));
                 work.settle(&backlog, &report);
+                if rebuild || compact {
+                    work.engine.drop_kept_casts();
+                }
                 if compact {
                     inkdex_pipeline::compact(&work.index, progress)?;
                 }

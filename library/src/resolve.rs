@@ -65,8 +65,10 @@ impl Library {
                 continue;
             }
             let whole = Location::generic(path);
+            // The hint passes most folders over, so none may be left out before it.
+            let most = if hint == Some(Adapter::Inkos) { usize::MAX } else { MOST_CANDIDATES + 1 };
             let listing = LoadedConfig::default().reload(&whole.root).and_then(|config| {
-                sample(&whole.sources(&config), MOST_CANDIDATES + 1).map_err(LibraryError::at(path))
+                sample(&whole.sources(&config), most).map_err(LibraryError::at(path))
             });
             let listing = match listing {
                 // One root with bad settings, or on a drive that is gone, must not hide the others.

@@ -80,6 +80,9 @@ pub(crate) fn divide(found: &Found, draft: &mut Draft) -> (String, Vec<(u64, Doc
         return whole(DocumentKind::Document, title, None);
     }
     let label = label(found, name, opening.as_ref().map(|(_, printed)| *printed), draft);
+    let is_bare = name.is_some_and(|name| name.bare) && !stem.starts_with('0');
+    let label =
+        ChapterLabel { doubtful: is_bare && opening.is_none() && !is_among_chapters, ..label };
     let title = opening.filter(|_| draft.title.is_none()).map_or(title, |(heading, _)| heading);
     whole(DocumentKind::Chapter, title, Some(label))
 }
@@ -100,7 +103,7 @@ fn label(
         number: number.or(draft.note.as_ref().and_then(|note| note.chapter)),
         volume: volume.or(printed.and_then(|name| name.volume)).or_else(folder),
         prologue,
-        made_up: false,
+        ..ChapterLabel::default()
     }
 }
 

@@ -10,8 +10,8 @@ use std::mem::take;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use inkdex_storage::{Outbox, Part, SegmentBuilder, SegmentWriter, StorageError};
-use inkdex_text::{TokenKind, Tokens, ending_term, fold_into, scan, tokens};
+use inkdex_storage::{Note, Outbox, Part, SegmentBuilder, SegmentWriter, StorageError};
+use inkdex_text::{TokenKind, Tokens, ending_term, fold_into, label_terms, scan, tokens};
 
 use grams::Grams;
 use words::Words;
@@ -31,6 +31,8 @@ pub(crate) struct Passage<'a> {
     pub following: Option<char>,
     /// Its heading and other names, indexed apart so that they can weigh more.
     pub names: &'a str,
+    /// The note that it opens, whose type and tags are indexed for filters.
+    pub note: Option<&'a Note>,
 }
 
 /// What one worker may take, and can expect.
@@ -99,6 +101,10 @@ impl<'a> Inverter<'a> {
                     _ => open.words.add_heading_word(&self.folded[token.range]),
                 }
             }
+        }
+        if let Some(Note { kind, tags, .. }) = passage.note {
+            let labels = label_terms(kind.as_deref(), tags.iter().map(String::as_str));
+            labels.for_each(|label| open.words.add_term(&label));
         }
         open.words.add_term(&ending);
         open.words.end_passage();

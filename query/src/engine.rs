@@ -34,6 +34,11 @@ impl Engine {
         Self { stories: Stories::kept_in(private_folder), ..self }
     }
 
+    /// Deletes what is kept there, which may hold names from text that is gone.
+    pub fn drop_kept_casts(&self) {
+        self.stories.clear_shelf();
+    }
+
     /// Sets the corrections to each book's cast, from the next query on.
     pub fn configure(&self, settings: &StorySettings) {
         self.stories.configure(settings);

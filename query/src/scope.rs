@@ -17,7 +17,7 @@ pub(crate) struct Scope<'a> {
     pub files: Range<usize>,
     /// A path was given, so of books that lie inside one another it chooses the outer.
     is_named: bool,
-    /// With `untilChapter`: the visible passages of each file that has any, in reading order.
+    /// If some are hidden: the visible passages of each file that has any, in reading order.
     visible: Option<Vec<(usize, Range<usize>)>>,
     pub passages: Cow<'a, Selection>,
     pub notices: Vec<Notice>,
@@ -51,27 +51,50 @@ impl<'a> View<'a> {
         path: Option<&str>,
         until_chapter: Option<u32>,
     ) -> Result<Result<Scope<'a>, SeveralBooks>, QueryError> {
-        let files = self.files_at(path.unwrap_or_default())?;
-        let mut scope = Scope {
-            files,
-            is_named: path.is_some_and(|path| !path.is_empty()),
-            ..Scope::whole(self.snapshot)
-        };
+        match until_chapter {
+            Some(_) => self.scope_of_book(path, until_chapter),
+            None => Ok(Ok(self.numbered(self.folder_scope(path)?))),
+        }
+    }
+
+    /// As [`Self::scope`], but a book's own path leaves out the books that lie in its folder.
+    pub(crate) fn scope_of_book(
+        &self,
+        path: Option<&str>,
+        until_chapter: Option<u32>,
+    ) -> Result<Result<Scope<'a>, SeveralBooks>, QueryError> {
+        let mut scope = self.folder_scope(path)?;
+        if let [book] = self.books_meant(&scope)[..]
+            && self.books_among(scope.files.clone()).len() > 1
+        {
+            let own = self.files_serving(&self.books.all()[book]);
+            let visible = scope.visible().filter(|(file, _)| own.binary_search(file).is_ok());
+            scope.visible = Some(visible.collect());
+        }
         if let Some(position) = until_chapter {
             match self.one_book(&scope)? {
                 Ok(book) => self.cut(&mut scope, book, position)?,
                 Err(several) => return Ok(Err(several)),
             }
         }
+        Ok(Ok(self.numbered(scope)))
+    }
+
+    fn folder_scope(&self, path: Option<&str>) -> Result<Scope<'a>, QueryError> {
+        Ok(Scope {
+            files: self.files_at(path.unwrap_or_default())?,
+            is_named: path.is_some_and(|path| !path.is_empty()),
+            ..Scope::whole(self.snapshot)
+        })
+    }
+
+    /// Works out `passages` from what is visible.
+    fn numbered(&self, mut scope: Scope<'a>) -> Scope<'a> {
         if scope.visible.is_some() || scope.files.len() < self.snapshot.files().len() {
-            scope.passages = Cow::Owned(
-                scope
-                    .visible()
-                    .flat_map(|(file, passages)| self.snapshot.numbers(file, passages))
-                    .collect(),
-            );
+            let numbers = |(file, passages)| self.snapshot.numbers(file, passages);
+            scope.passages = Cow::Owned(scope.visible().flat_map(numbers).collect());
         }
-        Ok(Ok(scope))
+        scope
     }
 
     /// Takes a path as results give it, or as people type it.
@@ -165,7 +188,7 @@ impl<'a> View<'a> {
     fn cut(&self, scope: &mut Scope, book: &Book, position: u32) -> Result<(), QueryError> {
         let (last_file, last) = self.chapter_at(book, position.min(book.positions().end - 1))?;
         let (mut visible, mut withheld) = (Vec::new(), 0);
-        for file in scope.files.clone() {
+        for (file, _) in scope.visible() {
             let entry = &self.snapshot.files()[file];
             let chapters = entry.count_of(DocumentKind::Chapter);
             let sheets = entry.document_count() - chapters - entry.count_of(DocumentKind::Document);

@@ -12,6 +12,9 @@ use super::client::Shape;
 const BOM: char = '\u{feff}';
 /// An entry with one of these is of a remote server, and a command beside it would spoil it.
 const REMOTE_KEYS: [&str; 3] = ["url", "serverUrl", "httpUrl"];
+/// JavaScript writes half of a surrogate pair where a string was cut in an emoji, and the parser
+/// refuses that. Each mask is valid wherever its escape is.
+const SURROGATE_MASKS: [(&str, &str); 2] = [("\\ud", "\\/\u{fdd0}"), ("\\uD", "\\/\u{fdd1}")];
 
 /// Comments and trailing commas, and none of the looser forms that no client reads.
 const JSONC: ParseOptions = ParseOptions {
@@ -61,7 +64,10 @@ impl Entry {
     }
 
     fn merged_into_json(&self, text: &str, list: &str, is_typed: bool) -> Result<String, Unfit> {
-        let file = CstRootNode::parse(text, &JSONC)?;
+        let masks = SURROGATE_MASKS.iter().filter(|(_, mask)| !text.contains(mask));
+        let masked =
+            masks.clone().fold(text.to_owned(), |text, (half, mask)| text.replace(half, mask));
+        let file = CstRootNode::parse(&masked, &JSONC)?;
         let top = file.object_value_or_create().ok_or(Unfit::NoMap("it".into()))?;
         let entry = json_object(&json_object(&top, list)?, &self.name)?;
         self.refuse_remote(|key| entry.get(key).is_some())?;
@@ -73,7 +79,7 @@ impl Entry {
         if let Some((name, value)) = &self.variable {
             set_json(&json_object(&entry, "env")?, name, value.into());
         }
-        Ok(file.to_string())
+        Ok(masks.fold(file.to_string(), |text, (half, mask)| text.replace(mask, half)))
     }
 
     fn merged_into_toml(&self, text: &str, list: &str) -> Result<String, Unfit> {

@@ -55,6 +55,15 @@ pub fn variable() -> Result<Option<(&'static str, String)>, Failure> {
 
 /// Clients hide why a server did not start, so that is found out now. No index is left behind.
 fn tried_out(specs: &[VaultSpec]) -> Result<Vaults, Failure> {
+    for file in specs.iter().filter_map(|spec| spec.index_file.as_ref()) {
+        let mut folders = file.ancestors().skip(1);
+        if let Some(obstacle) = folders.find(|folder| folder.is_file()) {
+            let obstacle = obstacle.display();
+            return Err(Failure::failed(format!(
+                "{obstacle} is no folder; give another --index-db"
+            )));
+        }
+    }
     let scratch = tempfile::tempdir()?;
     let homes = Homes { indexes: Some(scratch.path().into()), ..Homes::default() };
     let specs = specs.iter().map(|spec| VaultSpec { index_file: None, ..spec.clone() });

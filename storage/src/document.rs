@@ -47,6 +47,8 @@ pub struct ChapterLabel {
     pub prologue: bool,
     /// The text had no headings, so the splitter cut it into parts of bounded size.
     pub made_up: bool,
+    /// Only a number in its file's name says that it is a chapter, and that may be a catalogue's.
+    pub doubtful: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -82,3 +82,14 @@ fn a_books_listed_path_chooses_it_though_another_lies_inside() {
         assert_eq!(all["metrics"]["candidateCount"], 2401);
     }
 }
+
+#[test]
+fn a_rebuild_or_a_compaction_leaves_no_names_behind() {
+    let sandbox = Sandbox::with_files(&[("a.txt", &novel("Nora"))]);
+    for option in ["--rebuild", "--compact"] {
+        cast(&sandbox, &[]);
+        assert_eq!(kept(&sandbox).len(), 1);
+        sandbox.json(&["index", ".", option]);
+        assert_eq!(kept(&sandbox).len(), 0);
+    }
+}

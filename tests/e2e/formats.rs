@@ -46,3 +46,39 @@ fn a_catalogues_number_makes_no_chapter_of_its_folder() {
         ["11_fog", "12_gull", "13_tide", "sparse", "01_a", "tale", "41_hollow", "932_fall"];
     assert_eq!(pluck(&books, "/title"), titles);
 }
+
+#[test]
+fn chapters_stay_one_book_however_their_files_are_numbered() {
+    let sandbox = Sandbox::with_files(&[
+        ("dated/20261230-arrival.md", "# Chapter 1\nfog"),
+        ("dated/20270102-storm.md", "# Chapter 2\nsalt"),
+        ("dated/20270220-wreck.md", "# Chapter 3\ntar"),
+        ("padded/001.md", "gull"),
+        ("padded/999-epilogue.md", "tern"),
+        ("spaced/chapters/101.md", "rope"),
+        ("spaced/chapters/305.md", "oil"),
+    ]);
+    let books = sandbox.json(&["index", "."])["books"].take();
+    assert_eq!(pluck(&books, "/path"), ["dated", "padded", "spaced/chapters"]);
+}
+
+#[test]
+fn the_outer_of_two_books_is_chosen_without_the_inner() {
+    let sandbox = Sandbox::with_files(&[
+        ("saga/ch1.md", "The lantern is lit."),
+        ("saga/ch2.md", "The lantern burns."),
+        ("saga/sequel/ch1.md", "The lantern is lost."),
+        ("saga/sequel/afterthoughts.md", "The lantern, the lantern."),
+    ]);
+    let paths = |key, words: &str| {
+        let words: Vec<_> = words.split(' ').chain(["--path", "saga"]).collect();
+        let found = sandbox.json(&words);
+        let mut paths: Vec<String> =
+            pluck(&found[key], "/evidence/relativePath").into_iter().map(String::from).collect();
+        paths.sort();
+        paths
+    };
+    assert_eq!(paths("results", "search . lantern").len(), 4);
+    assert_eq!(paths("results", "search . lantern --until-chapter 1"), ["saga/ch1.md"]);
+    assert_eq!(paths("blocks", "context . lantern"), ["saga/ch1.md", "saga/ch2.md"]);
+}

@@ -94,6 +94,18 @@ fn inkos_projects_resolve_to_their_books() {
 }
 
 #[test]
+fn a_hint_finds_its_book_behind_any_number_of_other_works() {
+    let sandbox = Sandbox::with_files(&[
+        ("zz/inkos.json", "{}"),
+        ("zz/books/last/book.json", r#"{"title": "The Last Book"}"#),
+        ("zz/books/last/chapters/0001_Fog.md", "# Chapter 1: Fog\nfog"),
+    ]);
+    (0..105).for_each(|number| sandbox.write(&format!("plain-{number}/a.md"), "A tern."));
+    let found = sandbox.serve().data("writing_resolve", json!({"adapterHint": "inkos"}));
+    assert_eq!(pluck(&found["candidates"], "/title"), ["The Last Book"]);
+}
+
+#[test]
 fn a_ref_outlives_the_process_but_not_its_root() {
     let sandbox = Sandbox::with_files(&[("a/deep/1.md", "A heron."), ("b/1.md", "A tern.")]);
     let work = sandbox.serve().resolve("a/deep");

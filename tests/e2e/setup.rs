@@ -140,6 +140,15 @@ fn json_keeps_its_comments_order_numbers_and_indentation() {
 }
 
 #[test]
+fn json_keeps_half_of_an_emoji() {
+    let (sandbox, history) = (sandbox(), r#""history": ["cut \ud83d", "\\ud", "\uD83D\uDE00"]"#);
+    sandbox.write("settings", format!("{{{history}}}"));
+    setup(&sandbox, &["claude-code", "books", "--write", "--file", "settings"]);
+    let after = sandbox.read("settings");
+    assert!(after.contains(history) && after.contains("mcpServers"), "{after}");
+}
+
+#[test]
 fn toml_keeps_its_comments_and_its_other_tables() {
     let (head, tail) =
         ("# Mine\nmodel   = 'a' # b\n\n[mcp_servers.other]\ncommand = \"x\"\n", "\n[tui]\nx = 1\n");
@@ -315,6 +324,7 @@ fn a_server_that_would_not_start_is_not_set_up() {
         (&["missing"][..], "ENOENT"),
         (&["--wiki", "notes/b.md"], "ENOENT"),
         (&["--wiki", "a=notes", "--wiki", "a=books"], "VAULT_NAME_TAKEN"),
+        (&["--wiki", "notes", "--index-db", "notes/b.md/x/index.db"], "is no folder"),
     ] {
         let output = sandbox.run(&[&["setup", "cursor", "--write"], arguments].concat());
         assert!(output.status == 1 && output.stderr.contains(code), "{}", output.stderr);

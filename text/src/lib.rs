@@ -19,7 +19,8 @@ pub use phrase::{Phrase, PhraseMatch, Strictness};
 pub use scan::{Tokens, leading_gram, scan};
 pub use sentence::{ends_sentence, sentence_starts};
 pub use term::{
-    Token, TokenKind, ending_term, heading_term, irregular_forms, terms, tokens, word_term,
+    Token, TokenKind, ending_term, heading_term, irregular_forms, label_terms, terms, tokens,
+    word_term,
 };
 
 pub mod numerals;

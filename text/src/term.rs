@@ -6,6 +6,7 @@ use std::ops::Range;
 use frostem::{Algorithm, Stemmer};
 
 use crate::irregular::{IRREGULAR, plain_form};
+use crate::paths::name_key;
 use crate::scan::{Tokens, scan};
 use crate::{Class, fold};
 
@@ -91,6 +92,22 @@ pub fn irregular_forms(term: &str) -> impl Iterator<Item = &'static str> {
 /// The term under which `term` is indexed a second time when it is in a title or heading.
 pub fn heading_term(term: &str) -> String {
     ["\u{1}", term].concat()
+}
+
+/// The terms under which a note's first passage is indexed for its type and its tags. A note that
+/// passes a filter has all the terms of that filter, and few others do.
+pub fn label_terms<'a>(
+    kind: Option<&'a str>,
+    tags: impl IntoIterator<Item = &'a str>,
+) -> impl Iterator<Item = String> {
+    let names = tags.into_iter().flat_map(|tag| tag.split(['/', '\\']));
+    let tags = names.filter(|name| !matches!(*name, "" | ".")).map(|name| ('\u{3}', name));
+    kind.map(|kind| ('\u{4}', kind)).into_iter().chain(tags).map(|(mark, name)| {
+        let mut term = name_key(name);
+        term.truncate(term.floor_char_boundary(LONGEST_TERM));
+        term.insert(0, mark);
+        term
+    })
 }
 
 /// The term under which a passage is indexed for how it ends: in which punctuation, if any. A

@@ -210,12 +210,12 @@ impl Wiki {
         let Ok(reading) = inkdex_pipeline::read(&self.dir, &found, &self.sources.settings) else {
             return Err(WikiError::ReadOnly { path, reason: "it does not read as text" });
         };
-        // A wiki's page about a chapter is told from the chapter by its front matter. A long log
-        // has none, and divides as a book does.
-        let is_page = reading.note.is_some_and(|note| note.has_key("tags") || note.has_key("id"))
-            || self.settings.catalogues.contains(&path);
-        let is_chapter =
-            reading.documents.iter().any(|(_, part)| part.kind == DocumentKind::Chapter);
+        // A wiki's page about a chapter is told from the chapter by its front matter.
+        let is_page = reading.note.is_some_and(|note| note.has_key("tags") || note.has_key("id"));
+        // A long log divides as a book does, but its parts bear no numbers.
+        let is_catalogue = self.settings.catalogues.contains(&path);
+        let mut chapters = reading.documents.iter().filter_map(|(_, part)| part.chapter.as_ref());
+        let is_chapter = chapters.any(|label| !is_catalogue || label.number.is_some());
         if is_chapter && !is_page && !self.settings.write_chapters {
             return Err(chapter(path));
         }

@@ -173,7 +173,8 @@ impl Mender<'_> {
         let kind = match page.properties.get("type") {
             _ if self.lacks(page, "type") => folder_of(&self.file.path).rsplit('/').find_map(named),
             Some(Value::Text(old))
-                if self.rules.applies(Rule::Type) && !self.rules.types.contains(old) =>
+                if self.rules.applies(Rule::Type)
+                    && !self.rules.types.iter().any(|kind| kind == old.trim()) =>
             {
                 named(old.trim())
             }
@@ -191,7 +192,8 @@ impl Mender<'_> {
         // Dendron cannot read its notes without their timestamps.
         let is_needed = dates::epoch(old).is_some()
             && (self.resolver.dialect() == Dialect::Dendron || page.properties.get("id").is_some());
-        dates::mended(old).filter(|day| day != old && !is_needed && self.rules.applies(Rule::Date))
+        dates::mended(old)
+            .filter(|day| day != old.trim() && !is_needed && self.rules.applies(Rule::Date))
     }
 
     fn with_heading(&self, page: &Page) -> Option<Page> {

@@ -178,7 +178,12 @@ pub(super) fn documents(cuts: Vec<Cut>, title: &str, first_text: u64) -> Vec<(u6
                 format!("section-{unnumbered}")
             }
         };
-        let chapter = Some(ChapterLabel { number, volume: Some(volume), prologue, made_up: false });
+        let chapter = Some(ChapterLabel {
+            number,
+            volume: Some(volume),
+            prologue,
+            ..ChapterLabel::default()
+        });
         let piece = pieces.unique(piece);
         documents.push((
             start,

@@ -19,7 +19,8 @@ fn build(index: &Index, texts: &[String], limits: Limits) {
             let mut file = FileEntry { id, path: number.to_string(), ..FileEntry::default() };
             let mut parts = Vec::new();
             for text in texts {
-                inverter.add(&Passage { text, following: None, names: "" }, &mut parts)?;
+                inverter
+                    .add(&Passage { text, following: None, names: "", note: None }, &mut parts)?;
             }
             file.parts = parts.into();
             outbox.stage(&file)?;

@@ -64,10 +64,9 @@ impl SliceOfFile<'_> {
         for range in ranges() {
             let after = &text[range.end..text.floor_char_boundary(range.end + BLOCK_BYTES)];
             let following = if self.is_hard_break(range.end) { None } else { leading_gram(after) };
-            inverter.add(
-                &Passage { names: &self.names(range.clone()), text: &text[range], following },
-                &mut parts,
-            )?;
+            let note = self.reading.note.as_ref().filter(|_| self.offset(range.start) == 0);
+            let names = &self.names(range.clone());
+            inverter.add(&Passage { text: &text[range], following, names, note }, &mut parts)?;
         }
         watch.lap(Stage::Invert);
         Ok(Extract { end: self.offset(text.len()), passages, fingerprints, blocks, blobs, parts })

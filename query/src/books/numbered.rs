@@ -15,8 +15,8 @@ const LONGEST_STEP: u64 = 100;
 #[derive(Default)]
 struct Numbered<'a> {
     books: usize,
-    /// The files that have a single chapter, each with its number.
-    chapters: Vec<(u64, &'a str)>,
+    /// The files that nothing else shows to be chapters, each with its number.
+    doubtful: Vec<(u64, &'a str)>,
 }
 
 /// The paths of the one-chapter files that are books of their own.
@@ -31,20 +31,20 @@ pub(super) fn shelved(catalog: &Catalog) -> HashSet<&str> {
         let folder = folders.entry(folder_of(&file.path)).or_default();
         if file.book() == file.path {
             folder.books += 1;
-        } else {
-            folder.chapters.push((number, &file.path));
+        } else if file.first_chapter.as_ref().is_some_and(|label| label.doubtful) {
+            folder.doubtful.push((number, &file.path));
         }
     }
     let shelves = folders.into_values().filter(Numbered::is_shelf);
-    shelves.flat_map(|shelf| shelf.chapters).map(|(_, path)| path).collect()
+    shelves.flat_map(|shelf| shelf.doubtful).map(|(_, path)| path).collect()
 }
 
 impl Numbered<'_> {
     fn is_shelf(&self) -> bool {
         // Reading order is the order of the numbers.
-        let steps = || self.chapters.windows(2).map(|pair| pair[1].0.abs_diff(pair[0].0));
+        let steps = || self.doubtful.windows(2).map(|pair| pair[1].0.abs_diff(pair[0].0));
         let long_steps = steps().filter(|&step| step > LONGEST_STEP).count();
-        let is_even = self.chapters.iter().all(|(number, _)| number % 10 == 0);
-        self.books > self.chapters.len() || long_steps * 2 > steps().count() && !is_even
+        let is_even = self.doubtful.iter().all(|(number, _)| number % 10 == 0);
+        self.books > self.doubtful.len() || long_steps * 2 > steps().count() && !is_even
     }
 }

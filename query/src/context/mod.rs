@@ -24,7 +24,7 @@ const BOOKS_LISTED: usize = 20;
 
 impl View<'_> {
     pub(crate) fn context(&self, request: &ContextRequest) -> Result<Packet, QueryError> {
-        let scope = match self.scope(request.path.as_deref(), request.until_chapter)? {
+        let scope = match self.scope_of_book(request.path.as_deref(), request.until_chapter)? {
             Ok(scope) => scope,
             Err(several) => return self.packet_of_books(&several, request),
         };

@@ -41,9 +41,20 @@ impl<'a> Ranking<'a> {
         scope: &'a Selection,
         expected: usize,
     ) -> Result<Self, QueryError> {
+        Self::among(view, query, scope, scope, expected)
+    }
+
+    /// Ranks only the `eligible` passages, by the statistics of all of `scope`.
+    pub fn among(
+        view: &'a View<'a>,
+        query: &'a Query,
+        scope: &'a Selection,
+        eligible: &'a Selection,
+        expected: usize,
+    ) -> Result<Self, QueryError> {
         let weighed = Weighed::new(view.snapshot, query, scope)?;
         let mut first_pass =
-            FirstPass::new(view, query, &weighed, scope, expected.max(WITH_CHAPTER))?;
+            FirstPass::new(view, query, &weighed, eligible, expected.max(WITH_CHAPTER))?;
         let best = std::iter::from_fn(|| first_pass.next().transpose()).take(WITH_CHAPTER);
         let mut best: Vec<_> = best.collect::<Result<_, _>>()?;
         let (marker, (feedback, reranked, marked)) =

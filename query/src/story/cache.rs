@@ -56,6 +56,10 @@ impl Stories {
         Self { shelf: Some(Shelf::within(private_folder)), ..Self::default() }
     }
 
+    pub fn clear_shelf(&self) {
+        self.shelf.iter().for_each(Shelf::clear);
+    }
+
     pub fn configure(&self, settings: &StorySettings) {
         let mut kept = self.kept.lock();
         if *kept.settings != *settings {
@@ -152,7 +156,7 @@ impl View<'_> {
     }
 
     /// A book's own files, and the sheets and notes whose nearest folder with a book in it holds this one.
-    fn files_serving(&self, book: &Book) -> Vec<usize> {
+    pub(crate) fn files_serving(&self, book: &Book) -> Vec<usize> {
         let books = self.books.all().iter().filter(|book| book.chapters > 0);
         let homes: HashSet<&str> =
             books.flat_map(|book| folders_above(&book.path).chain([&*book.path])).collect();

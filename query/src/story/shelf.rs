@@ -56,6 +56,11 @@ impl Shelf {
         _ = self.write(slot, value).and_then(|()| self.sweep(books));
     }
 
+    pub fn clear(&self) {
+        // This removes a link, and not what it leads to.
+        _ = fs::remove_dir_all(&self.folder);
+    }
+
     fn write(&self, slot: Slot, value: &impl Serialize) -> io::Result<()> {
         // Not with its parents: if the private folder is gone, it would not be private.
         _ = fs::create_dir(&self.folder);

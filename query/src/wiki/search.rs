@@ -1,9 +1,11 @@
 //! The work's own ranking, with each note counted once, at its best passage.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::HashSet;
-use inkdex_storage::{Note, Notice, Snapshot};
+use inkdex_storage::{Catalog, Note, Notice, Selection, Snapshot};
+use inkdex_text::label_terms;
 use inkdex_text::paths::{covers, name_key};
 use serde::Serialize;
 
@@ -42,6 +44,33 @@ impl NoteFilter {
             && is(&self.author, &note.author)
             && self.tag.as_ref().is_none_or(has_tag)
     }
+
+    /// The passages of `within` whose notes may pass, as far as the index can tell.
+    fn candidates<'a>(
+        &self,
+        snapshot: &Snapshot,
+        within: &'a Selection,
+    ) -> Result<Cow<'a, Selection>, QueryError> {
+        let mut candidates = Cow::Borrowed(within);
+        if let Some(folder) = &self.folder {
+            let files = snapshot.files().iter().enumerate();
+            let inside = files.filter(|(_, file)| covers(folder, &file.path));
+            let passages = inside.flat_map(|(file, _)| snapshot.numbers(file, 0..usize::MAX));
+            candidates = Cow::Owned(within.intersect(&passages.collect()));
+        }
+        let tag = self.tag.as_deref().map(|tag| tag.trim_start_matches('#'));
+        let mut openings = None;
+        for term in label_terms(self.kind.as_deref(), tag) {
+            let among = openings.as_ref().unwrap_or(&*candidates);
+            openings = Some(snapshot.postings(&term)?.select(among)?);
+        }
+        Ok(openings.map_or(candidates, |openings| Cow::Owned(whole_notes(snapshot, &openings))))
+    }
+}
+
+/// Every passage of the notes that have one of `passages`.
+fn whole_notes(catalog: &Catalog, passages: &Selection) -> Selection {
+    passages.iter().flat_map(|at| catalog.numbers(catalog.place(at).file, 0..usize::MAX)).collect()
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -80,23 +109,20 @@ impl<'a> NoteHits<'a> {
             let notices = nothing_to_match().diagnostics;
             return Ok(Self { view, query, weights: Vec::new(), hits: Vec::new(), notices });
         }
-        let mut allowed = std::borrow::Cow::Borrowed(snapshot.live());
+        let mut allowed = Cow::Borrowed(snapshot.live());
         for term in &query.excluded_terms {
             // An excluded word rules out the whole note, not just the passage that has it.
             let holders = snapshot.postings(term)?.select(&allowed)?;
-            let notes = holders
-                .iter()
-                .flat_map(|at| snapshot.numbers(snapshot.place(at).file, 0..usize::MAX));
-            allowed = std::borrow::Cow::Owned(allowed.without(&notes.collect()));
+            allowed = Cow::Owned(allowed.without(&whole_notes(snapshot, &holders)));
         }
-        let mut ranking = Ranking::new(&view, &query, &allowed, 3 * count)?;
+        let eligible = filter.candidates(snapshot, &allowed)?;
+        let mut ranking = Ranking::among(&view, &query, &allowed, &eligible, 3 * count)?;
         let (mut seen, mut hits) = (HashSet::default(), Vec::new());
         while hits.len() < count
             && let Some(hit) = ranking.next()?
         {
             let file = &snapshot.files()[hit.place.file];
             if seen.insert(hit.place.file)
-                && filter.admits_path(&file.path)
                 && snapshot.detail(file)?.note.as_ref().is_some_and(|note| filter.admits(note))
             {
                 hits.push(hit);

@@ -55,11 +55,15 @@ fn any_query_finds_its_text_or_says_why_not() {
 
 #[test]
 fn filters_apply_before_the_best_are_cut() {
-    let rare =
-        "---\ntype: runbook\nauthor: crew\n---\nOne tide among very many other words. #sea/north\n";
-    let (sandbox, mut client) = vault(&[("b/x.md", rare), ("b2/x.md", "tide")]);
+    let rare = "---\ntype: runbook\nauthor: crew\n---\nFog.\n\n## Later\n\nOne tide among very many other words. #sea/north\n";
+    let (sandbox, mut client) = vault(&[("b/x.md", rare), ("b2/x.md", "tide #north/sea")]);
     (0..500).for_each(|number| sandbox.write(&format!("a/{number}.md"), "tide tide"));
-    for filter in [json!({"folder": "b"}), json!({"tag": "#Sea"}), json!({"type": "runbook"})] {
+    for filter in [
+        json!({"folder": "b"}),
+        json!({"tag": "#Sea"}),
+        json!({"type": "Runbook"}),
+        json!({"folder": "B", "tag": "sea/North", "type": "runbook"}),
+    ] {
         assert_eq!(client.paths("list_notes", filter.clone(), "notes"), ["b/x.md"]);
         assert_eq!(
             client.paths("search", super::with(filter, json!({"query": "tide"})), "results"),

@@ -284,13 +284,24 @@ fn every_write_is_logged_and_can_be_undone() {
 
 #[test]
 fn a_log_stays_writable_however_long_it_grows() {
-    let days =
-        (0..1_500).map(|day| format!("## Day of tide {day}\n\nThe lamp was lit at dusk.\n\n"));
-    let long = format!("# Log\n\n{}", days.collect::<String>());
-    let (_sandbox, mut client) = vault(&[("log.md", &long), ("novel.md", &long)]);
+    let long = |heading: fn(u32) -> String| {
+        let days =
+            (1..1_500).map(|day| format!("## {}\n\nThe lamp was lit at dusk.\n\n", heading(day)));
+        format!("# Log\n\n{}", days.collect::<String>())
+    };
+    let (titled, dated, novel) = (
+        long(|day| format!("Day of tide {day}")),
+        long(|day| format!("{}-01-{:02}", 1970 + day / 28, 1 + day % 28)),
+        long(|day| format!("Chapter {day}")),
+    );
     let append = |path| json!({"path": path, "section_title": "Today", "content": "Fog."});
-    assert_eq!(client.data("append_section", append("log.md"))["changed"], true);
-    assert_eq!(client.refusal("append_section", append("novel.md")), "READ_ONLY");
+    for log in [&titled, &dated] {
+        let (_sandbox, mut client) =
+            vault(&[("log.md", log), ("novel.md", &titled), ("index.md", &novel)]);
+        assert_eq!(client.data("append_section", append("log.md"))["changed"], true);
+        assert_eq!(client.refusal("append_section", append("novel.md")), "READ_ONLY");
+        assert_eq!(client.refusal("append_section", append("index.md")), "READ_ONLY");
+    }
 }
 
 #[test]
