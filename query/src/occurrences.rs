@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use inkdex_storage::{Catalog, PassageNumber, Place, Selection};
+use inkdex_storage::{Catalog, FileDetail, Keeping, PassageNumber, Place, Selection, TextReader};
 use inkdex_text::{Folded, Phrase, PhraseMatch, fold, fold_into};
 use rayon::prelude::*;
 
@@ -13,6 +13,7 @@ use crate::view::{OpenFile, View};
 const MOST_TERMS: usize = 12;
 /// Fewer passages than this are not worth waking another thread for.
 const PASSAGES_A_TASK: usize = 48;
+const MOST_TASKS: usize = 128;
 
 /// The matches that start in one passage.
 #[derive(Clone, Copy, Debug)]
@@ -104,7 +105,7 @@ impl View<'_> {
                 && tallies[index].place == (Place { passage: place.passage + 1, ..place })
             {
                 tallies[index].taken = overrun;
-                self.count_in_text(phrase, &mut tallies[index..=index])?;
+                self.count_in_text(phrase, &mut tallies[index..=index], Keeping::All)?;
             }
         }
         tallies.retain(|tally| tally.count > 0);
@@ -123,7 +124,7 @@ impl View<'_> {
 
     pub(crate) fn starts_in(&self, phrase: &Phrase, place: Place) -> Result<bool, QueryError> {
         let mut tally = [Tally::new(place, 0)];
-        self.count_in_text(phrase, &mut tally)?;
+        self.count_in_text(phrase, &mut tally, Keeping::All)?;
         Ok(tally[0].count > 0)
     }
 
@@ -150,10 +151,12 @@ impl View<'_> {
         tallies.sort_by_key(|tally| tally.place);
         match tallies.len() {
             _ if phrase.is_one_term() => {}
-            ..=PASSAGES_A_TASK => self.count_in_text(phrase, &mut tallies)?,
-            _ => tallies
-                .par_chunks_mut(PASSAGES_A_TASK)
-                .try_for_each(|some| self.count_in_text(phrase, some))?,
+            ..=PASSAGES_A_TASK => self.count_in_text(phrase, &mut tallies, Keeping::All)?,
+            count => {
+                let keeping = Keeping::for_pass(count);
+                let tasks = tallies.par_chunks_mut(PASSAGES_A_TASK.max(count / MOST_TASKS));
+                tasks.try_for_each(|some| self.count_in_text(phrase, some, keeping))?
+            }
         }
         Ok(tallies)
     }
@@ -166,14 +169,8 @@ impl View<'_> {
         tally: &Tally,
     ) -> Result<Vec<Range<usize>>, QueryError> {
         let mut found = Vec::new();
-        let (read, _) = self.scan(
-            phrase,
-            file,
-            tally.place.passage,
-            tally.taken,
-            &mut String::new(),
-            |range| found.push(range),
-        )?;
+        let mut scanner = Scanner::new(phrase, TextReader::new(self.snapshot, Keeping::All));
+        let (read, _) = scanner.scan(&file.detail, tally, |range| found.push(range))?;
         let text = self.snapshot.text(&file.detail, read)?;
         let folded = Folded::new(&text);
         Ok(found.into_iter().map(|range| folded.source_range(&text, range)).collect())
@@ -189,51 +186,61 @@ impl View<'_> {
         self.locate(phrase, file, &Tally::new(Place { file: file.index, passage }, 0))
     }
 
-    fn count_in_text(&self, phrase: &Phrase, tallies: &mut [Tally]) -> Result<(), QueryError> {
-        let mut folded = String::new();
+    fn count_in_text(
+        &self,
+        phrase: &Phrase,
+        tallies: &mut [Tally],
+        keeping: Keeping,
+    ) -> Result<(), QueryError> {
+        let mut scanner = Scanner::new(phrase, TextReader::new(self.snapshot, keeping));
         for of_one_file in tallies.chunk_by_mut(|a, b| a.place.file == b.place.file) {
-            let file = self.open(of_one_file[0].place.file)?;
+            let detail =
+                scanner.reader.detail(&self.snapshot.files()[of_one_file[0].place.file])?;
             for tally in of_one_file {
                 let mut count = 0;
-                (_, tally.overrun) = self.scan(
-                    phrase,
-                    &file,
-                    tally.place.passage,
-                    tally.taken,
-                    &mut folded,
-                    |_| count += 1,
-                )?;
+                (_, tally.overrun) = scanner.scan(&detail, tally, |_| count += 1)?;
                 tally.count = count;
             }
         }
         Ok(())
     }
+}
 
-    /// Calls `found` with each match that starts in a passage, in folded bytes. Returns the text
-    /// that had to be read for that, and how far the last match runs past the passage.
+/// Looks for a phrase in one passage after another.
+struct Scanner<'a> {
+    phrase: &'a Phrase,
+    reader: TextReader<'a>,
+    folded: String,
+}
+
+impl<'a> Scanner<'a> {
+    fn new(phrase: &'a Phrase, reader: TextReader<'a>) -> Self {
+        Self { phrase, reader, folded: String::new() }
+    }
+
+    /// Calls `found` with each match that starts in a tally's passage, in folded bytes. Returns the
+    /// text that had to be read for that, and how far the last match runs past the passage.
     fn scan(
-        &self,
-        phrase: &Phrase,
-        file: &OpenFile,
-        passage: usize,
-        mut from: usize,
-        folded: &mut String,
+        &mut self,
+        detail: &FileDetail,
+        tally: &Tally,
         mut found: impl FnMut(Range<usize>),
     ) -> Result<(Range<u64>, usize), QueryError> {
-        fold_into(&self.passage_text(file, passage)?, folded);
-        let (own, mut read) = (folded.len(), file.detail.passage_range(passage));
+        let (mut read, mut from) = (detail.passage_range(tally.place.passage), tally.taken);
+        fold_into(&self.reader.text(detail, read.clone())?, &mut self.folded);
+        let own = self.folded.len();
         loop {
-            match phrase.find(folded, from..own) {
+            match self.phrase.find(&self.folded, from..own) {
                 Some(PhraseMatch::Whole(range)) => {
                     from = range.end;
                     found(range);
                 }
                 Some(PhraseMatch::Unfinished)
-                    if read.end < file.detail.contiguous_range(read.start).end =>
+                    if read.end < detail.contiguous_range(read.start).end =>
                 {
-                    let next = file.detail.passage_at(read.end);
-                    folded.push_str(&fold(&self.passage_text(file, next)?));
-                    read.end = file.detail.passage_range(next).end;
+                    let next = detail.passage_range(detail.passage_at(read.end));
+                    read.end = next.end;
+                    self.folded.push_str(&fold(&self.reader.text(detail, next)?));
                 }
                 _ => return Ok((read, from.saturating_sub(own))),
             }

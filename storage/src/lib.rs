@@ -31,6 +31,7 @@ mod selection;
 mod snapshot;
 mod source;
 mod spill;
+mod text;
 mod writer;
 
 use blob::Blob;
@@ -52,6 +53,7 @@ pub use resolver::{Address, Dialect, Move, Resolved, Resolver, link_key};
 pub use schema::FORMAT_VERSION;
 pub use segment::SegmentWriter;
 pub use selection::{PassageNumber, Selection};
-pub use snapshot::{Guard, Snapshot, StoredText};
+pub use snapshot::{Guard, Snapshot};
 pub use source::{Notice, Role, Stamp};
+pub use text::{Keeping, StoredText, TextReader};
 pub use writer::{Destination, Publication, Writer};

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::blob::decode;
-use crate::file::index_at;
-use crate::pack::unpack_text;
 use crate::pool::Leases;
-
 use crate::segment::find_term;
-use crate::{BlobId, Block, Catalog, FileDetail, FileEntry, Postings, StorageError, cache, schema};
+use crate::{
+    BlobId, Block, Catalog, FileDetail, FileEntry, Keeping, Postings, StorageError, StoredText,
+    TextReader, cache, schema,
+};
 
 /// A process that has looked up this many terms will look up more, so it reads whole blocks of
 /// them, if the index is small enough for all of its blocks to fit in the cache.
@@ -36,21 +36,6 @@ impl Deref for Snapshot {
 
     fn deref(&self) -> &Catalog {
         &self.catalog
-    }
-}
-
-/// A piece of a file's decoded text.
-#[derive(Clone, Default)]
-pub struct StoredText {
-    block: Arc<String>,
-    range: Range<usize>,
-}
-
-impl Deref for StoredText {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.block[self.range.clone()]
     }
 }
 
@@ -80,32 +65,7 @@ impl Snapshot {
 
     /// `range` must fall on character boundaries. Within one passage nothing is copied.
     pub fn text(&self, detail: &FileDetail, range: Range<u64>) -> Result<StoredText, StorageError> {
-        let Some(first) = index_at(&detail.blocks, range.start).filter(|_| !range.is_empty())
-        else {
-            return Ok(StoredText::default());
-        };
-        let mut pieces = (first..detail.blocks.len())
-            .take_while(|&index| detail.blocks[index].0 < range.end)
-            .map(|index| {
-                let (start, block) = detail.blocks[index];
-                let block = self.cached(block.key(), || {
-                    let text = unpack_text(&self.read_block(block)?)?;
-                    let bytes = text.len();
-                    Ok((text, bytes))
-                })?;
-                let range = range.start.saturating_sub(start) as usize
-                    ..block.len().min((range.end - start) as usize);
-                Ok(StoredText { block, range })
-            });
-        if range.end <= detail.range_of(&detail.blocks, first).end {
-            return pieces.next().unwrap_or_else(|| Ok(StoredText::default()));
-        }
-        let mut joined =
-            String::with_capacity((range.end.min(detail.length) - range.start) as usize);
-        for piece in pieces {
-            joined.push_str(&piece?);
-        }
-        Ok(StoredText { range: 0..joined.len(), block: joined.into() })
+        TextReader::new(self, Keeping::All).text(detail, range)
     }
 
     pub fn postings(&self, term: &str) -> Result<Postings<'_>, StorageError> {
@@ -128,13 +88,17 @@ impl Snapshot {
         self.cached(block.key(), || Ok((self.read_block(block)?, block.length as usize)))
     }
 
-    fn cached<T: Any + Send + Sync>(
+    pub(crate) fn cached<T: Any + Send + Sync>(
         &self,
         (row, extent): (BlobId, cache::Extent),
         load: impl FnOnce() -> Result<(T, usize), StorageError>,
     ) -> Result<Arc<T>, StorageError> {
-        self.guard.as_ref().map_or(Ok(()), |guard| guard())?;
+        self.ask_guard()?;
         cache::get_or_load((self.catalog.state.epoch, row, extent), load)
+    }
+
+    pub(crate) fn ask_guard(&self) -> Result<(), StorageError> {
+        self.guard.as_ref().map_or(Ok(()), |guard| guard())
     }
 
     pub(crate) fn read_block(&self, block: Block) -> Result<Vec<u8>, StorageError> {

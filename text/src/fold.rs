@@ -2,6 +2,7 @@
 //!
 //! Indexing, queries and quote checks all match on folded text, so they cannot disagree.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use unicode_normalization::char::compose;
@@ -93,15 +94,18 @@ fn fold_noting_shifts(text: &str, folded: &mut String, mut shifted: impl FnMut(u
                     | usize::from(third & 0x3F),
                 3,
             ),
-            [0..=0x7F, ..] if bytes.len() - read >= LANES => {
+            [a, b, c, d, ..] if (a | b | c | d).is_ascii() && bytes.len() - read >= LANES => {
                 let ascii = fold_ascii(&bytes[read..], &mut out[written..]);
                 (read, written) = (read + ascii, written + ascii);
                 continue;
             }
-            [0..=0x7F, ..] => (usize::from(lead), 1),
-            [0xC0..=0xDF, second, ..] => {
-                (usize::from(lead & 0x1F) << 6 | usize::from(second & 0x3F), 2)
+            // Without a branch, which Cyrillic would mispredict at each space.
+            [0..=0xDF, second, ..] => {
+                let two = usize::from(lead & 0x1F) << 6 | usize::from(second & 0x3F);
+                let code = select_unpredictable(lead.is_ascii(), lead.into(), two);
+                (code, 1 + usize::from(lead >> 7))
             }
+            [0..=0x7F] => (usize::from(lead), 1),
             _ => (usize::MAX, 4),
         };
         match FOLDS.as_chunks::<4>().0.get(code) {

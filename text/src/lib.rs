@@ -10,6 +10,7 @@ mod irregular;
 mod phrase;
 mod scan;
 mod sentence;
+mod sieve;
 mod term;
 
 pub use class::Class;

@@ -6,6 +6,7 @@ use memchr::memmem::Finder;
 
 use crate::class::{Class, skip_space};
 use crate::fold;
+use crate::sieve::Sieve;
 use crate::term::{TokenKind, ending_term, tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +31,8 @@ pub struct Phrase {
     /// Words, and other characters one by one: white space may lie only between these.
     atoms: Vec<(Range<usize>, Class)>,
     first_atom: Finder<'static>,
+    /// If it opens with a whole word.
+    sieve: Option<Sieve>,
     strictness: Strictness,
 }
 
@@ -49,7 +52,10 @@ impl Phrase {
         }
         atoms.iter().find(|(_, class)| *class != Class::Punctuation)?;
         let first_atom = Finder::new(&folded[atoms[0].0.clone()]).into_owned();
-        Some(Self { folded, atoms, first_atom, strictness })
+        let atom = |index: usize| Some(folded[atoms.get(index)?.0.clone()].as_bytes());
+        let opens_with_word = atoms[0].1 == Class::Letter && strictness != Strictness::Fragment;
+        let sieve = atom(0).filter(|_| opens_with_word).map(|word| Sieve::new(word, atom(1)));
+        Some(Self { folded, atoms, first_atom, sieve, strictness })
     }
 
     /// Index terms that the text of every match has, in order.
@@ -108,18 +114,18 @@ impl Phrase {
 
     /// The first match that starts in the range `starts` of folded `text`.
     pub fn find(&self, text: &str, starts: Range<usize>) -> Option<PhraseMatch> {
-        let mut from = starts.start;
-        while let Some(offset) = self.first_atom.find(text.as_bytes().get(from..)?) {
-            let start = from + offset;
+        let (bytes, mut from) = (text.as_bytes(), starts.start);
+        loop {
+            from = self.sieve.map_or(from, |sieve| sieve.skip(bytes, from));
+            let start = from + self.first_atom.find(bytes.get(from..)?)?;
             if start >= starts.end {
-                break;
+                return None;
             }
             if let Some(found) = self.match_at(text, start) {
                 return Some(found);
             }
             from = start + 1;
         }
-        None
     }
 
     #[inline]
@@ -187,6 +193,30 @@ mod tests {
         ] {
             assert_eq!(found(phrase, strictness, text).as_deref(), expected, "{phrase} in {text}");
         }
+    }
+
+    #[test]
+    fn the_sieve_passes_over_no_match() {
+        let pieces = [
+            " ", " ", " ", "\n", ",", "'", "a", "he", "the", "of", "7", "и", "не", "\u{1680}", "灯",
+        ];
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut draw = |count| (0..count).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let mut matches = 0;
+        for round in 0..6_000 {
+            let (phrase, text): (String, String) = (draw(1 + round % 4), draw(200));
+            let strictness = [Strictness::Verbatim, Strictness::Words][round / 4 % 2];
+            let Some(sifting) = Phrase::new(&phrase, strictness) else { continue };
+            let plain = Phrase { sieve: None, ..Phrase::new(&phrase, strictness).unwrap() };
+            let (text, mut from) = (fold(&text), 0);
+            loop {
+                let found = plain.find(&text, from..text.len());
+                assert_eq!(sifting.find(&text, from..text.len()), found, "{phrase:?} in {text:?}");
+                let Some(PhraseMatch::Whole(range)) = found else { break };
+                (from, matches) = (range.end, matches + 1);
+            }
+        }
+        assert!(matches > 5_000, "{matches}");
     }
 
     #[test]

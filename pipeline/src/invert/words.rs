@@ -19,6 +19,9 @@ const MOST_FREQUENT: u32 = (1 << FREQUENCY_BITS) - 1;
 /// What a term costs, with its table entries. Under any budget, numbers then fit a posting.
 const TERM_BYTES: usize = 128;
 
+/// The words last met are kept in this many slots, few enough to stay in the processor's cache.
+const RECENT_SLOTS: usize = 1 << 14;
+
 /// By length, the bits of a 16-byte load that belong to a word.
 const KEY_MASKS: [u128; SHORT_WORD + 1] = {
     let (mut masks, mut length) = ([0; SHORT_WORD + 1], 1);
@@ -29,11 +32,26 @@ const KEY_MASKS: [u128; SHORT_WORD + 1] = {
     masks
 };
 
+fn key_in(entry: u128) -> u128 {
+    entry & KEY_MASKS[SHORT_WORD]
+}
+
+fn number_in(entry: u128) -> u32 {
+    (entry >> (8 * SHORT_WORD)) as u32
+}
+
+fn slot_of(key: u128) -> usize {
+    let mixed = (key as u64).wrapping_add((key >> 64) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    (mixed >> (u64::BITS - RECENT_SLOTS.ilog2())) as usize
+}
+
 #[derive(Default)]
 pub(super) struct Words {
     hasher: RandomState,
     /// A word's bytes, with its term's number in the top four. Each word is stemmed once.
     short: HashTable<u128>,
+    /// Entries of `short`, each in the one slot that its word may take.
+    recent: Vec<u128>,
     long: HashMap<Box<str>, u32>,
     in_headings: HashMap<Box<str>, u32>,
     terms: HashMap<Box<str>, u32>,
@@ -41,6 +59,8 @@ pub(super) struct Words {
     /// The open passage: its short words, then the numbers of its terms.
     keys: Vec<u128>,
     numbers: Vec<u32>,
+    /// The places of its keys that were not recent.
+    missed: Vec<u32>,
     /// Passage after passage.
     postings: Vec<u32>,
     passage_ends: Vec<u32>,
@@ -54,7 +74,8 @@ struct Counts {
 
 impl Words {
     pub fn new(expected_bytes: usize) -> Self {
-        Self { postings: Vec::with_capacity(expected_bytes / 8), ..Self::default() }
+        let (postings, recent) = (Vec::with_capacity(expected_bytes / 8), vec![0; RECENT_SLOTS]);
+        Self { postings, recent, ..Self::default() }
     }
 
     /// Postings count twice, as sorting copies them.
@@ -91,9 +112,9 @@ impl Words {
     pub fn end_passage(&mut self) {
         let (mut keys, mut numbers) =
             (std::mem::take(&mut self.keys), std::mem::take(&mut self.numbers));
-        numbers.extend(
-            keys.iter().map(|&key| self.find_short(key).unwrap_or_else(|| self.learn_short(key))),
-        );
+        let first = numbers.len();
+        numbers.resize(first + keys.len(), 0);
+        self.look_up(&keys, &mut numbers[first..]);
         let (counts, mut distinct) = (&mut self.counts[..], 0);
         for index in 0..numbers.len() {
             let term = numbers[index];
@@ -113,22 +134,34 @@ impl Words {
         (self.keys, self.numbers) = (keys, numbers);
     }
 
-    #[inline(always)]
-    fn find_short(&self, key: u128) -> Option<u32> {
-        let entry = self
-            .short
-            .find(self.hasher.hash_one(key), |entry| entry & KEY_MASKS[SHORT_WORD] == key)?;
-        Some((entry >> (8 * SHORT_WORD)) as u32)
+    fn look_up(&mut self, keys: &[u128], numbers: &mut [u32]) {
+        let mut missed = std::mem::take(&mut self.missed);
+        missed.resize(keys.len(), 0);
+        let (recent, mut misses) = (&self.recent[..RECENT_SLOTS], 0);
+        for ((place, &key), number) in (0..).zip(keys).zip(&mut *numbers) {
+            let entry = recent[slot_of(key)];
+            (*number, missed[misses]) = (number_in(entry), place);
+            misses += usize::from(key_in(entry) != key);
+        }
+        for place in missed[..misses].iter().map(|&place| place as usize) {
+            let key = keys[place];
+            let known = self.short.find(self.hasher.hash_one(key), |&entry| key_in(entry) == key);
+            let entry = known.copied().unwrap_or_else(|| self.learn_short(key));
+            (self.recent[slot_of(key)], numbers[place]) = (entry, number_in(entry));
+        }
+        self.missed = missed;
     }
 
+    /// Returns the word's new entry.
     #[cold]
-    fn learn_short(&mut self, key: u128) -> u32 {
+    fn learn_short(&mut self, key: u128) -> u128 {
         let bytes = key.to_le_bytes();
         let term = self
             .number(&word_term(str::from_utf8(&bytes).unwrap_or_default().trim_end_matches('\0')));
-        let hash = |entry: &u128| self.hasher.hash_one(entry & KEY_MASKS[SHORT_WORD]);
-        self.short.insert_unique(hash(&key), key | u128::from(term) << (8 * SHORT_WORD), hash);
-        term
+        let entry = key | u128::from(term) << (8 * SHORT_WORD);
+        let hash = |&entry: &u128| self.hasher.hash_one(key_in(entry));
+        self.short.insert_unique(hash(&entry), entry, hash);
+        entry
     }
 
     #[inline(never)]
@@ -146,14 +179,12 @@ impl Words {
             let number = self.counts.len() as u32;
             self.terms.insert(term.into(), number);
             self.counts.push(Counts::default());
-
             number
         })
     }
 
     pub fn sort(self) -> SortedWords {
         // The first bytes as a number settle most comparisons without a visit to the heap.
-
         let mut terms: Vec<_> = self
             .terms
             .into_iter()
