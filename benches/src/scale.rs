@@ -1,11 +1,13 @@
 //! A corpus beside one ten times its size, made by the same recipe and asked the same queries.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::corpus::Recipe;
-use crate::lab::{Lab, LabOptions, folder_bytes};
+use crate::lab::{self, Lab, LabOptions, folder_bytes};
 use crate::process;
 use crate::queries::QueryOptions;
 use crate::report::{Table, Target, megabytes};
@@ -19,6 +21,9 @@ pub struct Options {
     /// Merge each index before it is queried, as a server would have when idle.
     #[arg(long)]
     compact: bool,
+    /// Do not read each index into the system's cache before it is queried.
+    #[arg(long)]
+    as_left: bool,
     #[command(flatten)]
     queries: QueryOptions,
     #[command(flatten)]
@@ -68,7 +73,9 @@ pub fn run(options: &Options) -> Result<()> {
             Some(queries) => queries,
             None => asked.insert(subject.queries(options.queries)?),
         };
-        let top = subject.time_retrieval(queries)?;
+        let warm = || if options.as_left { Ok(()) } else { read_through(&subject.indexes) };
+        let top = warm().and_then(|()| subject.time_retrieval(queries))?;
+        warm()?;
         let (mut client, work) = subject.serve(&lab)?;
         let calls = queries.time(|query| client.explore(&work, "search", query))?;
         if let Some(peak) = client.peak_bytes() {
@@ -88,5 +95,13 @@ pub fn run(options: &Options) -> Result<()> {
         targets.target(&format!("{name}, larger / smaller"), growth, Target::AtMost(limit));
     }
     print!("{builds}\n{searches}\n{targets}");
+    Ok(())
+}
+
+/// A long build leaves less of its index in the system's cache than a short one does.
+fn read_through(indexes: &Path) -> Result<()> {
+    for file in lab::files(indexes)? {
+        io::copy(&mut File::open(file)?, &mut io::sink())?;
+    }
     Ok(())
 }

@@ -227,11 +227,17 @@ fn visit_selected(
 ) {
     let mut at = 0;
     while let Some(range) = passages.get(at).and_then(|&passage| skip_to(ranges, passage)) {
-        let start = passages.partition_point(|&passage| passage < range.start).max(at);
+        let start = match passages[at] >= range.start {
+            true => at,
+            false => passages.partition_point(|&passage| passage < range.start),
+        };
         at = if range.end - range.start == 1 {
             start + usize::from(passages.get(start) == Some(&range.start))
+        } else if passages[passages.len() - 1] < range.end {
+            passages.len()
         } else {
-            passages.partition_point(|&passage| passage < range.end)
+            // Such a range is a chapter or a note, which has few postings.
+            start + passages[start..].iter().take_while(|&&passage| passage < range.end).count()
         };
         if start < at {
             visit(&passages[start..at], &frequencies[start..at]);

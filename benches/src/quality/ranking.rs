@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::judged::Judged;
@@ -13,6 +13,9 @@ use crate::lab::Lab;
 use crate::report::Table;
 
 const DEPTH: usize = 10;
+/// The scores do not depend on the machine, so one that falls below its target is an error.
+const TARGETS: [(&str, f64); 4] =
+    [("scifact", 0.70), ("fairytaleqa", 0.83), ("huimu", 0.76), ("cmrc2018", 0.985)];
 
 pub fn table(lab: &Lab, data: &Path) -> Result<Table> {
     let mut table =
@@ -23,12 +26,16 @@ pub fn table(lab: &Lab, data: &Path) -> Result<Table> {
         .filter_map(|file| file.parent())
     {
         let scores = score_queries(lab, &Judged::load(folder)?)?;
-        let mean = |first, step| {
+        let means = [(0, 2), (1, 2), (0, 1)].map(|(first, step)| {
             let some = scores.iter().skip(first).step_by(step);
-            format!("{:.4}", some.clone().sum::<f64>() / some.len() as f64)
-        };
+            some.clone().sum::<f64>() / some.len() as f64
+        });
         let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        table.row([name, scores.len().to_string(), mean(0, 2), mean(1, 2), mean(0, 1)]);
+        if let Some((_, target)) = TARGETS.into_iter().find(|(set, _)| name.ends_with(set)) {
+            ensure!(means[2] >= target, "{name} scores {:.4}, under {target}", means[2]);
+        }
+        let means = means.map(|mean| format!("{mean:.4}"));
+        table.row([name, scores.len().to_string()].into_iter().chain(means));
     }
     Ok(table)
 }

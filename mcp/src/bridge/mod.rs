@@ -112,5 +112,9 @@ fn has_input() -> bool {
             return false;
         }
     }
+    #[cfg(windows)]
+    if winapi_util::file::typ(io::stdin()).is_ok_and(|kind| kind.is_char()) {
+        return false;
+    }
     !io::stdin().is_terminal()
 }

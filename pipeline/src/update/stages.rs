@@ -1,7 +1,7 @@
 //! Where a run's CPU time goes.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
@@ -35,14 +35,23 @@ pub struct StageTime {
 pub(super) struct Stages([AtomicU64; NAMES.len()]);
 
 /// Charges one thread's time to stage after stage.
+///
+/// Reading the CPU clock at each lap would take a twentieth of a small file's time. So it is read
+/// now and then, and what it shows is shared out by the wall clock.
 pub(super) struct Stopwatch<'a> {
     stages: &'a Stages,
-    since: ThreadTime,
+    read: (ThreadTime, Instant),
+    lapped: Instant,
+    /// Wall time since the CPU clock was read.
+    laps: [Duration; NAMES.len()],
 }
+
+const READ_EVERY: Duration = Duration::from_micros(500);
 
 impl Stages {
     pub fn start(&self) -> Stopwatch<'_> {
-        Stopwatch { stages: self, since: ThreadTime::now() }
+        let (now, laps) = (Instant::now(), Default::default());
+        Stopwatch { stages: self, read: (ThreadTime::now(), now), lapped: now, laps }
     }
 
     pub fn add(&self, stage: Stage, time: Duration) {
@@ -61,12 +70,27 @@ impl Stages {
 }
 
 impl Stopwatch<'_> {
-    /// Forgets the time since the last lap, which other watches have charged.
-    pub fn restart(&mut self) {
-        self.since = ThreadTime::now();
-    }
     pub fn lap(&mut self, stage: Stage) {
-        let before = std::mem::replace(&mut self.since, ThreadTime::now());
-        self.stages.add(stage, self.since.duration_since(before));
+        let before = std::mem::replace(&mut self.lapped, Instant::now());
+        self.laps[stage as usize] += self.lapped - before;
+        if self.lapped - self.read.1 > READ_EVERY {
+            self.restart();
+        }
+    }
+
+    /// Charges the laps, and forgets the time since the last, which other watches have charged.
+    pub fn restart(&mut self) {
+        self.lapped = Instant::now();
+        let (cpu, wall) = std::mem::replace(&mut self.read, (ThreadTime::now(), self.lapped));
+        let busy = self.read.0.duration_since(cpu).div_duration_f64(self.lapped - wall);
+        for (total, lap) in self.stages.0.iter().zip(std::mem::take(&mut self.laps)) {
+            total.fetch_add((lap.as_nanos() as f64 * busy.min(1.0)) as u64, Relaxed);
+        }
+    }
+}
+
+impl Drop for Stopwatch<'_> {
+    fn drop(&mut self) {
+        self.restart();
     }
 }
