@@ -13,6 +13,8 @@ use crate::queries::QueryOptions;
 use crate::report::{Table, Target, megabytes};
 use crate::subject::Subject;
 
+const READERS: usize = 16;
+
 #[derive(clap::Args)]
 pub struct Options {
     /// Two corpora that `corpus` has made. Without them, both are made for this run.
@@ -21,7 +23,7 @@ pub struct Options {
     /// Merge each index before it is queried, as a server would have when idle.
     #[arg(long)]
     compact: bool,
-    /// Do not read each index into the system's cache before it is queried.
+    /// Do not read each corpus and index into the system's cache before it is timed.
     #[arg(long)]
     as_left: bool,
     #[command(flatten)]
@@ -48,10 +50,13 @@ pub fn run(options: &Options) -> Result<()> {
                 made
             }
         };
+        let warm = |folder: &Path| if options.as_left { Ok(()) } else { read_through(folder) };
         let mut runs = Vec::new();
         for _ in 1..lab.runs {
-            runs.push(lab.index(&corpus, &lab.empty_folder("inkdex")?, &[])?);
+            let indexes = lab.empty_folder("inkdex")?;
+            runs.push(warm(&corpus).and_then(|()| lab.index(&corpus, &indexes, &[]))?);
         }
+        warm(&corpus)?;
         let subject = Subject::index(&lab, &corpus, "inkdex")?;
         runs.push(subject.build.clone());
         let (build, bytes) = (process::median(runs)?, subject.source_bytes);
@@ -73,9 +78,8 @@ pub fn run(options: &Options) -> Result<()> {
             Some(queries) => queries,
             None => asked.insert(subject.queries(options.queries)?),
         };
-        let warm = || if options.as_left { Ok(()) } else { read_through(&subject.indexes) };
-        let top = warm().and_then(|()| subject.time_retrieval(queries))?;
-        warm()?;
+        let top = warm(&subject.indexes).and_then(|()| subject.time_retrieval(queries))?;
+        warm(&subject.indexes)?;
         let (mut client, work) = subject.serve(&lab)?;
         let calls = queries.time(|query| client.explore(&work, "search", query))?;
         if let Some(peak) = client.peak_bytes() {
@@ -98,10 +102,14 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// A long build leaves less of its index in the system's cache than a short one does.
-fn read_through(indexes: &Path) -> Result<()> {
-    for file in lab::files(indexes)? {
-        io::copy(&mut File::open(file)?, &mut io::sink())?;
-    }
-    Ok(())
+/// Otherwise the smaller size would be read from memory, and the larger partly from the disk.
+fn read_through(folder: &Path) -> Result<()> {
+    let files = lab::files(folder)?;
+    let read = |file| io::copy(&mut File::open(file)?, &mut io::sink()).map(drop);
+    std::thread::scope(|scope| {
+        let shares = files.chunks(files.len().div_ceil(READERS).max(1));
+        let readers: Vec<_> =
+            shares.map(|share| scope.spawn(move || share.iter().try_for_each(read))).collect();
+        readers.into_iter().try_for_each(|reader| Ok(reader.join().expect("it only reads")?))
+    })
 }

@@ -54,14 +54,18 @@ impl Listing {
         Self { problems: vec![notice], ..Self::default() }
     }
 
-    fn joined(mut self, mut later: Self) -> Self {
-        if self.files.is_empty() {
-            std::mem::swap(&mut self.files, &mut later.files);
+    /// Makes room once: a list of half a million files that doubles leaves its copies in memory.
+    fn joined(mut self, mut later: Vec<Self>) -> Self {
+        if let ([], [only]) = (&self.files[..], &mut later[..]) {
+            std::mem::swap(&mut self.files, &mut only.files);
         }
-        self.files.append(&mut later.files);
-        self.problems.append(&mut later.problems);
-        self.ignored += later.ignored;
-        self.links.append(&mut later.links);
+        self.files.reserve(later.iter().map(|part| part.files.len()).sum());
+        for mut part in later {
+            self.files.append(&mut part.files);
+            self.problems.append(&mut part.problems);
+            self.ignored += part.ignored;
+            self.links.append(&mut part.links);
+        }
         self
     }
 }

@@ -12,7 +12,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use cap_std::fs::{Dir, OpenOptions};
-use inkdex_storage::{Document, Note, Notice};
+use inkdex_storage::{ContentHash, Document, Note, Notice};
 
 pub(crate) use self::text::Body;
 pub use self::text::{Slice, Text};
@@ -28,7 +28,7 @@ const MAX_SMALL_FILE_BYTES: u64 = 8 << 20;
 
 pub struct Reading {
     /// Changes whenever the source's bytes do.
-    pub hash: [u8; 32],
+    pub hash: ContentHash,
     pub title: String,
     /// Where each document starts in the text: ascending from 0, each at the start of a line.
     pub documents: Vec<(u64, Document)>,
@@ -59,7 +59,7 @@ fn read_whole(dir: &Dir, found: &Found, settings: &Settings) -> Result<Reading, 
     let mut draft = draft(dir, found, settings).map_err(|notice| notice.at(&found.path))?;
     let (title, documents) = chapters::divide(found, &mut draft);
     Ok(Reading {
-        hash: draft.hash,
+        hash: std::array::from_fn(|at| draft.hash[at]),
         title,
         text: Text::new(draft.body, &documents, &found.path),
         documents,

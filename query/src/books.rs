@@ -39,7 +39,7 @@ impl Books {
         for (index, file) in catalog.files().iter().enumerate() {
             let path = if shelved.contains(&*file.path) { &file.path } else { file.book() };
             let number = *by_path.entry(path).or_insert_with(|| {
-                let title = if path == file.path { &file.title } else { name_of(path) };
+                let title = if path == &*file.path { &file.title } else { name_of(path) };
                 joined.books.push(Book {
                     path: path.into(),
                     title: title.into(),
@@ -52,7 +52,7 @@ impl Books {
             let book = &mut joined.books[number];
             if file.role.kind.is_some() && file.path.ends_with("book.json") {
                 // An InkOS book keeps its title there.
-                book.title.clone_from(&file.title);
+                book.title = file.title.to_string();
             }
             if book.chapters == 0
                 && file.first_chapter.as_ref().is_some_and(|chapter| chapter.prologue)

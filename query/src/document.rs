@@ -53,7 +53,7 @@ impl View<'_> {
             return Ok(whole());
         }
         // So that a vault is searched without opening its notes.
-        if is_one_note(entry) && !name.starts_with(&entry.path) {
+        if is_one_note(entry) && !name.starts_with(&*entry.path) {
             let is_ref = name.starts_with("doc:") && self.file_ref(&entry.path) == name;
             return Ok(if is_ref || fold(&entry.title).contains(folded) {
                 whole()
@@ -69,7 +69,7 @@ impl View<'_> {
         let mut passages: Vec<_> =
             named.map(|(document, _)| detail.passages_of(document)).collect();
         // An EPUB's results name an entry: `book.epub#text/ch1.xhtml`.
-        let wanted = name.strip_prefix(&entry.path).and_then(|rest| rest.strip_prefix('#'));
+        let wanted = name.strip_prefix(&*entry.path).and_then(|rest| rest.strip_prefix('#'));
         if let Some(index) = detail.entries.iter().position(|entry| Some(&*entry.1) == wanted) {
             let end = detail
                 .entries

@@ -83,7 +83,7 @@ impl<'a> View<'a> {
             document_ref: self.document_ref(path, &detail.documents[document].1),
             relative_path: match index_at(&detail.entries, range.start) {
                 Some(entry) => format!("{path}#{}", detail.entries[entry].1),
-                None => path.clone(),
+                None => path.to_string(),
             },
             start_line,
             end_line: start_line + line_ends(excerpt.strip_suffix('\n').unwrap_or(excerpt)),

@@ -93,7 +93,7 @@ impl Catalog {
         };
         self.files.iter().merge_join_by(&other.files, order).filter_map(|pair| match pair {
             Both(a, b) if Arc::ptr_eq(a, b) || (a.id, a.stamp) == (b.id, b.stamp) => None,
-            Both(_, file) | Left(file) | Right(file) => Some(file.path.as_str()),
+            Both(_, file) | Left(file) | Right(file) => Some(&*file.path),
         })
     }
 

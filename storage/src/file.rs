@@ -10,21 +10,25 @@ use crate::{
 };
 use inkdex_text::paths::{extension_of, folder_of};
 
+/// The start of a file's BLAKE3 hash.
+pub type ContentHash = [u8; 16];
+
+/// Each byte of it counts half a million times in a large work.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FileEntry {
     #[serde(skip)]
     pub row: RowId,
     pub id: FileId,
     /// Relative to the work, with `/`.
-    pub path: String,
+    pub path: Box<str>,
     pub stamp: Stamp,
     /// False if the file was read so soon after a change that another could hide under the same stamp.
     pub settled: bool,
     pub role: Role,
     /// A hash of the settings that it was read with.
     pub settings: u64,
-    pub hash: [u8; 32],
-    pub title: String,
+    pub hash: ContentHash,
+    pub title: Box<str>,
     /// How many documents it has of each kind, in the order of [`DocumentKind::ALL`].
     pub documents: [u32; DocumentKind::ALL.len()],
     /// The label of its first chapter, if it has any.
@@ -35,7 +39,7 @@ pub struct FileEntry {
     /// The file could not be read, and `problems` says why.
     pub skipped: bool,
     /// Codes and messages.
-    pub problems: Vec<(String, String)>,
+    pub problems: Box<[(String, String)]>,
 }
 
 /// Consecutive passages of a file that are also consecutive in a segment.
@@ -73,7 +77,7 @@ impl FileEntry {
         self.problems.iter().map(|(code, message)| Notice {
             code: code.clone().into(),
             message: message.clone(),
-            path: Some(self.path.clone()),
+            path: Some(self.path.to_string()),
         })
     }
 

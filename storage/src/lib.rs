@@ -39,7 +39,7 @@ pub use builder::SegmentBuilder;
 pub use catalog::{Catalog, Place, SegmentView};
 pub use document::{ChapterLabel, Document, DocumentKind};
 pub use error::StorageError;
-pub use file::{FileDetail, FileEntry, Part, PassageStart, index_at};
+pub use file::{ContentHash, FileDetail, FileEntry, Part, PassageStart, index_at};
 pub use ids::{BlobId, FileId, RowId, SegmentId};
 pub use index::Index;
 pub use list::RUN;

@@ -22,7 +22,7 @@ pub struct Role {
     /// The kind that the layout of the work dictates, as in an InkOS book.
     pub kind: Option<DocumentKind>,
     /// The book that the layout or the settings put the file in, as a folder of the work.
-    pub book: Option<String>,
+    pub book: Option<Box<str>>,
 }
 
 /// Something that the caller should know: a skipped file, an unmatched term, a cut reply.

@@ -110,7 +110,7 @@ impl Book {
             _ if inside.starts_with("story/") => Document,
             _ => return None,
         };
-        Some(Verdict::Take(Role { kind: Some(kind), book: Some(self.folder.clone()) }))
+        Some(Verdict::Take(Role { kind: Some(kind), book: Some(self.folder.as_str().into()) }))
     }
 
     fn has_role_cards(&self, walk: &Walk) -> bool {

@@ -90,7 +90,7 @@ impl Rules {
                 let inkos = self.inkos.as_ref().map(|book| &book.folder);
                 Verdict::Take(Role {
                     kind: walk.settings.kinds.of(path),
-                    book: inkos.or(self.joined.as_ref()).cloned(),
+                    book: inkos.or(self.joined.as_ref()).map(|book| book.as_str().into()),
                 })
             } else {
                 formats::unsupported(path).map_or(Verdict::Unrelated, Verdict::Reported)

@@ -102,13 +102,12 @@ impl Walk<'_> {
         }
         let folders = entries.iter().filter(|entry| entry.kind.is_dir()).count();
         let tasks = entries.len().div_ceil(ENTRIES_PER_TASK).max(folders / FOLDERS_PER_TASK);
-        Ok(listing.joined(match tasks {
-            ..=1 => visit(&entries),
-            _ => entries
-                .par_chunks(entries.len().div_ceil(tasks))
-                .map(visit)
-                .reduce(Listing::default, Listing::joined),
-        }))
+        let parts = match tasks {
+            ..=1 => vec![visit(&entries)],
+            _ => entries.par_chunks(entries.len().div_ceil(tasks)).map(visit).collect(),
+        };
+        drop(entries);
+        Ok(listing.joined(parts))
     }
 
     fn entries(&self, place: &Place, listing: &mut Listing) -> io::Result<Vec<Entry>> {
@@ -229,7 +228,7 @@ impl Walk<'_> {
                 Err(error) => Listing::problem(unreadable(error).at(&place.path)),
             }
         };
-        *listing = std::mem::take(listing).joined(inside);
+        *listing = std::mem::take(listing).joined(vec![inside]);
     }
 
     /// Resolves a symbolic link, which cap-std would refuse if it were absolute.

@@ -20,7 +20,7 @@ pub(super) fn rival_drafts(catalog: &Catalog) -> Vec<Notice> {
                      are two drafts, move one away or list it in .inkdexignore",
                     first.get()
                 );
-                notices.push(Notice::new("CHAPTER_REPEATED", message).at(&file.path));
+                notices.push(Notice::new("CHAPTER_REPEATED", message).at(&*file.path));
             }
         }
     }

@@ -109,7 +109,7 @@ impl Workers<'_> {
         watch: &mut Stopwatch,
     ) -> Result<FileDetail, UpdateError> {
         let mut entry = FileEntry {
-            path: found.path.clone(),
+            path: found.path.as_str().into(),
             stamp: found.stamp,
             role: found.role.clone(),
             settings: self.survey.settings,
@@ -126,7 +126,7 @@ impl Workers<'_> {
             Err(Failure::File(problem)) => {
                 self.progress.bytes_done.fetch_add(found.stamp.size, Relaxed);
                 (entry.skipped, entry.problems) =
-                    (true, vec![(problem.code.into_owned(), problem.message)]);
+                    (true, [(problem.code.into_owned(), problem.message)].into());
                 FileDetail::default()
             }
             Err(Failure::Run(error)) => return Err(error),
@@ -176,7 +176,7 @@ impl Workers<'_> {
 
 fn assemble(entry: &mut FileEntry, reading: Reading, extracts: Vec<Extract>) -> FileDetail {
     let Reading { hash, title, documents, headings, entries, note, notices, .. } = reading;
-    (entry.hash, entry.title) = (hash, title);
+    (entry.hash, entry.title) = (hash, title.into());
     entry.problems =
         notices.into_iter().map(|notice| (notice.code.into_owned(), notice.message)).collect();
     entry.first_chapter = documents.iter().find_map(|(_, document)| document.chapter.clone());

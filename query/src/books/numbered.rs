@@ -29,7 +29,7 @@ pub(super) fn shelved(catalog: &Catalog) -> HashSet<&str> {
             continue;
         };
         let folder = folders.entry(folder_of(&file.path)).or_default();
-        if file.book() == file.path {
+        if file.book() == &*file.path {
             folder.books += 1;
         } else if file.first_chapter.as_ref().is_some_and(|label| label.doubtful) {
             folder.doubtful.push((number, &file.path));

@@ -23,7 +23,7 @@ impl View<'_> {
             }
         }
         let path =
-            |chapter: &StoryChapter| &self.snapshot.files()[story.part(chapter.part).file].path;
+            |chapter: &StoryChapter| &*self.snapshot.files()[story.part(chapter.part).file].path;
         // In one file, "Interlude" may come again and again; only neighbours are suspect.
         let is_suspect = |[one, other]: &[&StoryChapter; 2]| {
             path(one) != path(other) || story.position_of(one) + 1 == story.position_of(other)

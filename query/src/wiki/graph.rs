@@ -76,8 +76,9 @@ impl Graph {
         let mut new = Vec::with_capacity(changed.len());
         let files = changed.iter().filter_map(|&(_, at)| Some(&snapshot.files()[at?]));
         for file in files.filter(|file| !file.skipped) {
-            let node =
-                |note| (file.path.as_str().into(), Node::new(file.title.clone(), file.stamp, note));
+            let node = |note| {
+                (Arc::from(&*file.path), Node::new(file.title.to_string(), file.stamp, note))
+            };
             new.extend(snapshot.uncached_detail(file)?.note.map(node));
         }
         self.replace(changed.iter().map(|&(path, _)| path), new);

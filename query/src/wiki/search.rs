@@ -152,8 +152,8 @@ impl<'a> NoteHits<'a> {
         let text = self.view.snapshot.text(&file.detail, shown.clone())?;
         let start_line = self.view.line_at(&file, shown.start)?;
         Ok(NoteHit {
-            path: file.entry.path.clone(),
-            title: file.entry.title.clone(),
+            path: file.entry.path.to_string(),
+            title: file.entry.title.to_string(),
             score: (hit.score() * 100.0).ceil() / 100.0,
             start_line,
             end_line: start_line + text.matches('\n').count() as u64,

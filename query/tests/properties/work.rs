@@ -74,7 +74,7 @@ impl Work {
     }
 
     pub fn paths(&self) -> Vec<String> {
-        self.index.snapshot().unwrap().files().iter().map(|file| file.path.clone()).collect()
+        self.index.snapshot().unwrap().files().iter().map(|file| file.path.to_string()).collect()
     }
 
     pub fn update(&self, jobs: usize) -> UpdateReport {
