@@ -16,7 +16,8 @@ fn build(index: &Index, texts: &[String], limits: Limits) {
         let mut inverter = Inverter::new(outbox, &cancelled, limits);
         for (number, texts) in texts.chunks(1_000).enumerate() {
             let id = outbox.put_detail(&FileDetail::default())?;
-            let mut file = FileEntry { id, path: number.to_string(), ..FileEntry::default() };
+            let mut file =
+                FileEntry { id, path: number.to_string().into(), ..FileEntry::default() };
             let mut parts = Vec::new();
             for text in texts {
                 inverter
