@@ -3,12 +3,18 @@
 use std::any::Any;
 use std::sync::{Arc, LazyLock};
 
+use parking_lot::Mutex;
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
 use crate::{BlobId, Catalog, StorageError};
 
-const CACHE_BYTES: u64 = 96 << 20;
+/// The cache has the most less what is [`Reserved`], but never under the least.
+const MOST_BYTES: u64 = 192 << 20;
+const LEAST_BYTES: u64 = 96 << 20;
+/// What a catalog holds.
+const BYTES_PER_FILE: usize = 330;
+const BYTES_PER_PASSAGE: usize = 6;
 /// How much the cache may grow between sweeps, and how much more for each file that a sweep visits.
 const SWEEP_BYTES: u64 = 2 << 20;
 const SWEEP_BYTES_PER_FILE: u64 = 256;
@@ -35,13 +41,42 @@ static CACHE: LazyLock<Cache<Key, Weighed, BySize>> = LazyLock::new(|| {
     let options = quick_cache::OptionsBuilder::new()
         .shards(2)
         .estimated_items_capacity(16_000)
-        .weight_capacity(CACHE_BYTES)
+        .weight_capacity(MOST_BYTES)
         .build();
     match options {
         Ok(options) => Cache::with_options(options, BySize, Default::default(), Default::default()),
-        Err(_) => Cache::with_weighter(16_000, CACHE_BYTES, BySize),
+        Err(_) => Cache::with_weighter(16_000, MOST_BYTES, BySize),
     }
 });
+static RESERVED: Mutex<u64> = Mutex::new(0);
+
+pub(crate) fn capacity() -> u64 {
+    CACHE.capacity()
+}
+
+/// Memory that a build, a merge or a catalog needs. The cache does without it until this is dropped.
+#[derive(Default)]
+pub struct Reserved(u64);
+
+impl Reserved {
+    pub fn new(bytes: usize) -> Self {
+        let mut reserved = Self::default();
+        reserved.resize(bytes);
+        reserved
+    }
+
+    fn resize(&mut self, bytes: usize) {
+        let mut total = RESERVED.lock();
+        (*total, self.0) = (*total - self.0 + bytes as u64, bytes as u64);
+        CACHE.set_capacity(MOST_BYTES.saturating_sub(*total).max(LEAST_BYTES));
+    }
+}
+
+impl Drop for Reserved {
+    fn drop(&mut self) {
+        self.resize(0);
+    }
+}
 
 /// `load` returns the value and the bytes that it takes.
 pub(crate) fn get_or_load<T: Any + Send + Sync>(
@@ -64,17 +99,19 @@ pub(crate) struct Sweeper {
     /// The latest last.
     epochs: Vec<i64>,
     weight: u64,
+    catalog: Reserved,
 }
 
 impl Sweeper {
     pub fn follow(&mut self, catalog: &Catalog) {
-        let epoch = catalog.state.epoch;
+        let (epoch, files) = (catalog.state.epoch, catalog.files().len());
+        self.catalog.resize(files * BYTES_PER_FILE + catalog.lengths().len() * BYTES_PER_PASSAGE);
         let is_rebuilt = self.epochs.last().is_some_and(|&last| last != epoch);
         if self.epochs.is_empty() || is_rebuilt {
             self.epochs.push(epoch);
             self.epochs.drain(..self.epochs.len().saturating_sub(EPOCHS_SWEPT));
         }
-        let allowance = SWEEP_BYTES + SWEEP_BYTES_PER_FILE * catalog.files().len() as u64;
+        let allowance = SWEEP_BYTES + SWEEP_BYTES_PER_FILE * files as u64;
         if is_rebuilt || CACHE.weight() > self.weight + allowance {
             let used = catalog.blobs();
             let is_used = |id: i64| {
@@ -86,5 +123,26 @@ impl Sweeper {
             });
             self.weight = CACHE.weight();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cache_gives_way_to_a_reservation_and_grows_again() {
+        let fill = || {
+            for row in 0..400 {
+                get_or_load((-1, BlobId(row), (0, 0)), || Ok(((), 1 << 20))).unwrap();
+            }
+            CACHE.weight()
+        };
+        assert!(fill() > LEAST_BYTES * 3 / 2);
+        let reserved = Reserved::new(1 << 30);
+        assert!(CACHE.weight() <= LEAST_BYTES);
+        assert!((LEAST_BYTES / 2..=LEAST_BYTES).contains(&fill()));
+        drop(reserved);
+        assert!(fill() > LEAST_BYTES * 3 / 2);
     }
 }

@@ -36,6 +36,7 @@ mod writer;
 
 use blob::Blob;
 pub use builder::SegmentBuilder;
+pub use cache::Reserved;
 pub use catalog::{Catalog, Place, SegmentView};
 pub use document::{ChapterLabel, Document, DocumentKind};
 pub use error::StorageError;

@@ -9,9 +9,12 @@ use std::sync::Arc;
 use crate::list::List;
 use crate::segment::{Entry, Segment, Shelf};
 use crate::{
-    Block, FileEntry, Outbox, Part, PassageNumber, SegmentId, SegmentWriter, Selection, Snapshot,
-    StorageError,
+    Block, FileEntry, Outbox, Part, PassageNumber, Reserved, SegmentId, SegmentWriter, Selection,
+    Snapshot, StorageError,
 };
+
+/// What a merge holds at most, with the rows that wait for the writer.
+const BYTES_PER_PASSAGE: usize = 256;
 
 /// A segment to merge, and the numbers that its passages go by.
 pub(crate) struct Source<'a> {
@@ -160,6 +163,8 @@ pub fn merge_segments<E: From<StorageError>>(
         .collect();
     let survivors =
         snapshot.live().intersect(&sources.iter().map(|source| source.passages.clone()).collect());
+    let passages: usize = sources.iter().map(|source| source.passages.len()).sum();
+    let _memory = Reserved::new(passages * BYTES_PER_PASSAGE);
     let (id, mut writer) = (outbox.reserve_segment(), SegmentWriter::new(Shelf::Index(outbox)));
     let read = |block| keep_going().and_then(|()| Ok(snapshot.read_block(block)?));
     merge_terms(sources, &survivors, read, &mut writer)?;

@@ -6,12 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::file::index_at;
 use crate::pack::unpack_text;
-use crate::{Block, FileDetail, FileEntry, Snapshot, StorageError};
+use crate::{Block, FileDetail, FileEntry, Snapshot, StorageError, cache};
 
 /// A pass over more passages than this is long.
 const MANY_PASSAGES: usize = 1_000;
-/// About as many as the cache can hold.
-const MOST_PASSAGES_KEPT: usize = 45_000;
+const BYTES_PER_PASSAGE: u64 = 2_200;
 
 /// A piece of a file's decoded text.
 #[derive(Clone, Default)]
@@ -40,8 +39,8 @@ impl Keeping {
     /// if the process goes on to make others, as one that has made a first is likely to.
     pub fn for_pass(passages: usize) -> Self {
         static HAS_MADE_ONE: AtomicBool = AtomicBool::new(false);
-        let keeps = passages <= MANY_PASSAGES
-            || HAS_MADE_ONE.swap(true, Relaxed) && passages <= MOST_PASSAGES_KEPT;
+        let fits = || passages as u64 * BYTES_PER_PASSAGE <= cache::capacity();
+        let keeps = passages <= MANY_PASSAGES || HAS_MADE_ONE.swap(true, Relaxed) && fits();
         if keeps { Self::All } else { Self::Nothing }
     }
 }

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use inkdex_storage::{FileDetail, FileEntry, Notice, Outbox, Pack, RowId, StorageError};
+use inkdex_storage::{FileDetail, FileEntry, Notice, Outbox, Pack, Reserved, RowId, StorageError};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
@@ -66,6 +66,7 @@ impl Workers<'_> {
             .num_threads(count)
             .build()
             .map_err(|error| StorageError::Io(error.to_string()))?;
+        let _memory = Reserved::new(BATCH_MEMORY.min(2 * bytes as usize));
         let limits = Limits {
             memory: BATCH_MEMORY / count,
             expected_bytes: bytes as usize,
