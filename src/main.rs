@@ -1,5 +1,6 @@
 //! The `inkdex` command. Exit status: 0 done, 1 failed, 2 wrong call.
 
+mod allocator;
 mod bridge;
 mod cast;
 mod context;
@@ -28,9 +29,6 @@ use clap_complete::Shell;
 use inkdex_library::query::Operation;
 
 use crate::failure::Failure;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[derive(Parser)]
 #[command(version, about, after_help = example("search ~/novels \"who stole the tide ledger\""))]
@@ -91,11 +89,8 @@ enum Command {
 
 fn main() -> ExitCode {
     let Arguments { command } = Arguments::parse();
-    // The allocator asks for huge pages. They speed up a bulk index, but a short command spends a
-    // sixth of its time clearing them, and a server holds three times the memory that it uses.
-    #[cfg(target_os = "linux")]
     if !matches!(command, Command::Index(_)) {
-        _ = rustix::thread::disable_transparent_huge_pages(true);
+        allocator::use_small_pages();
     }
     let outcome = match command {
         Command::Index(arguments) => index::run(&arguments),
