@@ -4,7 +4,7 @@ mod numbered;
 
 use foldhash::HashMap;
 use inkdex_storage::{Catalog, DocumentKind};
-use inkdex_text::paths::name_of;
+use inkdex_text::paths::means_chapters;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Book {
@@ -39,7 +39,7 @@ impl Books {
         for (index, file) in catalog.files().iter().enumerate() {
             let path = if shelved.contains(&*file.path) { &file.path } else { file.book() };
             let number = *by_path.entry(path).or_insert_with(|| {
-                let title = if path == &*file.path { &file.title } else { name_of(path) };
+                let title = if path == &*file.path { &file.title } else { title_of(path) };
                 joined.books.push(Book {
                     path: path.into(),
                     title: title.into(),
@@ -81,4 +81,9 @@ impl Books {
         let (book, before) = self.of_file[file];
         self.books[book].first_position + before
     }
+}
+
+/// `Saltmarsh/chapters` is Saltmarsh. Empty if only the work's own folder could name it.
+fn title_of(folder: &str) -> &str {
+    folder.rsplit('/').find(|name| !means_chapters(name)).unwrap_or_default()
 }

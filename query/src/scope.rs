@@ -237,15 +237,12 @@ impl<'a> View<'a> {
                 [],
                 0.0,
             )?;
+            let path = if book.path.is_empty() { "." } else { &book.path };
+            let title = format!("{} (path: {path}, {} chapters)", book.title, book.chapters);
             answer.ambiguous.push(Item {
                 reference: reference("book", &[self.work_ref, &book.path]),
                 kind: "book".into(),
-                title: format!(
-                    "{} (path: {}, {} chapters)",
-                    book.title,
-                    if book.path.is_empty() { "." } else { &book.path },
-                    book.chapters
-                ),
+                title: title.trim_start().into(),
                 source_kind: SourceKind::Native,
                 ..opening
             });

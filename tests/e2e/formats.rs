@@ -63,6 +63,20 @@ fn chapters_stay_one_book_however_their_files_are_numbered() {
 }
 
 #[test]
+fn a_book_in_a_folder_of_chapters_is_named_by_the_folder_above() {
+    let sandbox = Sandbox::with_files(&[
+        ("Saltmarsh/02_Chapters/01.md", "fog"),
+        ("Saltmarsh/02_Chapters/02.md", "salt"),
+        ("灯塔/正文/01.md", "起雾了"),
+        ("灯塔/正文/02.md", "涨潮了"),
+    ]);
+    let books = sandbox.json(&["index", "."])["books"].take();
+    assert_eq!(pluck(&books, "/title"), ["Saltmarsh", "灯塔"]);
+    assert_eq!(sandbox.run(&["report", "Saltmarsh", "-o", "page.html"]).status, 0);
+    assert!(sandbox.read("page.html").contains("<title>Saltmarsh"));
+}
+
+#[test]
 fn the_outer_of_two_books_is_chosen_without_the_inner() {
     let sandbox = Sandbox::with_files(&[
         ("saga/ch1.md", "The lantern is lit."),

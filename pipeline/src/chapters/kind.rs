@@ -2,7 +2,7 @@
 
 use inkdex_storage::DocumentKind;
 use inkdex_text::numerals;
-use inkdex_text::paths::stem_of;
+use inkdex_text::paths::{means_chapters, stem_of};
 
 use super::heading::{self, Confidence, Heading, Style};
 
@@ -14,9 +14,7 @@ pub(super) fn named(name: &str) -> Option<DocumentKind> {
         return None;
     }
     Some(match name.to_lowercase().replace(['_', '-'], " ").as_str() {
-        "chapter" | "chapters" | "manuscript" | "章节" | "章節" | "正文" => {
-            DocumentKind::Chapter
-        }
+        name if means_chapters(name) => DocumentKind::Chapter,
         "character" | "characters" | "character sheets" | "cast" | "people" | "person"
         | "dramatis personae" | "人物" | "角色" | "人物设定" | "角色设定" | "人物表" | "人物志"
         | "人物小传" | "主要角色" | "次要角色" | "人设" | "角色卡" => {
