@@ -127,13 +127,18 @@ impl<'a> Inverter<'a> {
         self.segment.finish(take(&mut batch.lengths), |writer| batch.write(writer), keep_going)
     }
 
-    fn make_room(&mut self) -> Result<(), StorageError> {
-        let Limits { memory, segment_bytes, segment_passages, .. } = self.limits;
-        let is_full = |batch: &mut Batch| {
+    pub fn is_full(&self) -> bool {
+        self.open.as_ref().is_some_and(|batch| {
             batch.lengths.len() == BATCH_PASSAGES
-                || batch.words.memory() + batch.grams.memory() > memory
-        };
-        let Some(mut batch) = self.open.take_if(is_full) else { return Ok(()) };
+                || batch.words.memory() + batch.grams.memory() > self.limits.memory
+        })
+    }
+
+    /// Encodes the open batch if it is full.
+    pub fn make_room(&mut self) -> Result<(), StorageError> {
+        let (Limits { segment_bytes, segment_passages, .. }, is_full) =
+            (self.limits, self.is_full());
+        let Some(mut batch) = self.open.take_if(|_| is_full) else { return Ok(()) };
         let passages = self.segment.position().1 + batch.lengths.len() as u32;
         if self.segment_bytes < segment_bytes && passages < segment_passages {
             return self.segment.add(take(&mut batch.lengths), |writer| batch.write(writer));

@@ -13,6 +13,7 @@ mod workers;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use cpu_time::ProcessTime;
 use foldhash::HashMap;
 use inkdex_storage::{
     Catalog, Destination, FileEntry, Index, Notice, Publication, Snapshot, StorageError, WriteLock,
@@ -89,13 +90,14 @@ fn attempt(
 ) -> Result<UpdateReport, UpdateError> {
     let mut repair = None;
     let (survey, changes, base, catalog) = loop {
-        let mut watch = stages.start();
+        // The walk is shared among threads that have no watch.
+        let spent = ProcessTime::now();
         // Read before the walk: a revision that is newer than the walk would be undone by it.
         let seen = index.snapshot()?.catalog().clone();
         let from_nothing = options.rebuild || seen.revision() == 0;
         let mut survey = Survey::take(sources, options.under.filter(|_| !from_nothing))?;
         let plan = survey.plan(&seen, options.rebuild);
-        watch.lap(Stage::Discover);
+        stages.add(Stage::Discover, spent.elapsed());
         let is_needed = from_nothing || !plan.changed.is_empty() || !plan.deleted.is_empty();
         if lock.is_none() && is_needed {
             *lock = Some(options.progress.lock(index)?);

@@ -66,6 +66,11 @@ impl SliceOfFile<'_> {
             let following = if self.is_hard_break(range.end) { None } else { leading_gram(after) };
             let note = self.reading.note.as_ref().filter(|_| self.offset(range.start) == 0);
             let names = &self.names(range.clone());
+            if inverter.is_full() {
+                watch.lap(Stage::Invert);
+                inverter.make_room()?;
+                watch.lap(Stage::Encode);
+            }
             inverter.add(&Passage { text: &text[range], following, names, note }, &mut parts)?;
         }
         watch.lap(Stage::Invert);
