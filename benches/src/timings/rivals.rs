@@ -48,8 +48,8 @@ pub fn table(
     row(&mut table, "Inkdex: search, command", &ours);
     let ours = queries.time(|query| Ok(length(&explore("search", query)?["results"])))?;
     row(&mut table, "Inkdex: search, MCP", &ours);
-    // Neither rival reads an EPUB, and qmd reads only UTF-8.
-    if is_installed("qmd") && !matches!(kind, Kind::Epubs | Kind::Gb18030) {
+    // Neither rival reads an EPUB. qmd reads only UTF-8, and takes many minutes on a huge file.
+    if is_installed("qmd") && !matches!(kind, Kind::Epubs | Kind::Gb18030 | Kind::File) {
         qmd(lab, subject, &queries, &mut table)?;
     }
     let commonest = Queries { warm_up: Vec::new(), timed: vec![probe.stop_phrase.clone(); 3] };
