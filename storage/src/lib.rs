@@ -12,6 +12,7 @@ mod check;
 mod document;
 mod error;
 mod file;
+mod flusher;
 mod garbage;
 mod ids;
 mod index;

@@ -13,6 +13,7 @@ use crossbeam_channel::Receiver;
 use rusqlite::Connection;
 
 use crate::check::check_rows;
+use crate::flusher::flush_at_each;
 use crate::outbox::{Batch, Sent};
 use crate::schema::{self, State};
 use crate::{Catalog, FileEntry, Index, Outbox, StorageError, WriteLock, garbage};
@@ -139,10 +140,7 @@ impl<'a> Writer<'a> {
             .then(|| File::options().write(true).open(self.index.draft_path()))
             .transpose()?;
         std::thread::scope(|scope| {
-            // The disk works while the workers do, so that the last commit has little to wait for.
-            let flusher = draft.map(|draft| {
-                scope.spawn(move || nudges.iter().try_for_each(|()| draft.sync_data()))
-            });
+            let flusher = draft.map(|draft| scope.spawn(move || flush_at_each(nudges, &draft)));
             let (mut unflushed, mut uncommitted) = (0, 0);
             for batch in inbox {
                 self.store(&batch)?;
