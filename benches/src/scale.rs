@@ -40,31 +40,32 @@ pub fn run(options: &Options) -> Result<()> {
     let mut searches = Table::of_timings("Queries");
     let mut targets = Table::of_targets();
     let (mut asked, mut figures) = (None, Vec::new());
-    for (size, factor) in [1, 10].into_iter().enumerate() {
-        let corpus = match options.corpora.get(size) {
-            Some(given) => given.clone(),
-            None => {
-                let (made, megabytes) =
-                    (lab.empty_folder("corpus")?, options.recipe.megabytes * factor);
-                Recipe { megabytes, ..options.recipe.clone() }.write(&made)?;
-                made
-            }
-        };
-        let warm = |folder: &Path| if options.as_left { Ok(()) } else { read_through(folder) };
-        let mut runs = Vec::new();
-        for _ in 1..lab.runs {
+    let mut corpora = options.corpora.clone();
+    for factor in [1, 10].into_iter().skip(corpora.len()) {
+        let made = lab.empty_folder(&format!("corpus-{factor}"))?;
+        let megabytes = options.recipe.megabytes * factor;
+        Recipe { megabytes, ..options.recipe.clone() }.write(&made)?;
+        corpora.push(made);
+    }
+    let warm = |folder: &Path| if options.as_left { Ok(()) } else { read_through(folder) };
+    // The sizes take turns, since the machine's speed drifts in the minutes that this takes.
+    let mut all_runs = [Vec::new(), Vec::new()];
+    for _ in 1..lab.runs {
+        for (corpus, runs) in corpora.iter().zip(&mut all_runs) {
             let indexes = lab.empty_folder("inkdex")?;
-            runs.push(warm(&corpus).and_then(|()| lab.index(&corpus, &indexes, &[]))?);
+            runs.push(warm(corpus).and_then(|()| lab.index(corpus, &indexes, &[]))?);
         }
-        warm(&corpus)?;
-        let subject = Subject::index(&lab, &corpus, "inkdex")?;
+    }
+    for (corpus, mut runs) in corpora.iter().zip(all_runs) {
+        warm(corpus)?;
+        let subject = Subject::index(&lab, corpus, "inkdex")?;
         runs.push(subject.build.clone());
         let (build, bytes) = (process::median(runs)?, subject.source_bytes);
         let name = format!("{:.0} MB, {} files", megabytes(bytes), subject.report["files"]);
         builds.build(&name, &build, bytes, subject.index_bytes);
         let mut peak = build.peak_bytes;
         if options.compact {
-            let run = lab.index(&corpus, &subject.indexes, &["--compact"])?;
+            let run = lab.index(corpus, &subject.indexes, &["--compact"])?;
             builds.build("then compacted", &run, bytes, folder_bytes(&subject.indexes)?);
             peak = peak.max(run.peak_bytes);
         }
