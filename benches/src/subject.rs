@@ -44,7 +44,7 @@ impl Subject {
 
     pub fn queries(&self, options: QueryOptions) -> Result<Queries> {
         let snapshot = open(&self.indexes)?;
-        queries::sample(options, self.language, |rng| any_passage(&snapshot, rng))
+        queries::sample(options, self.language, any_passage(&snapshot))
     }
 
     /// A seeded sample.
@@ -91,17 +91,18 @@ fn open(indexes: &Path) -> Result<Snapshot> {
 
 fn sample(indexes: &Path, count: usize) -> Result<Vec<String>> {
     let (snapshot, mut rng) = (open(indexes)?, Rng::with_seed(0));
-    (0..count).map(|_| any_passage(&snapshot, &mut rng)).collect()
+    let draw = any_passage(&snapshot);
+    (0..count).map(|_| draw(&mut rng)).collect()
 }
 
-/// Each passage is as likely as any other.
-fn any_passage(snapshot: &Snapshot, rng: &mut Rng) -> Result<String> {
-    loop {
-        let number = rng.u32(..snapshot.lengths().len() as u32);
-        if snapshot.live().contains(number) {
-            let Place { file, passage } = snapshot.place(number);
-            let detail = snapshot.detail(&snapshot.files()[file])?;
-            return Ok(snapshot.text(&detail, detail.passage_range(passage))?.to_string());
-        }
+/// Each passage is as likely as any other. They are drawn by reading order, since their numbers
+/// differ from build to build.
+fn any_passage(snapshot: &Snapshot) -> impl Fn(&mut Rng) -> Result<String> {
+    let mut places = Vec::from_iter(snapshot.live().iter().map(|number| snapshot.place(number)));
+    places.sort_unstable();
+    move |rng| {
+        let &Place { file, passage } = rng.choice(&places).context("the corpus has no text")?;
+        let detail = snapshot.detail(&snapshot.files()[file])?;
+        Ok(snapshot.text(&detail, detail.passage_range(passage))?.to_string())
     }
 }
