@@ -71,6 +71,7 @@ impl Entry {
         let top = file.object_value_or_create().ok_or(Unfit::NoMap("it".into()))?;
         let entry = json_object(&json_object(&top, list)?, &self.name)?;
         self.refuse_remote(|key| entry.get(key).is_some())?;
+        lift_variables(&entry)?;
         if is_typed {
             set_json(&entry, "type", "stdio".into());
         }
@@ -103,6 +104,19 @@ impl Entry {
             Ok(())
         }
     }
+}
+
+/// Older entries of Zed's keep their variables inside `command`, which is about to be replaced.
+fn lift_variables(entry: &CstObject) -> Result<(), Unfit> {
+    let inside = |object: &CstObject, key| json_property(object, key)?.object_value();
+    let old = inside(entry, "command").and_then(|command| inside(&command, "env"));
+    for variable in old.iter().flat_map(CstObject::properties) {
+        let value = variable.value().and_then(|value| value.as_string_lit()?.decoded_value().ok());
+        if let Some((name, value)) = variable.decoded_name().zip(value) {
+            set_json(&json_object(entry, "env")?, &name, value.into());
+        }
+    }
+    Ok(())
 }
 
 /// Of a key that stands twice, clients read the last.

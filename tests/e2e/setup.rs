@@ -292,6 +292,11 @@ fn the_place_for_indexes_joins_the_entrys_own_variables() {
     for (client, servers, before) in [
         ("cursor", "mcpServers", r#"{"mcpServers": {"inkdex": {"env": {"A": "b"}}}}"#),
         ("codex", "mcp_servers", "[mcp_servers.inkdex]\nenv = { A = 'b' }"),
+        (
+            "zed",
+            "context_servers",
+            r#"{"context_servers": {"inkdex": {"command": {"path": "x", "env": {"A": "b"}}}}}"#,
+        ),
     ] {
         let sandbox = sandbox();
         sandbox.write("settings", before);
