@@ -49,7 +49,7 @@ impl View<'_> {
         };
         let ambiguous = self.search(scope, &Query::misquotation(&request.query), &nearest)?.results;
         let hint = if ambiguous.is_empty() {
-            "Nor does any of its words."
+            "No passage comes near it."
         } else {
             "The nearest passages are in `ambiguous`."
         };

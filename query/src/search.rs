@@ -31,7 +31,7 @@ use crate::{Exploration, ExploreRequest, Item, QueryError, excerpt};
 const EXCERPT_BYTES: usize = 720;
 
 pub(crate) fn nothing_to_match() -> Exploration {
-    let message = "The query has no word, number or character to look for. Punctuation alone is not indexed: add a word.";
+    let message = "The query has no word, number or character to look for. Punctuation is not indexed, and `-word` only excludes: add a word.";
     Exploration {
         diagnostics: vec![Notice::new("NO_MATCHING_TERMS", message)],
         ..Exploration::default()
