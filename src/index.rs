@@ -62,7 +62,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let jobs = arguments.jobs.map(usize::from);
     let wanted = Update { rebuild: arguments.rebuild, jobs, compact: arguments.compact };
     let Indexed { report, update, snapshot } = work.update(&wanted, &Bar::new())?;
-    let books = work.engine().books(&snapshot);
+    let (books, name) = (work.engine().books(&snapshot), work.location().name());
     let books = books.all().iter().filter(|book| book.chapters > 0);
     let report = Report {
         work_ref: &report.work_ref,
@@ -73,7 +73,11 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
         resumed: update.resumed,
         stats: &report.stats,
         books: books
-            .map(|book| Book { path: &book.path, title: &book.title, chapters: book.chapters })
+            .map(|book| Book {
+                path: &book.path,
+                title: if book.title.is_empty() { &name } else { &book.title },
+                chapters: book.chapters,
+            })
             .collect(),
         problems: &update.problems,
         elapsed_ms: report.elapsed_ms,

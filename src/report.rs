@@ -43,10 +43,6 @@ pub fn run(Arguments { scope, output, vault }: Arguments) -> Result<(), Failure>
     Ok(fs::write(&output, page).map_err(LibraryError::at(&output))?)
 }
 
-fn name_of(work: &Work) -> String {
-    work.location().root.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 /// A folder with a schema is a vault, and so is one in which hardly a file is a chapter.
 fn is_vault(work: &Arc<Work>) -> Result<bool, LibraryError> {
     let snapshot = work.current(&Bar::new())?.snapshot;
@@ -59,7 +55,9 @@ fn of_vault(work: &Work) -> Result<String, LibraryError> {
     let spec =
         VaultSpec { name: None, folder: work.location().root.clone(), index_file: None, options };
     let vault = Vault::open(&library(), spec)?;
-    Ok(vault.view(&Bar::new(), |view| vault::render(view, &name_of(work)).map(Reply::new))?.found)
+    Ok(vault
+        .view(&Bar::new(), |view| vault::render(view, &work.location().name()).map(Reply::new))?
+        .found)
 }
 
 fn of_novel(work: &Arc<Work>, scope: &Scope) -> Result<String, Failure> {
@@ -69,7 +67,9 @@ fn of_novel(work: &Arc<Work>, scope: &Scope) -> Result<String, Failure> {
         overview.map_err(LibraryError::from)
     })?;
     match overview {
-        Ok(overview) if overview.title.is_empty() => Ok(novel::render(&overview, &name_of(work))),
+        Ok(overview) if overview.title.is_empty() => {
+            Ok(novel::render(&overview, &work.location().name()))
+        }
         Ok(overview) => Ok(novel::render(&overview, &overview.title)),
         Err(several) => {
             let books: Vec<&str> =

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use inkdex_pipeline::Sources;
 use inkdex_query::reference;
+use inkdex_text::paths::means_chapters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -111,5 +112,11 @@ impl Location {
     /// The file of a one-file work, or else the folder.
     pub fn path(&self) -> PathBuf {
         self.only.as_ref().map_or_else(|| self.root.clone(), |name| self.root.join(name))
+    }
+
+    /// The name of its folder, or of the one above a folder such as `chapters`.
+    pub fn name(&self) -> String {
+        let mut names = self.root.iter().rev().map(|name| name.to_string_lossy());
+        names.find(|name| !means_chapters(name)).unwrap_or_default().into()
     }
 }

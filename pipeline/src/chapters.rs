@@ -34,7 +34,8 @@ pub(crate) fn divide(found: &Found, draft: &mut Draft) -> (String, Vec<(u64, Doc
     let is_epub = !draft.entries.is_empty();
     let declared = draft.note.as_ref().and_then(|note| note.kind.as_deref());
     let stated = found.role.kind.or(declared.and_then(kind::named));
-    let kind = stated.or_else(|| kind::of_path(&found.path)).filter(|_| !is_epub);
+    let printed = || kind::of_heading(draft.opening()?.heading)?.number;
+    let kind = stated.or_else(|| kind::of_path(&found.path, printed)).filter(|_| !is_epub);
     if let Some(kind) = kind.filter(|kind| *kind != DocumentKind::Chapter) {
         // A role card is named by its file, whatever its headings are.
         let is_card =

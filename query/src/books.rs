@@ -1,10 +1,11 @@
 //! Joins a revision's files into books, and gives each chapter its position.
 
+mod framed;
 mod numbered;
 
 use foldhash::HashMap;
 use inkdex_storage::{Catalog, DocumentKind};
-use inkdex_text::paths::means_chapters;
+use inkdex_text::paths::{folder_of, means_chapters};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Book {
@@ -35,9 +36,10 @@ pub struct Books {
 impl Books {
     pub(crate) fn join(catalog: &Catalog) -> Self {
         let (mut joined, mut by_path) = (Self::default(), HashMap::default());
-        let shelved = numbered::shelved(catalog);
+        let (shelved, framed) = (numbered::shelved(catalog), framed::folders(catalog));
         for (index, file) in catalog.files().iter().enumerate() {
             let path = if shelved.contains(&*file.path) { &file.path } else { file.book() };
+            let path = if framed.contains(path) { folder_of(path) } else { path };
             let number = *by_path.entry(path).or_insert_with(|| {
                 let title = if path == &*file.path { &file.title } else { title_of(path) };
                 joined.books.push(Book {

@@ -238,7 +238,8 @@ impl<'a> View<'a> {
                 0.0,
             )?;
             let path = if book.path.is_empty() { "." } else { &book.path };
-            let title = format!("{} (path: {path}, {} chapters)", book.title, book.chapters);
+            let unit = if book.chapters == 1 { "chapter" } else { "chapters" };
+            let title = format!("{} (path: {path}, {} {unit})", book.title, book.chapters);
             answer.ambiguous.push(Item {
                 reference: reference("book", &[self.work_ref, &book.path]),
                 kind: "book".into(),
@@ -248,7 +249,7 @@ impl<'a> View<'a> {
             });
         }
         let message = format!(
-            "Chapters, cast and hooks belong to one book, and there are {} here. Choose one with `path`.",
+            "Chapters, cast and hooks belong to one book, and there are {} here. Choose one with `path`; if they are one book, `join` them in inkdex.toml.",
             books.len()
         );
         answer.diagnostics.push(Notice::new("AMBIGUOUS_BOOK", message));

@@ -77,6 +77,55 @@ fn a_book_in_a_folder_of_chapters_is_named_by_the_folder_above() {
 }
 
 #[test]
+fn a_chapter_may_have_the_name_of_a_sheet() {
+    let sandbox = Sandbox::with_files(&[
+        ("a/chapters/00-outline.md", "# Outline\nall"),
+        ("a/chapters/01-people.md", "fog"),
+        ("a/chapters/02-plot.md", "salt"),
+        ("a/outline/02-plot.md", "# Chapter 2\nplan"),
+        ("b/01_outline.md", "# Chapter 1\nplan"),
+        ("b/02_characters.md", "# Ida\nkeeper"),
+        ("b/02 伏笔.txt", "第02章 伏笔\n起雾了"),
+    ]);
+    let books = sandbox.json(&["index", "."])["books"].take();
+    let expected = serde_json::json!([
+        {"path": "a/chapters", "title": "a", "chapters": 2},
+        {"path": "b", "title": "b", "chapters": 1},
+    ]);
+    assert_eq!(books, expected);
+}
+
+/// Each layout is one book, and lists its files in reading order. A `+` marks a file of two chapters.
+#[test]
+fn common_layouts_are_one_book_in_reading_order() {
+    for layout in [
+        &["prologue.md", "chapters/01.md", "chapters/02.md", "epilogue.md"][..],
+        &["chapters/01.md", "+chapters/02.md", "chapters/04.md"],
+        &["+manuscript/01-02.md", "+manuscript/03-04.md"],
+        &["+正文/第一卷.txt", "+正文/第二卷.txt"],
+        &["01 Part One/01.md", "02 Part Two/01.md"],
+        &["01-第一卷 起/01.txt", "02-第二卷 承/01.txt"],
+    ] {
+        let (sandbox, mut paths) = (Sandbox::new(), Vec::new());
+        for file in layout {
+            let (path, first) = (file.trim_start_matches('+'), paths.len() + 1);
+            let chapter = |number| format!("Chapter {number}\n\nThe lantern is lit.\n\n");
+            let (text, count) = match file.starts_with('+') {
+                true => (chapter(first) + &chapter(first + 1), 2),
+                false => ("The lantern is lit.".into(), 1),
+            };
+            sandbox.write(&format!("Salt/{path}"), text);
+            paths.extend([path].repeat(count));
+        }
+        let books = sandbox.json(&["index", "Salt"])["books"].take();
+        assert_eq!(pluck(&books, "/title"), ["Salt"], "{layout:?}");
+        let last = (paths.len() - 1 - usize::from(layout[0] == "prologue.md")).to_string();
+        let found = sandbox.json(&["quote", "Salt", "lantern", "--until-chapter", &last]);
+        assert_eq!(pluck(&found["results"], "/evidence/relativePath"), paths[..paths.len() - 1]);
+    }
+}
+
+#[test]
 fn the_outer_of_two_books_is_chosen_without_the_inner() {
     let sandbox = Sandbox::with_files(&[
         ("saga/ch1.md", "The lantern is lit."),

@@ -14,7 +14,7 @@ pub fn name_key(name: &str) -> String {
 
 /// Whether a folder's name only says that it holds chapters, as `02_Manuscript` does.
 pub fn means_chapters(name: &str) -> bool {
-    let name = name.trim_matches(|c: char| !c.is_alphabetic());
+    let name = name.trim_start_matches(|c: char| !c.is_alphabetic());
     let known = ["chapter", "chapters", "manuscript", "章节", "章節", "正文"];
     known.iter().any(|known| name.eq_ignore_ascii_case(known))
 }

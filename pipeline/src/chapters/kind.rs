@@ -33,9 +33,17 @@ pub(super) fn named(name: &str) -> Option<DocumentKind> {
 }
 
 /// The kind that the file's own name gives it, or else the nearest folder that has one.
-pub(super) fn of_path(path: &str) -> Option<DocumentKind> {
-    let own = named(stem_of(path)).filter(|kind| *kind != DocumentKind::Chapter);
-    own.or_else(|| path.rsplit('/').skip(1).find_map(named))
+/// `opening` gives the number of the chapter heading that it starts with.
+pub(super) fn of_path(path: &str, opening: impl FnOnce() -> Option<u32>) -> Option<DocumentKind> {
+    let (stem, around) = (stem_of(path), path.rsplit('/').skip(1).find_map(named));
+    let own = named(stem).filter(|kind| *kind != DocumentKind::Chapter);
+    // A chapter may be called `03-plot`. But any outline may start with a first chapter.
+    let is_chapter_title = || {
+        let number = of_file_name(stem).and_then(|name| name.number).unwrap_or(0);
+        number > 0 && around == Some(DocumentKind::Chapter)
+            || number > 1 && opening() == Some(number)
+    };
+    if own.is_none() || is_chapter_title() { around } else { own }
 }
 
 /// Whether front matter's `type` allows the file to be a whole book.
@@ -116,8 +124,9 @@ pub(super) fn of_file_name(stem: &str) -> Option<ChapterName> {
     )
 }
 
-/// The number of a folder named `第二卷 北海` or `Part Two`. `Book Two` is a book of its own.
+/// The number of a folder named `第二卷 北海` or `02 Part Two`. `Book Two` is a book of its own.
 pub(crate) fn volume_of_folder(name: &str) -> Option<u32> {
+    let name = name.trim_start_matches(|c: char| !c.is_alphabetic());
     match heading::parse(name)? {
         Heading::Numbered(found)
             if found.style == Style::Volume && found.confidence > Confidence::Low =>

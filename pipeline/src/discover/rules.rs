@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ignore::gitignore::Gitignore;
 use inkdex_storage::{Notice, Role};
-use inkdex_text::paths::{folder_of, name_of};
+use inkdex_text::paths::{folder_of, means_chapters, name_of};
 
 use super::inkos::{self, Book};
 use super::{Entry, Walk, child};
@@ -67,7 +67,7 @@ impl Rules {
             let (parent, name) = (folder_of(folder), name_of(folder));
             if walk.settings.joins(folder) {
                 rules.joined = Some(folder.to_owned());
-            } else if volume_of_folder(name).is_some() || is_numbered_part(parent, name) {
+            } else if volume_of_folder(name).is_some() || is_numbered_part(folder) {
                 rules.joined = Some(parent.to_owned());
             }
         }
@@ -87,10 +87,12 @@ impl Rules {
         };
         let verdict = verdict.unwrap_or_else(|| {
             if is_folder || Format::of(path).is_some() {
-                let inkos = self.inkos.as_ref().map(|book| &book.folder);
+                let inkos = self.inkos.as_ref().map(|book| book.folder.as_str());
+                let is_part = Format::of(path) != Some(Format::Epub) && is_numbered_part(path);
+                let joined = self.joined.as_deref().or(is_part.then(|| folder_of(path)));
                 Verdict::Take(Role {
                     kind: walk.settings.kinds.of(path),
-                    book: inkos.or(self.joined.as_ref()).map(|book| book.as_str().into()),
+                    book: inkos.or(joined).map(Into::into),
                 })
             } else {
                 formats::unsupported(path).map_or(Verdict::Unrelated, Verdict::Reported)
@@ -113,9 +115,8 @@ impl Rules {
     }
 }
 
-/// As in `chapters/02-the-north`.
-fn is_numbered_part(parent: &str, name: &str) -> bool {
-    let above = name_of(parent);
-    name.starts_with(|c: char| c.is_ascii_digit())
-        && ["chapters", "章节", "正文"].iter().any(|known| above.eq_ignore_ascii_case(known))
+/// As `chapters/02-the-north`, `chapters/04-06.md` and `正文/第二卷.txt` are.
+fn is_numbered_part(path: &str) -> bool {
+    name_of(path).starts_with(|c: char| c.is_ascii_digit() || c == '第')
+        && means_chapters(name_of(folder_of(path)))
 }
