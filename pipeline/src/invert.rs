@@ -136,8 +136,8 @@ impl<'a> Inverter<'a> {
 
     /// Encodes the open batch if it is full.
     pub fn make_room(&mut self) -> Result<(), StorageError> {
-        let (Limits { segment_bytes, segment_passages, .. }, is_full) =
-            (self.limits, self.is_full());
+        let Limits { segment_bytes, segment_passages, .. } = self.limits;
+        let is_full = self.is_full();
         let Some(mut batch) = self.open.take_if(|_| is_full) else { return Ok(()) };
         let passages = self.segment.position().1 + batch.lengths.len() as u32;
         if self.segment_bytes < segment_bytes && passages < segment_passages {

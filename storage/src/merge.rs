@@ -13,7 +13,7 @@ use crate::{
     Snapshot, StorageError,
 };
 
-/// What a merge holds at most, with the rows that wait for the writer.
+/// An allowance for what a merge holds, with the rows that wait for the writer.
 const BYTES_PER_PASSAGE: usize = 256;
 
 /// A segment to merge, and the numbers that its passages go by.

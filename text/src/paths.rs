@@ -12,9 +12,14 @@ pub fn name_key(name: &str) -> String {
     }
 }
 
+/// Folders are often numbered to sort them: `02_Manuscript`.
+pub fn without_sorting_prefix(name: &str) -> &str {
+    name.trim_start_matches(|c: char| !c.is_alphabetic())
+}
+
 /// Whether a folder's name only says that it holds chapters, as `02_Manuscript` does.
 pub fn means_chapters(name: &str) -> bool {
-    let name = name.trim_start_matches(|c: char| !c.is_alphabetic());
+    let name = without_sorting_prefix(name);
     let known = ["chapter", "chapters", "manuscript", "章节", "章節", "正文"];
     known.iter().any(|known| name.eq_ignore_ascii_case(known))
 }

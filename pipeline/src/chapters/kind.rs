@@ -2,7 +2,7 @@
 
 use inkdex_storage::DocumentKind;
 use inkdex_text::numerals;
-use inkdex_text::paths::{means_chapters, stem_of};
+use inkdex_text::paths::{means_chapters, stem_of, without_sorting_prefix};
 
 use super::heading::{self, Confidence, Heading, Style};
 
@@ -126,7 +126,7 @@ pub(super) fn of_file_name(stem: &str) -> Option<ChapterName> {
 
 /// The number of a folder named `第二卷 北海` or `02 Part Two`. `Book Two` is a book of its own.
 pub(crate) fn volume_of_folder(name: &str) -> Option<u32> {
-    let name = name.trim_start_matches(|c: char| !c.is_alphabetic());
+    let name = without_sorting_prefix(name);
     match heading::parse(name)? {
         Heading::Numbered(found)
             if found.style == Style::Volume && found.confidence > Confidence::Low =>

@@ -88,7 +88,7 @@ impl Rules {
         let verdict = verdict.unwrap_or_else(|| {
             if is_folder || Format::of(path).is_some() {
                 let inkos = self.inkos.as_ref().map(|book| book.folder.as_str());
-                let is_part = Format::of(path) != Some(Format::Epub) && is_numbered_part(path);
+                let is_part = is_numbered_part(path) && Format::of(path) != Some(Format::Epub);
                 let joined = self.joined.as_deref().or(is_part.then(|| folder_of(path)));
                 Verdict::Take(Role {
                     kind: walk.settings.kinds.of(path),
