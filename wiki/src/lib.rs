@@ -5,6 +5,7 @@
 //! it back into the file's own encoding and line ends, and commits it through the journal.
 
 mod advice;
+mod commit;
 mod dates;
 mod disk;
 mod edit;
@@ -16,9 +17,11 @@ mod front;
 mod git;
 mod hash;
 mod journal;
+mod moving;
 mod page;
 mod path;
 mod relink;
+mod restore;
 mod rules;
 mod schema;
 mod section;
@@ -27,6 +30,7 @@ mod trail;
 mod writer;
 
 pub use advice::{MAX_PROBLEMS, Problem};
+pub use commit::{NO_FILE, Writer, Written};
 pub use edit::{NewNote, Update};
 pub use error::WikiError;
 pub use file::{NoteFile, NoteText};
@@ -37,7 +41,6 @@ pub use rules::{Fault, Rule, Rules};
 pub use section::{Split, SplitPoint};
 pub use settings::{FileNames, Places, WikiSettings};
 pub use trail::{Action, Change, Entry, EntryId, Trail};
-pub use writer::{NO_FILE, Writer, Written};
 
 fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

@@ -1,0 +1,73 @@
+//! The holder of a vault's lock, and the one way by which its changes reach the disk and Git.
+
+use inkdex_storage::{Note, Notice};
+use serde::Serialize;
+
+use crate::journal::{Journal, Step};
+use crate::{Action, Entry, NoteFile, Wiki, WikiError, git, hash};
+
+/// Stands for a hash where there is no file: before a note was made, and after that is undone.
+pub const NO_FILE: &str = "none";
+
+pub struct Writer<'a> {
+    pub(crate) wiki: &'a Wiki,
+    journal: Journal<'a>,
+    pub(crate) author: Option<&'a str>,
+    /// What the caller should know, gathered as the writer works.
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Written {
+    pub path: String,
+    pub hash: String,
+    pub changed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub links_rewritten: Option<usize>,
+    /// The note before and after an edit, for a check of the links that it added.
+    #[serde(skip)]
+    pub notes: Option<(Note, Note)>,
+}
+
+impl<'a> Writer<'a> {
+    pub(crate) fn new(wiki: &'a Wiki, author: Option<&'a str>) -> Result<Self, WikiError> {
+        let journal = Journal::lock(&wiki.dir).map_err(WikiError::io(".inkdex"))?;
+        let mut writer = Self { wiki, journal, author, notices: Vec::new() };
+        if let Some(recovered) = writer.journal.recover()? {
+            writer.notices.push(recovered.notice);
+            writer.publish(&recovered.entry);
+        }
+        Ok(writer)
+    }
+
+    pub(crate) fn commit(&mut self, action: Action, steps: &[Step]) -> Result<Written, WikiError> {
+        let entry = self.journal.commit(action, self.author, steps)?;
+        self.publish(&entry);
+        if let Err(error) = self.journal.prune(self.wiki.settings.keep_days) {
+            self.notices.push(Notice::new("VERSIONS_NOT_PRUNED", error.to_string()));
+        }
+        let Step { path, after, .. } = &steps[0];
+        let hash = after.as_deref().map_or_else(|| NO_FILE.to_owned(), hash::of_file);
+        Ok(Written::new(path, hash, true))
+    }
+
+    fn publish(&mut self, entry: &Entry) {
+        if self.wiki.options.git
+            && let Err(error) = git::commit(&self.wiki.sources.root, entry)
+        {
+            let message = format!("the write stands, but git did not commit it: {error}");
+            self.notices.push(Notice::new("GIT_COMMIT_FAILED", message));
+        }
+    }
+}
+
+impl Written {
+    fn new(path: &str, hash: String, changed: bool) -> Self {
+        Self { path: path.to_owned(), hash, changed, links_rewritten: None, notes: None }
+    }
+}
+
+pub(crate) fn unchanged(file: &NoteFile) -> Written {
+    Written::new(&file.path, file.hash(), false)
+}
