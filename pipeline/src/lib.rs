@@ -5,9 +5,11 @@ mod decode;
 mod discover;
 mod formats;
 mod invert;
+mod manuscript;
 mod reading;
 mod settings;
 mod split;
+mod texture;
 mod update;
 
 pub use decode::{Decoded, decode};
@@ -15,6 +17,7 @@ pub use discover::{
     Found, Listing, Sources, affects_other_files, discover, is_hidden, role_at, sample,
 };
 pub use formats::{Format, markdown};
+pub use manuscript::is_manuscript;
 pub use reading::{Reading, Slice, Text, epub_title, read, read_small};
 pub use settings::{ChapterPattern, EncodingName, FolderName, Glob, Kinds, Pattern, Settings};
 pub use update::{

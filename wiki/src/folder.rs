@@ -4,9 +4,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use cap_std::fs::Dir;
-use inkdex_pipeline::{Found, Sources, decode, read_small, role_at};
-use inkdex_storage::{Dialect, DocumentKind, Role};
-use inkdex_text::paths::{folder_of, join, name_of};
+use inkdex_pipeline::{Sources, decode, read_small, role_at};
+use inkdex_storage::{Dialect, Role};
 use jiff::Timestamp;
 
 use crate::disk::{self, optional};
@@ -179,53 +178,5 @@ impl Wiki {
         let modified = metadata.modified().ok().and_then(|time| time.into_std().try_into().ok());
         let declared = self.sources.settings.encoding_of(&path);
         Ok(NoteFile::new(path, bytes, modified.unwrap_or_else(Timestamp::now), declared))
-    }
-
-    /// Refuses a place that is set aside, whether or not a note is there.
-    pub(crate) fn check_place(&self, asked: &str) -> Result<String, WikiError> {
-        let (path, role) = self.place(asked)?;
-        if self.settings.read_only.contains(&path) {
-            return Err(WikiError::ReadOnly {
-                path,
-                reason: "it is the schema, a raw source or under `read_only` in inkdex.toml",
-            });
-        }
-        if role.kind == Some(DocumentKind::Chapter) && !self.settings.write_chapters {
-            return Err(chapter(path));
-        }
-        Ok(path)
-    }
-
-    pub(crate) fn check_writable(&self, file: &NoteFile) -> Result<(), WikiError> {
-        let path = self.check_place(&file.path)?;
-        if self.dir.metadata(&path).is_ok_and(|metadata| metadata.permissions().readonly()) {
-            return Err(WikiError::ReadOnly { path, reason: "its permissions say so" });
-        }
-        // A number alone does not make a chapter of a note, as in `404.md`.
-        let name =
-            name_of(&path).trim_start_matches(|c: char| c.is_ascii_digit() || " -_".contains(c));
-        let (stamp, role, real_path) =
-            (Default::default(), Role::default(), Some(path.clone().into()));
-        let found = Found { path: join(folder_of(&path), name), stamp, role, real_path };
-        let Ok(reading) = inkdex_pipeline::read(&self.dir, &found, &self.sources.settings) else {
-            return Err(WikiError::ReadOnly { path, reason: "it does not read as text" });
-        };
-        // A wiki's page about a chapter is told from the chapter by its front matter.
-        let is_page = reading.note.is_some_and(|note| note.has_key("tags") || note.has_key("id"));
-        // A long log divides as a book does, but its parts bear no numbers.
-        let is_catalogue = self.settings.catalogues.contains(&path);
-        let mut chapters = reading.documents.iter().filter_map(|(_, part)| part.chapter.as_ref());
-        let is_chapter = chapters.any(|label| !is_catalogue || label.number.is_some());
-        if is_chapter && !is_page && !self.settings.write_chapters {
-            return Err(chapter(path));
-        }
-        Ok(())
-    }
-}
-
-fn chapter(path: String) -> WikiError {
-    WikiError::ReadOnly {
-        path,
-        reason: "it is a chapter of a manuscript, and `write_chapters` in inkdex.toml is off",
     }
 }

@@ -15,6 +15,7 @@ mod folder;
 mod format;
 mod front;
 mod git;
+mod guard;
 mod hash;
 mod journal;
 mod moving;

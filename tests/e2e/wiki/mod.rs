@@ -3,6 +3,7 @@
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod faults;
 mod links;
+mod manuscripts;
 mod processes;
 mod reading;
 mod real_vaults;

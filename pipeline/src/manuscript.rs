@@ -1,0 +1,86 @@
+//! Tells a manuscript, which the wiki leaves alone, from a note that only divides like one.
+
+use cap_std::fs::Dir;
+use inkdex_storage::{ChapterLabel, DocumentKind, LinkKind, Notice};
+use inkdex_text::numerals::arabic;
+use inkdex_text::paths::{folder_of, means_chapters, name_of, stem_of};
+
+use crate::chapters::number_of;
+use crate::texture::Texture;
+use crate::{Found, Reading, Settings, read};
+
+/// Chapters that average less than this may be notes on a book's chapters.
+const SCANT_CHAPTER_BYTES: u64 = 2 << 10;
+
+/// Whether the file `found` in `dir` holds the text of a book. In a `catalogue`, such as a log,
+/// only numbered chapters count. The error says why the file cannot be read.
+pub fn is_manuscript(
+    dir: &Dir,
+    found: &Found,
+    settings: &Settings,
+    is_catalogue: bool,
+) -> Result<bool, Notice> {
+    let reading = read(dir, found, settings)?;
+    let chapters: Vec<(&str, &ChapterLabel)> = (reading.documents.iter())
+        .filter_map(|(_, document)| Some((&*document.title, document.chapter.as_ref()?)))
+        .collect();
+    let Some(&(title, first)) = chapters.first() else { return Ok(false) };
+    if found.role.kind == Some(DocumentKind::Chapter) {
+        return Ok(true);
+    }
+    let note = reading.note.clone().unwrap_or_default();
+    let text = reading.text.slice(0)?.text;
+    let texture = Texture::of(text.get(note.body_start as usize..).unwrap_or_default());
+    let is_narrative = texture == Texture::Narrative;
+    let is_tagged = note.has_key("tags") || note.has_key("id");
+    let is_typed = note.kind.as_deref().is_some_and(|kind| !is_manuscript_type(kind));
+    if texture == Texture::Lists
+        || is_typed && is_tagged
+        || (is_typed || is_tagged) && !is_narrative
+    {
+        return Ok(false);
+    }
+    let has_wikilinks = note.links.iter().any(|link| link.kind == LinkKind::Wiki);
+    if reading.documents.len() == 1 {
+        let is_plain = texture == Texture::Unclear && !has_wikilinks && reading.headings.len() < 2;
+        return Ok(!is_only_numbered(&found.path, title)
+            || (is_narrative || is_plain) && (!first.doubtful || has_neighbour(dir, &found.path)));
+    }
+    if chapters.iter().all(|(_, label)| label.number.is_none()) {
+        let is_dated = |(title, _): &&(&str, _)| arabic(title).is_some_and(|(year, _)| year > 1800);
+        let is_diary = chapters.iter().filter(is_dated).count() * 2 > chapters.len();
+        return Ok(is_narrative && !is_diary && !is_catalogue);
+    }
+    let is_scant = reading.text.bytes() / (chapters.len() as u64) < SCANT_CHAPTER_BYTES;
+    let has_title = reading.documents[0].1.chapter.is_none();
+    Ok(!is_scant
+        || !calls_itself_notes(&found.path, &reading)
+            && (is_narrative || !has_wikilinks && !has_title))
+}
+
+fn is_manuscript_type(kind: &str) -> bool {
+    means_chapters(kind) || ["scene", "novel", "story", "draft"].contains(&&*kind.to_lowercase())
+}
+
+/// Whether nothing but the number that opens its name makes a chapter of a file.
+fn is_only_numbered(path: &str, title: &str) -> bool {
+    arabic(stem_of(path)).is_some_and(|(_, rest)| {
+        number_of(title).or_else(|| number_of(rest.trim_start_matches(['.', ' ']))).is_none()
+            && !folder_of(path).split('/').any(means_chapters)
+    })
+}
+
+/// Whether a file beside this one has the number before or after its own. `404.md` has none.
+fn has_neighbour(dir: &Dir, path: &str) -> bool {
+    let number = |name: &str| arabic(name).map(|(number, _)| number);
+    let own = number(name_of(path)).unwrap_or(0);
+    let entries = dir.read_dir(format!("./{}", folder_of(path))).into_iter().flatten().flatten();
+    let mut numbers = entries.filter_map(|entry| number(&entry.file_name().to_string_lossy()));
+    numbers.any(|other| other.abs_diff(own) == 1)
+}
+
+fn calls_itself_notes(path: &str, reading: &Reading) -> bool {
+    let names = format!("{} {}", stem_of(path), reading.title).to_lowercase();
+    let words = ["notes", "summar", "review", "reading", "笔记", "筆記", "读书", "摘要", "概要"];
+    words.iter().any(|word| names.contains(word))
+}
