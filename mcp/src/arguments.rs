@@ -1,6 +1,7 @@
 //! Checks a call's arguments against its schema.
 //!
-//! Lenient in form: clients send numbers and lists as strings, and null for what they leave out.
+//! Lenient in form: clients send numbers and lists as strings, and null or a blank for what they
+//! leave out.
 //! Strict in meaning: a misspelt filter would silently widen a search, so it is refused.
 
 use rmcp::model::JsonObject;
@@ -24,7 +25,12 @@ pub(crate) fn decode<T: DeserializeOwned>(
         };
         Failure::new("INVALID_ARGUMENT", message, recovery)
     };
-    arguments.retain(|_, value| !value.is_null());
+    let required = schema.get("required").and_then(Value::as_array);
+    arguments.retain(|name, value| {
+        let is_optional = required.is_none_or(|names| names.iter().all(|known| known != name));
+        let means_nothing = |property| is_optional && is_blank(property, value);
+        !value.is_null() && !properties.get(name).is_some_and(means_nothing)
+    });
     for (name, value) in arguments.iter_mut() {
         let Some(property) = properties.get(name) else {
             return Err(invalid(format!("there is no argument `{name:.80}`")));
@@ -32,6 +38,13 @@ pub(crate) fn decode<T: DeserializeOwned>(
         conform(property, value).map_err(|rule| invalid(format!("`{name}` must {rule}")))?;
     }
     T::deserialize(&*arguments).map_err(|error| invalid(error.to_string()))
+}
+
+/// Whether `value` is blank where the schema wants a number, a switch, a list or a choice. Free
+/// text is left to its tool, since there a blank can mean something, as in `replace`.
+fn is_blank(schema: &Value, value: &Value) -> bool {
+    let is_free_text = schema["type"] == "string" && schema.get("enum").is_none();
+    !is_free_text && value.as_str().is_some_and(|text| text.trim().is_empty())
 }
 
 /// Coerces `value` to the schema's type, or names the rule that it breaks.

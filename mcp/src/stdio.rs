@@ -1,11 +1,14 @@
 //! MCP on standard input and output.
 
+mod lines;
+
 use std::io;
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::io::stdio_pipes;
 
+use self::lines::Lines;
 use crate::Server;
 use crate::shutdown::{run_to_end, stop_signal};
 
@@ -16,7 +19,7 @@ pub fn serve_stdio(server: Server) -> io::Result<()> {
     run_to_end(runtime, &library, async {
         let stop = stop_signal()?;
         let session = async {
-            match server.serve(stdio_pipes()).await {
+            match server.serve(Lines::new(stdio_pipes())).await {
                 Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
                 Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
                 Err(error) => Err(io::Error::other(error)),

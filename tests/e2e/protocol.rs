@@ -106,8 +106,57 @@ fn wrong_arguments_are_refused_by_name() {
     }
     let unknown = client.request("tools/call", json!({"name": "writing_guess"}));
     assert!(text(&unknown["error"]["message"]).contains("writing_resolve"));
-    client.send_line("not json");
+}
+
+#[test]
+fn a_line_that_cannot_be_read_is_answered_with_its_id_and_the_session_goes_on() {
+    let sandbox = Sandbox::with_files(&[("a.md", "Some text.")]);
+    let mut client = sandbox.serve();
+    let work = client.resolve(".");
+    let long = format!(r#"{{"jsonrpc":"2.0","id":9,"method":"{}"}}"#, "x".repeat(17 << 20));
+    for (line, code, id) in [
+        ("not json", -32700, json!(null)),
+        (r#"{"jsonrpc":"2.0","method":"ping","params":{"a":"\ud83c"},"id":77}"#, -32700, json!(77)),
+        (r#"{"jsonrpc":"2.0","id":"cut","method":"tools/ca"#, -32700, json!("cut")),
+        (r#"{"id":5,"method":7}"#, -32600, json!(5)),
+        ("[]", -32600, json!(null)),
+        (&long, -32600, json!(9)),
+    ] {
+        client.send_line(" \r");
+        client.send_line(line);
+        let reply = client.receive();
+        assert_eq!((&reply["error"]["code"], &reply["id"]), (&json!(code), &id), "{line:.80}");
+    }
     assert_eq!(paths(&client.explore(&work, "search", "text")), ["a.md"]);
+}
+
+#[test]
+fn a_blank_optional_argument_is_one_that_was_left_out() {
+    let sandbox = Sandbox::with_files(&[("a.md", "Barley.")]);
+    let mut client = Client::start(sandbox.command(&["serve", ".", "--wiki", "."]), Era::Modern);
+    let work = client.resolve(".");
+    let mut blanked = |tool: &str, mut arguments: Value| {
+        let definition = client.tools.iter().find(|known| known["name"] == tool).unwrap();
+        for name in definition["inputSchema"]["properties"].as_object().unwrap().keys() {
+            arguments.as_object_mut().unwrap().entry(name).or_insert(json!(""));
+        }
+        client.data(tool, arguments)
+    };
+    assert_eq!(blanked("search", json!({"query": "barley"}))["results"][0]["path"], "a.md");
+    assert_eq!(blanked("get_note", json!({"path": "a.md"}))["content"], "Barley.");
+    assert_eq!(blanked("list_notes", json!({}))["notes"][0]["path"], "a.md");
+    assert_eq!(blanked("recent", json!({}))["notes"][0]["path"], "a.md");
+    assert_eq!(blanked("writing_resolve", json!({}))["candidates"][0]["workRef"], work);
+    assert_eq!(blanked("writing_diagnose", json!({"workRef": work}))["action"], "inspect");
+    let search = json!({"workRef": work, "operation": "search", "query": "barley"});
+    assert_eq!(paths(&blanked("writing_explore", search)), ["a.md"]);
+    let context = json!({"workRef": work, "query": "barley", "budgetTokens": 100});
+    assert_eq!(blanked("writing_context", context)["status"], "complete");
+    let append = json!({"path": "a.md", "section_title": "Yield", "content": "Good."});
+    assert_eq!(blanked("append_section", append)["changed"], true);
+    let update = json!({"path": "a.md", "find": "Good", "replace": "Poor"});
+    assert_eq!(blanked("update_note", update)["changed"], true);
+    assert_eq!(sandbox.read("a.md").trim_end(), "Barley.\n\n## Yield\n\nPoor.");
 }
 
 #[test]
