@@ -1,11 +1,23 @@
 //! The variables that stand in for options.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-/// Clients pass a setting that was left blank as an empty variable.
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use inkdex_library::expand_home;
+
+/// The path that a client's setting means. Clients pass on one that was left blank, and leave `~`.
+pub fn meant(setting: &Path) -> Option<PathBuf> {
+    (!setting.to_string_lossy().trim().is_empty()).then(|| expand_home(setting))
+}
+
+/// Reads an option as a path even if it is blank, for [`meant`] to judge.
+pub fn any_path() -> impl TypedValueParser<Value = PathBuf> {
+    OsStringValueParser::new().map(PathBuf::from)
+}
+
 pub fn path(name: &str) -> Option<PathBuf> {
-    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+    meant(env::var_os(name)?.as_ref())
 }
 
 pub fn text(name: &str) -> Option<String> {
@@ -17,6 +29,6 @@ pub fn roots() -> Vec<PathBuf> {
     let joined = env::var_os("WRITING_MCP_ROOTS").unwrap_or_default();
     env::split_paths(&joined)
         .map(|path| path.to_str().map_or_else(|| path.clone(), |text| text.trim().into()))
-        .filter(|path| !path.as_os_str().is_empty())
+        .filter_map(|path| meant(&path))
         .collect()
 }

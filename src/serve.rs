@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use inkdex_library::{Homes, Library, Roots};
+use inkdex_library::{Homes, Library, LibraryError, Roots, Vaults};
 use inkdex_mcp::{Access, Server, serve_stdio};
 
 use crate::failure::Failure;
@@ -15,10 +15,10 @@ use crate::{environment, team, vaults};
 #[derive(clap::Args)]
 pub struct Offer {
     /// The folders that the writing tools may read [env: WRITING_MCP_ROOTS]
-    #[arg(value_name = "ROOT")]
+    #[arg(value_name = "ROOT", value_parser = environment::any_path())]
     roots: Vec<PathBuf>,
     /// A vault for the wiki tools; repeat it for several [env: WIKI_DIR]
-    #[arg(long = "wiki", value_name = "[NAME=]DIR")]
+    #[arg(long = "wiki", value_name = "[NAME=]DIR", value_parser = environment::any_path())]
     vaults: Vec<PathBuf>,
     #[command(flatten)]
     pub wiki: vaults::Options,
@@ -29,16 +29,31 @@ pub struct Offer {
 
 impl Offer {
     pub fn roots(&self) -> Vec<PathBuf> {
-        if self.roots.is_empty() { environment::roots() } else { self.roots.clone() }
+        given(&self.roots).unwrap_or_else(environment::roots)
     }
 
     pub fn vaults(&self) -> Vec<PathBuf> {
-        if self.vaults.is_empty() {
-            Vec::from_iter(environment::path("WIKI_DIR"))
-        } else {
-            self.vaults.clone()
-        }
+        given(&self.vaults).unwrap_or_else(|| Vec::from_iter(environment::path("WIKI_DIR")))
     }
+
+    /// Opens what is there, and says what is not. With nothing at all to serve, it fails.
+    fn open(&self) -> Result<(Library, Vaults), LibraryError> {
+        let library = Library::served(Roots::expecting(self.roots()), Homes::from_environment());
+        let specs = self.wiki.specs(&self.vaults(), self.read_only);
+        let vaults = Vaults::open_present(&library, specs.clone())?;
+        if library.roots().folders().next().is_none() && vaults.all().is_empty() {
+            Roots::new(self.roots())?;
+            Vaults::open(&library, specs)?;
+        }
+        library.roots().missing().chain(vaults.missing()).for_each(|notice| note(&notice.message));
+        Ok((library, vaults))
+    }
+}
+
+/// The paths of an option that may repeat, unless none is meant.
+fn given(paths: &[PathBuf]) -> Option<Vec<PathBuf>> {
+    let meant: Vec<_> = paths.iter().filter_map(|path| environment::meant(path)).collect();
+    (!meant.is_empty()).then_some(meant)
 }
 
 #[derive(clap::Args)]
@@ -54,9 +69,9 @@ pub struct Arguments {
 
 pub fn run(Arguments { offer, wait, team }: Arguments) -> Result<(), Failure> {
     let address = team.address()?;
-    let library = Library::served(Roots::new(offer.roots())?, Homes::from_environment());
+    let (library, vaults) = offer.open()?;
     let access = Access {
-        vaults: offer.wiki.open(&library, &offer.vaults(), offer.read_only)?,
+        vaults,
         author: offer.wiki.author(),
         read_only: offer.read_only,
         patience: Duration::from_secs(wait),

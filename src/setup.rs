@@ -40,7 +40,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { client, write, file, name, offer }: Arguments) -> Result<(), Failure> {
     let roots = launch::roots(&offer)?;
-    if roots.folders().is_empty() && offer.vaults().is_empty() {
+    if roots.is_empty() && offer.vaults().is_empty() {
         let advice = "name the folders that it may read, after the client; all of your home \
                       folder is not offered unasked";
         if write {

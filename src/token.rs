@@ -43,7 +43,7 @@ pub fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Add { name, read_only, roots, vaults } => {
             let is_limited = !roots.is_empty() || !vaults.is_empty();
-            let roots = Roots::new(roots)?.folders().to_vec();
+            let roots = Roots::new(roots)?.folders().map(PathBuf::from).collect();
             let only = is_limited.then_some(Reach { roots, vaults });
             let token = tokens.add(Grant { name, read_only, only })?;
             print(|text| writeln!(text, "{token}"))?;

@@ -17,10 +17,10 @@ pub struct Options {
     #[arg(long)]
     git: bool,
     /// A SCHEMA.md whose tags and types are valid in every vault
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = environment::any_path())]
     shared_schema: Option<PathBuf>,
     /// Where the index of the (first) vault goes [env: WIKI_INDEX_DB]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = environment::any_path())]
     index_db: Option<PathBuf>,
 }
 
@@ -40,15 +40,20 @@ impl Options {
     }
 
     pub fn specs(&self, given: &[PathBuf], read_only: bool) -> Vec<VaultSpec> {
-        let mut index_file = self.index_db.clone().or_else(|| environment::path("WIKI_INDEX_DB"));
-        let options =
-            WikiOptions { read_only, git: self.git, shared_schema: self.shared_schema.clone() };
+        let mut index_file =
+            given_path(&self.index_db).or_else(|| environment::path("WIKI_INDEX_DB"));
+        let shared_schema = given_path(&self.shared_schema);
+        let options = WikiOptions { read_only, git: self.git, shared_schema };
         let specs = given.iter().map(|given| {
             let (name, folder) = named(given);
             VaultSpec { name, folder, index_file: index_file.take(), options: options.clone() }
         });
         specs.collect()
     }
+}
+
+fn given_path(option: &Option<PathBuf>) -> Option<PathBuf> {
+    option.as_deref().and_then(environment::meant)
 }
 
 fn named(given: &Path) -> (Option<String>, PathBuf) {

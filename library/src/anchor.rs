@@ -27,6 +27,11 @@ impl Anchor {
         Self { root: root.into(), known: Mutex::new(fs::read_to_string(&record).ok()), record }
     }
 
+    /// Whether the folder is the one that was indexed.
+    pub fn holds(&self) -> bool {
+        Identity::of(&self.root).is_ok_and(|now| *self.known.lock() == Some(now.lasting()))
+    }
+
     /// Fails if the work's folder is gone, or has been replaced by a link or an empty folder.
     pub fn confirm(&self, accept_empty: bool) -> Result<(), LibraryError> {
         let now = Identity::of(&self.root).map_err(UpdateError::Root)?.lasting();

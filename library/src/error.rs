@@ -27,6 +27,10 @@ pub enum LibraryError {
     UnknownWork(String),
     #[error("no vault has that name; there are: {}", .0.join(", "))]
     UnknownVault(Vec<String>),
+    #[error("the root {0:?} is not there, or is no folder")]
+    MissingRoot(String),
+    #[error("the folder of the vault {0:?} was not there when the server started")]
+    MissingVault(String),
     #[error("two vaults are named {0:?}")]
     VaultNamedTwice(String),
     #[error("inkdex.toml is not valid: {0}")]
@@ -96,6 +100,13 @@ impl LibraryError {
             Self::UnknownVault(_) => {
                 ("VAULT_NOT_FOUND", "Name one of them, or none for the first.")
             }
+            Self::MissingRoot(_) => {
+                ("SOURCE_UNAVAILABLE", "Mount its drive, or correct the path given to the server.")
+            }
+            Self::MissingVault(_) => (
+                "SOURCE_UNAVAILABLE",
+                "Mount its drive or correct its path, and restart the server.",
+            ),
             Self::VaultNamedTwice(_) => ("VAULT_NAME_TAKEN", "Name each as `--wiki NAME=DIR`."),
             Self::Wiki(error) => error.advice(),
             Self::Config(_) => ("CONFIG_INVALID", "Correct the file, or remove it."),

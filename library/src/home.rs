@@ -4,9 +4,11 @@ use std::fs::{self, DirBuilder, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::{LibraryError, Location};
+use crate::sharing::is_shared;
+use crate::{LibraryError, Location, expand_home};
 
-const INDEX_FOLDER: &str = ".writing-index";
+pub(crate) const INDEX_FILE: &str = "inkdex.sqlite";
+pub(crate) const INDEX_FOLDER: &str = ".writing-index";
 pub(crate) const CACHE_TAG_FILE: &str = "CACHEDIR.TAG";
 const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n\
     # Inkdex made this folder and can make it again.\n";
@@ -15,7 +17,7 @@ const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n\
 pub struct Homes {
     /// Holds every index, in place of the works' own folders.
     pub indexes: Option<PathBuf>,
-    /// Holds the known works, and the indexes of works that cannot be written to.
+    /// Holds the known works, and the indexes of works that are shared or cannot be written to.
     pub cache: Option<PathBuf>,
     /// Holds what cannot be made again, such as token hashes.
     pub config: Option<PathBuf>,
@@ -23,7 +25,8 @@ pub struct Homes {
 
 impl Homes {
     pub fn from_environment() -> Self {
-        let named = |variable| std::path::absolute(std::env::var_os(variable)?).ok();
+        let named =
+            |variable| std::path::absolute(expand_home(std::env::var_os(variable)?.as_ref())).ok();
         Self {
             indexes: named("INKDEX_INDEX_DIR"),
             cache: named("INKDEX_CACHE_DIR").or_else(|| Some(dirs::cache_dir()?.join("inkdex"))),
@@ -42,9 +45,25 @@ impl Homes {
             return under(indexes);
         }
         let beside = location.root.join(INDEX_FOLDER);
-        claim(&beside).map_err(LibraryError::at(&beside)).and_then(|()| under(&beside)).or_else(
-            |error| self.cache.as_ref().map_or(Err(error), |at| under(&at.join("indexes"))),
-        )
+        if let Some(cached) = self.cached_indexes()
+            && !beside.join(&name).exists()
+            && is_shared(&location.root)
+        {
+            return under(&cached);
+        }
+        let claimed = claim(&beside).map_err(LibraryError::at(&beside));
+        claimed
+            .and_then(|()| under(&beside))
+            .or_else(|error| self.cached_indexes().map_or(Err(error), |cached| under(&cached)))
+    }
+
+    /// The folders that hold indexes apart from their works.
+    pub(crate) fn apart(&self) -> impl Iterator<Item = PathBuf> {
+        self.indexes.clone().into_iter().chain(self.cached_indexes())
+    }
+
+    fn cached_indexes(&self) -> Option<PathBuf> {
+        Some(self.cache.as_ref()?.join("indexes"))
     }
 }
 

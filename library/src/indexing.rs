@@ -161,10 +161,16 @@ impl Work {
             self.restore_folder()?;
             // Read after the backlog, so that they are no older than the changes that it holds.
             let (work, sources) = (Arc::clone(self), self.location().sources(&*self.config()?));
+            let is_first = self.revision()? == 0;
             Ok(move |progress: &Progress| {
                 let options =
                     UpdateOptions { rebuild, jobs, under: backlog.under.as_deref(), progress };
                 let report = update(&work.index, &sources, &options)?;
+                if is_first || rebuild || compact {
+                    work.drop_all_leftovers(&report.catalog);
+                } else if backlog.under.is_none() {
+                    work.drop_leftovers();
+                }
                 work.untold.lock().extend(report.repair.clone().filter(|_| !is_asked_for));
                 work.settle(&backlog, &report);
                 if rebuild || compact {

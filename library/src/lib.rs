@@ -14,13 +14,16 @@ mod identity;
 mod indexing;
 mod inkos;
 mod known;
+mod leftovers;
 mod library;
 mod location;
 mod refresh;
 mod resolve;
 mod roots;
+mod sharing;
 mod upkeep;
 mod vault;
+mod vaults;
 mod watch;
 mod work;
 
@@ -38,9 +41,10 @@ pub use library::Library;
 pub use location::{Adapter, Location, WorkRef};
 pub use refresh::{Current, Freshness};
 pub use resolve::{Candidate, Resolution, ResolveStatus};
-pub use roots::Roots;
+pub use roots::{Roots, expand_home};
 pub use vault::{
-    Counted, Findings, FormatReport, Health, Paged, Reply, SearchRequest, Vault, VaultSpec,
-    VaultView, Vaults, Window, WriteCall,
+    Counted, Findings, FormatReport, Health, Paged, Reply, SearchRequest, Vault, VaultView, Window,
+    WriteCall,
 };
+pub use vaults::{VaultSpec, Vaults};
 pub use work::{Answer, Explored, Work};

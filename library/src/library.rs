@@ -62,7 +62,7 @@ impl Library {
 
     /// The work that a client names, if it is inside the roots.
     pub fn work(&self, work_ref: &str) -> Result<Arc<Work>, LibraryError> {
-        if self.roots.folders().is_empty() {
+        if self.roots.is_empty() {
             return Err(LibraryError::NoRoots);
         }
         let unknown = || LibraryError::UnknownWork(work_ref.chars().take(80).collect());
@@ -78,7 +78,7 @@ impl Library {
     fn locate(&self, work_ref: &WorkRef) -> Option<Location> {
         let remembered =
             self.shelf.known.recall(work_ref).and_then(|at| self.roots.confine(&at).ok());
-        let paths = remembered.iter().flatten().chain(self.roots.folders());
+        let paths = remembered.iter().flatten().map(PathBuf::as_path).chain(self.roots.folders());
         paths
             .flat_map(|path| {
                 [Adapter::Generic, Adapter::Inkos].map(|hint| Location::all_at(path, Some(hint)))
@@ -101,6 +101,9 @@ impl Library {
         if let Some(work) = touch(&mut self.shelf.open.lock(), &location.work_ref) {
             return Ok(work);
         }
+        // A work that was renamed lets go of its index, so that the new one can delete it.
+        let is_gone = |work: &Arc<Work>| !work.location().path().exists();
+        self.shelf.open.lock().retain(|work| Arc::strong_count(work) > 1 || !is_gone(work));
         // Opening may wait on the disk, so it happens outside the lock.
         let work =
             Arc::new(Work::open(location, &self.shelf.homes, index_file, self.shelf.served)?);

@@ -35,6 +35,10 @@ impl WorkRef {
     pub(crate) fn file_name(&self) -> String {
         self.0.replace(':', "-")
     }
+
+    pub(crate) fn of_file_name(name: &str) -> Option<Self> {
+        Self::parse(&name.replacen('-', ":", 1))
+    }
 }
 
 impl fmt::Display for WorkRef {
@@ -90,8 +94,13 @@ impl Location {
         found
     }
 
+    /// The ref of the file or folder at a real path.
+    pub(crate) fn generic_ref(real: &Path) -> WorkRef {
+        WorkRef::of(&["generic", &real.to_string_lossy()])
+    }
+
     pub(crate) fn generic(real: &Path) -> Self {
-        let work_ref = WorkRef::of(&["generic", &real.to_string_lossy()]);
+        let work_ref = Self::generic_ref(real);
         let (root, only) = match (real.parent(), real.file_name()) {
             (Some(folder), Some(name)) if !real.is_dir() => {
                 (folder, Some(name.to_string_lossy().into_owned()))

@@ -53,10 +53,11 @@ impl Library {
     ) -> Result<Resolution, LibraryError> {
         let paths = match source {
             Some(source) => self.roots().confine(Path::new(source))?,
-            None if self.roots().folders().is_empty() => return Err(LibraryError::NoRoots),
-            None => self.roots().folders().to_vec(),
+            None if self.roots().is_empty() => return Err(LibraryError::NoRoots),
+            None => self.roots().folders().map(Path::to_owned).collect(),
         };
-        let (mut works, mut problems) = (Vec::new(), Vec::new());
+        let mut works = Vec::new();
+        let mut problems = Vec::from_iter(self.roots().missing().filter(|_| source.is_none()));
         for path in &paths {
             let found = Location::all_at(path, hint);
             let is_inkos = found.iter().any(|work| work.adapter == Adapter::Inkos);

@@ -2,65 +2,126 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use inkdex_storage::Notice;
 
 use crate::LibraryError;
 
+/// The folders that a caller may read.
 #[derive(Clone, Debug, Default)]
-pub struct Roots {
-    folders: Vec<PathBuf>,
+pub struct Roots(Vec<Root>);
+
+#[derive(Clone, Debug)]
+struct Root {
+    named: PathBuf,
+    /// Settled when the folder is first found, so that a link put there later leads nowhere new.
+    real: OnceLock<PathBuf>,
+}
+
+impl Root {
+    fn at(real: &Path) -> Self {
+        Self { named: real.into(), real: real.to_owned().into() }
+    }
+
+    fn real(&self) -> Result<&Path, LibraryError> {
+        if let Some(real) = self.real.get() {
+            return Ok(real);
+        }
+        let real = real_path(&self.named)?;
+        if !real.is_dir() {
+            return Err(LibraryError::at(&self.named)(io::ErrorKind::NotADirectory.into()));
+        }
+        Ok(self.real.get_or_init(|| real))
+    }
+
+    /// Names the root without telling where it is.
+    fn absence(&self) -> LibraryError {
+        let name = self.named.file_name().unwrap_or_default();
+        LibraryError::MissingRoot(name.to_string_lossy().into_owned())
+    }
 }
 
 impl Roots {
+    /// Roots that must all be there.
     pub fn new(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, LibraryError> {
-        let mut roots = Self::default();
-        for folder in folders {
-            let real = real_path(folder.as_ref())?;
-            if !real.is_dir() {
-                return Err(LibraryError::at(folder.as_ref())(io::ErrorKind::NotADirectory.into()));
-            }
-            if !roots.folders.contains(&real) {
-                roots.folders.push(real);
-            }
-        }
+        let roots = Self::expecting(folders);
+        roots.0.iter().try_for_each(|root| root.real().map(drop))?;
         Ok(roots)
     }
 
-    pub fn folders(&self) -> &[PathBuf] {
-        &self.folders
+    /// Roots of which some may be on a drive that is away. Each counts from when it appears.
+    pub fn expecting(folders: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let mut roots = Self::default();
+        for folder in folders {
+            let root = Root { named: folder.as_ref().into(), real: OnceLock::new() };
+            if !root.real().is_ok_and(|real| roots.folders().any(|known| known == real)) {
+                roots.0.push(root);
+            }
+        }
+        roots
+    }
+
+    /// Whether no root was named at all.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The real path of each root that is there.
+    pub fn folders(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().filter_map(|root| root.real().ok())
+    }
+
+    /// A notice for each root that is not there.
+    pub fn missing(&self) -> impl Iterator<Item = Notice> {
+        self.0.iter().filter(|root| root.real().is_err()).map(|root| root.absence().notice())
     }
 
     pub fn contains(&self, real: &Path) -> bool {
-        self.folders.iter().any(|root| real.starts_with(root))
+        self.folders().any(|root| real.starts_with(root))
     }
 
     /// What lies both inside these roots and inside one of `folders`, which are real paths.
     pub fn within(&self, folders: &[PathBuf]) -> Self {
-        let whole = |root: &&PathBuf| folders.iter().any(|folder| root.starts_with(folder));
-        let part = |folder: &&PathBuf| self.contains(folder) && !self.folders.contains(folder);
-        let kept = self.folders.iter().filter(whole).chain(folders.iter().filter(part));
-        Self { folders: kept.cloned().collect() }
+        let whole = |root: &&Path| folders.iter().any(|folder| root.starts_with(folder));
+        let part = |part: &&Path| self.contains(part) && self.folders().all(|root| root != *part);
+        let parts = folders.iter().map(PathBuf::as_path).filter(part);
+        Self(self.folders().filter(whole).chain(parts).map(Root::at).collect())
     }
 
     /// The real paths that `asked` can mean: a relative one is tried from every root.
     pub fn confine(&self, asked: &Path) -> Result<Vec<PathBuf>, LibraryError> {
         let mut found = Vec::new();
         let mut refusal = None;
-        for root in &self.folders {
-            match self.confine_absolute(&from_root(root, asked), asked) {
+        for root in &self.0 {
+            let Ok(folder) = root.real() else {
+                let named = expand_home(&root.named);
+                let name = named.file_name().unwrap_or(named.as_os_str());
+                if expand_home(asked).starts_with(&named) || asked.starts_with(name) {
+                    refusal = Some(root.absence());
+                }
+                continue;
+            };
+            match self.confine_absolute(&from_root(folder, asked), asked) {
                 Ok(real) if found.contains(&real) => {}
                 Ok(real) => found.push(real),
                 Err(error) => refusal = refusal.or(Some(error)),
             }
         }
-        if found.is_empty() { Err(refusal.unwrap_or(LibraryError::NoRoots)) } else { Ok(found) }
+        if found.is_empty() {
+            return Err(refusal
+                .or(self.0.first().map(Root::absence))
+                .unwrap_or(LibraryError::NoRoots));
+        }
+        Ok(found)
     }
 
     /// A name for a real path that tells nothing of where the roots are, and that
     /// [`Self::confine`] accepts. With several roots it starts with the root's own name.
     pub fn relative(&self, real: &Path) -> String {
         let inside = |root| Some((root, real.strip_prefix(root).ok()?));
-        let Some((root, rest)) = self.folders.iter().find_map(inside) else { return ".".into() };
-        let name = root.file_name().filter(|_| self.folders.len() > 1);
+        let Some((root, rest)) = self.folders().find_map(inside) else { return ".".into() };
+        let name = root.file_name().filter(|_| self.0.len() > 1);
         let parts: Vec<_> =
             name.into_iter().chain(rest).map(|part| part.to_string_lossy()).collect();
         if parts.is_empty() { ".".into() } else { parts.join("/") }
@@ -82,15 +143,24 @@ impl Roots {
     }
 }
 
+/// Reads a leading `~` as the user's home folder. No shell stands between a client and its server.
+pub fn expand_home(path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) if !path.exists() => home.join(rest),
+        _ => path.to_owned(),
+    }
+}
+
 pub(crate) fn real_path(path: &Path) -> Result<PathBuf, LibraryError> {
-    dunce::canonicalize(path).map_err(LibraryError::at(path))
+    dunce::canonicalize(expand_home(path)).map_err(LibraryError::at(path))
 }
 
 /// `asked` from `root`, which it may also name as its first part.
 fn from_root(root: &Path, asked: &Path) -> PathBuf {
     let joined = root.join(asked);
-    match root.file_name().and_then(|name| asked.strip_prefix(name).ok()) {
-        Some(rest) if !joined.exists() => root.join(rest),
-        _ => joined,
+    if joined.exists() {
+        return joined;
     }
+    let rest = root.file_name().and_then(|name| asked.strip_prefix(name).ok());
+    root.join(rest.map_or_else(|| expand_home(asked), Path::to_owned))
 }

@@ -11,7 +11,7 @@ mod reply;
 mod search;
 mod write;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use inkdex_pipeline::{Format, discover};
@@ -26,54 +26,10 @@ pub use self::reply::{Paged, Reply, Window};
 pub use self::search::SearchRequest;
 pub use self::write::{FormatReport, WriteCall};
 use crate::config::open_folder;
-use crate::{Caller, Library, LibraryError, Location, Work};
+use crate::{Caller, Library, LibraryError, Location, VaultSpec, Vaults, Work};
 
 /// Each is looked at on every write, until the index has caught up.
 const MOST_NOTES_AHEAD: usize = 32;
-
-/// A vault as whoever starts the program names it.
-#[derive(Clone, Debug, Default)]
-pub struct VaultSpec {
-    /// By default, the name of the folder.
-    pub name: Option<String>,
-    pub folder: PathBuf,
-    pub index_file: Option<PathBuf>,
-    pub options: WikiOptions,
-}
-
-/// The vaults that a caller may use. The first serves calls that name none.
-#[derive(Clone, Default)]
-pub struct Vaults(Vec<Arc<Vault>>);
-
-impl Vaults {
-    pub fn open(library: &Library, specs: Vec<VaultSpec>) -> Result<Self, LibraryError> {
-        let mut vaults = Self::default();
-        for spec in specs {
-            let vault = Vault::open(library, spec)?;
-            if vaults.0.iter().any(|other| other.name == vault.name) {
-                return Err(LibraryError::VaultNamedTwice(vault.name));
-            }
-            vaults.0.push(Arc::new(vault));
-        }
-        Ok(vaults)
-    }
-
-    pub fn all(&self) -> &[Arc<Vault>] {
-        &self.0
-    }
-
-    /// The same open vaults, for a caller who may use only some.
-    pub fn only(&self, is_allowed: impl Fn(&Vault) -> bool) -> Self {
-        Self(self.0.iter().filter(|vault| is_allowed(vault)).cloned().collect())
-    }
-
-    pub fn pick(&self, name: Option<&str>) -> Result<&Arc<Vault>, LibraryError> {
-        let found = self.0.iter().find(|vault| name.is_none_or(|name| name == vault.name));
-        found.ok_or_else(|| {
-            LibraryError::UnknownVault(self.0.iter().map(|vault| vault.name.clone()).collect())
-        })
-    }
-}
 
 pub struct Vault {
     name: String,

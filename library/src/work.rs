@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::anchor::Anchor;
 use crate::background::Builder;
 use crate::config::LoadedConfig;
-use crate::home::CACHE_TAG_FILE;
+use crate::home::{CACHE_TAG_FILE, INDEX_FILE};
 use crate::upkeep::Upkeep;
 use crate::watch::Watch;
 use crate::{Caller, Config, Current, Freshness, Homes, LibraryError, Location, WorkRef};
@@ -23,7 +23,7 @@ pub struct Work {
     config: Mutex<LoadedConfig>,
     /// A version of the catalog, and how many of its files could not be read.
     skipped: Mutex<((i64, i64), usize)>,
-    homes: Homes,
+    pub(crate) homes: Homes,
     pub(crate) index: Arc<Index>,
     pub(crate) engine: Engine,
     pub(crate) builder: Builder,
@@ -65,7 +65,7 @@ impl Work {
         let folder = homes.folder_for(&location)?;
         let index = match &index_file {
             Some(chosen) => Index::open_as_guest(chosen)?,
-            None => Index::open(&folder.join("inkdex.sqlite"))?,
+            None => Index::open(&folder.join(INDEX_FILE))?,
         };
         let displaced = index_file
             .filter(|chosen| chosen.file_name() != index.path().file_name())

@@ -44,11 +44,11 @@ impl Access {
 
     /// With no roots and no vault too: the writing tools then say how to start the server.
     pub(crate) fn serves_writing(&self) -> bool {
-        !self.library.roots().folders().is_empty() || !self.serves_wiki()
+        !self.library.roots().is_empty() || !self.serves_wiki()
     }
 
     pub(crate) fn serves_wiki(&self) -> bool {
-        !self.vaults.all().is_empty()
+        !self.vaults.names().is_empty()
     }
 
     /// Conceals paths in a result's notices. The rest may be a user's text, and stays verbatim.
@@ -68,9 +68,8 @@ impl Access {
             return;
         }
         let homes = self.library.homes();
-        let roots = self.library.roots().folders().iter();
-        let folders = roots.chain(&homes.indexes).chain(&homes.cache);
-        let mut folders: Vec<&Path> = folders.map(AsRef::as_ref).collect();
+        let mut folders: Vec<&Path> = self.library.roots().folders().collect();
+        folders.extend(homes.indexes.as_deref().into_iter().chain(homes.cache.as_deref()));
         folders.extend(self.vaults.all().iter().map(|vault| vault.root()));
         folders.sort_by_key(|folder| std::cmp::Reverse(folder.as_os_str().len()));
         for folder in folders.into_iter().filter(|folder| folder.parent().is_some()) {

@@ -19,7 +19,7 @@ pub fn roots(offer: &Offer) -> Result<Roots, Failure> {
         return Ok(Roots::new(offer.roots())?);
     }
     let (here, home) = (Roots::new(["."])?, Roots::new(env::home_dir()).unwrap_or_default());
-    Ok(if home.folders().iter().any(|home| here.contains(home)) { Roots::default() } else { here })
+    Ok(if home.folders().any(|home| here.contains(home)) { Roots::default() } else { here })
 }
 
 pub fn arguments(roots: &Roots, offer: &Offer) -> Result<Vec<String>, Failure> {

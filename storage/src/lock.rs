@@ -47,6 +47,11 @@ impl Index {
         Ok(!is_taken(self.lock_file("wanted")?.try_lock())?)
     }
 
+    /// Whether no process, this one included, is reading or writing the index.
+    pub fn is_idle(&self) -> Result<bool, StorageError> {
+        Ok(self.try_lock()?.is_some() && is_taken(self.lock_file("users")?.try_lock())?)
+    }
+
     pub(crate) fn lock_file(&self, name: &str) -> Result<File, StorageError> {
         open_lock(&with_suffix(self.path(), &format!(".{name}")))
     }

@@ -45,12 +45,13 @@ impl Vaults {
         // An index that turns out damaged counts as missing, and the second try rebuilds it.
         let is_lost =
             |vault: &Arc<Vault>| vault.work.revision().is_ok_and(|revision| revision == 0);
-        match self.search_once(request, caller) {
+        let reply = match self.search_once(request, caller) {
             Err(LibraryError::Query(_)) if self.all().iter().any(is_lost) => {
                 self.search_once(request, caller)
             }
             outcome => outcome,
-        }
+        };
+        Ok(reply?.with(self.missing().filter(|_| request.vault.is_none())))
     }
 
     fn search_once(
@@ -106,7 +107,7 @@ impl Vaults {
         let room = budget.saturating_sub(REPLY_FRAME_TOKENS + told);
         let show = |size| {
             let shown = window.cut(&ranked).map(|&(vault, hit)| {
-                let name = (self.all().len() > 1).then(|| vaults[vault].name.clone());
+                let name = (self.names().len() > 1).then(|| vaults[vault].name.clone());
                 found[vault].show(hit, size).map(|hit| VaultHit { vault: name, hit })
             });
             shown.collect::<Result<Vec<_>, _>>()

@@ -14,6 +14,7 @@ use std::time::Duration;
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{Events, is_never_listed};
+use crate::sharing::is_on_network;
 
 const QUEUE_LENGTH: usize = 16_384;
 /// A cookie that takes longer is taken for lost.
@@ -33,7 +34,8 @@ pub(crate) struct Cookies {
 impl Events for Cookies {
     fn start(root: &Path, index_folder: &Path) -> io::Result<Self> {
         // Order holds only within one watch, so the cookie has to be under the root.
-        let (Ok(jar), true) = (index_folder.strip_prefix(root), is_local(root)?) else {
+        // On a share our own cookie comes back, while another machine's edits may not.
+        let (Ok(jar), false) = (index_folder.strip_prefix(root), is_on_network(root)?) else {
             return Err(io::Error::other("it is on a share, or its index is kept outside it"));
         };
         let stem = jar.join(format!("cookie-{}", std::process::id()));
@@ -76,16 +78,4 @@ impl Events for Cookies {
             }
         }
     }
-}
-
-/// On a share our own cookie comes back, while another machine's edits may not.
-fn is_local(root: &Path) -> io::Result<bool> {
-    #[cfg(target_os = "macos")]
-    {
-        const MNT_LOCAL: u32 = 0x1000;
-        Ok(rustix::fs::statfs(root)?.f_flags & MNT_LOCAL != 0)
-    }
-    // On Windows a share, also one mapped to a drive letter, resolves to this form.
-    #[cfg(not(target_os = "macos"))]
-    Ok(!root.canonicalize()?.to_string_lossy().starts_with(r"\\?\UNC\"))
 }

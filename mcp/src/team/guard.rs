@@ -144,8 +144,7 @@ impl Team {
         access.read_only |= grant.read_only;
         if let Some(reach) = &grant.only {
             access.library = access.library.with_roots(access.library.roots().within(&reach.roots));
-            access.vaults =
-                access.vaults.only(|vault| reach.vaults.iter().any(|name| name == vault.name()));
+            access.vaults = access.vaults.only(&reach.vaults);
         }
         access.author = Some(grant.name.clone());
         Ok(self.server.with_access(access))
