@@ -17,7 +17,7 @@ use std::sync::Arc;
 use inkdex_pipeline::{Format, discover};
 use inkdex_query::wiki::{Graph, Node};
 use inkdex_storage::{Address, Notice, Snapshot};
-use inkdex_wiki::{NoteFile, Wiki, WikiError, WikiOptions};
+use inkdex_wiki::{NoteFile, Sight, Wiki, WikiError, WikiOptions};
 use parking_lot::{Mutex, RwLock, RwLockWriteGuard};
 
 pub use self::health::{Counted, Health};
@@ -36,6 +36,7 @@ pub struct Vault {
     work: Arc<Work>,
     options: WikiOptions,
     graph: RwLock<Graph>,
+    sight: Sight,
     /// What became of a dead writer's work, until a reply has told of it.
     recovered: Mutex<Vec<Notice>>,
 }
@@ -65,6 +66,7 @@ impl Vault {
             work: library.open_with_index(location, spec.index_file)?,
             options: spec.options,
             graph: RwLock::default(),
+            sight: Sight::default(),
             recovered: Mutex::default(),
         };
         vault.wiki()?.check_options()?;
@@ -73,6 +75,11 @@ impl Vault {
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What each author has been shown, for a front end to record its replies in.
+    pub fn sight(&self) -> &Sight {
+        &self.sight
     }
 
     pub fn root(&self) -> &Path {

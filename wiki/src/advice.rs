@@ -70,10 +70,10 @@ impl Rules {
             Rule::Date => (
                 Place::Key(subject),
                 format!("`{subject}` is {:?}, not a date as YYYY-MM-DD", value(subject)),
-                format!(
-                    "Write `{subject}: {}`.",
-                    dates::mended(value(subject)).unwrap_or_else(dates::today)
-                ),
+                match dates::mended(value(subject)) {
+                    Some(date) => format!("Write `{subject}: {date}`."),
+                    None => "Write the day that is meant as YYYY-MM-DD; a time may follow.".into(),
+                },
             ),
             Rule::Tag => {
                 let inline =

@@ -1,12 +1,12 @@
 //! What each write does to a note's text.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use inkdex_pipeline::markdown::Value;
 use inkdex_text::paths::name_key;
 
 use crate::page::as_decoded;
-use crate::section::labels;
 use crate::{Page, WikiError, dates, one_line};
 
 /// Each tag added or removed costs a parse of the note.
@@ -41,11 +41,9 @@ pub(crate) struct Replacement {
 impl NewNote {
     /// Other keys of a front matter block in the body are kept.
     pub(crate) fn compose(&self, author: Option<&str>) -> Result<Page, WikiError> {
-        let given = Page::new(&self.body);
-        given.check_front_matter()?;
+        let given = whole_note(&self.body)?;
         let title = self.title.trim();
         let body = given.text[given.body()].trim_end();
-        refuse_front_matter(body)?;
         let heading =
             if given.note().opens_with_title { String::new() } else { heading(1, title) + "\n" };
         let today = dates::today();
@@ -59,7 +57,7 @@ impl NewNote {
         if let Some(author) = author {
             page = page.set_text("author", author)?;
         }
-        let front = page.with_keys_of(&given)?.text;
+        let front = page.with_keys_of(&given, |key| page.properties.get(key).is_none())?.text;
         Ok(Page::parse(format!("{front}\n{heading}{body}\n")))
     }
 }
@@ -87,17 +85,24 @@ impl Update {
 }
 
 impl Page {
+    /// A `body` that is only front matter sets its keys, and leaves the prose alone.
     fn new_body(&self, body: &str) -> Result<Replacement, WikiError> {
-        let given = Page::new(body);
-        given.check_front_matter()?;
-        refuse_front_matter(&given.text[given.body()])?;
-        let (range, mut text) = match &given.markdown.front_matter {
-            Some(_) if self.fault.is_some() => (0..self.text.len(), given.text),
-            Some(_) => (0..self.text.len(), given.with_keys_of(self)?.text),
-            None => {
+        let given = whole_note(body)?;
+        let (range, mut text) = match (&given.markdown.front_matter, given.body()) {
+            (Some(_), prose) if given.text[prose.clone()].trim().is_empty() => {
+                (0..self.markdown.body_start, self.front_under(&given)?.text)
+            }
+            (Some(_), _) => {
+                let prose = &given.text[given.markdown.body_start..];
+                (0..self.text.len(), self.front_under(&given)?.text + prose)
+            }
+            (None, _) if given.text.trim().is_empty() => {
+                return Err(WikiError::argument("body is blank, which would erase the note"));
+            }
+            (None, prose) => {
                 let old = self.body();
                 let is_unended = old.start > 0 && !self.text[..old.start].ends_with('\n');
-                (old, "\n".repeat(is_unended.into()) + &given.text[given.body()])
+                (old, "\n".repeat(is_unended.into()) + &given.text[prose])
             }
         };
         if !text.ends_with('\n') && self.text.ends_with('\n') {
@@ -117,6 +122,9 @@ impl Page {
         let start = if has_heading { section.whole.start } else { section.content_start };
         let old = &self.text[start..section.whole.end];
         let content = old.trim_matches('\n');
+        let rest = [&self.text[..start], &given.text, &self.text[section.whole.end..]];
+        let given = Page::parse(with_needed_definitions(&given.text, old, rest));
+        given.check_closed("the text")?;
         if content.is_empty() {
             let gap = if section.whole.end < self.text.len() { "\n" } else { "" };
             let text = format!("{}{}\n{gap}", self.gap_before(start), given.text);
@@ -142,57 +150,21 @@ impl Page {
         }
     }
 
-    /// Adds a section, or adds to the one of that title. `None` if it holds `content` already.
-    pub(crate) fn appended(&self, title: &str, content: &str) -> Result<Option<Self>, WikiError> {
-        let (marks, title) = match title.trim().split_once(' ') {
-            Some((marks, title)) if marks.bytes().all(|mark| mark == b'#') => (marks.len(), title),
-            _ => (2, title),
+    /// Refuses a text that would turn whatever follows it into code or a comment.
+    pub(crate) fn check_closed(&self, name: &str) -> Result<(), WikiError> {
+        let probe = Self::parse(format!("{}\n\n# -->\n", self.text));
+        if probe.markdown.headings.last().is_some_and(|last| last.range.start > self.text.len()) {
+            return Ok(());
+        }
+        let open = match probe.markdown.fences.last().filter(|last| last.end > self.text.len() + 1)
+        {
+            Some(fence) => fence.start,
+            None => self.text.rfind("<!--").unwrap_or_default(),
         };
-        let new_heading = heading(marks.clamp(2, 6), title);
-        let title = new_heading.trim_start_matches('#').trim();
-        let given = Page::parse(block(content)?);
-        let own = given
-            .sections()
-            .into_iter()
-            .next()
-            .filter(|first| first.whole.start == 0 && first.is_titled(title));
-        let content = given.text[own.map_or(0, |own| own.content_start)..].trim_start_matches('\n');
-        if title.is_empty() || content.is_empty() {
-            return Err(WikiError::argument("section_title and content must not be empty"));
-        }
-        let mut same = self.sections();
-        same.retain(|section| section.level > 1 && section.is_titled(title));
-        // The content may have headings of its own, and so reach past the section.
-        let lines = format!("\n{content}\n");
-        let ended = format!("{}\n", self.text);
-        if same.iter().any(|section| {
-            let from = ended.floor_char_boundary(section.content_start - 1);
-            let reach = ended.floor_char_boundary(section.whole.end + lines.len());
-            ended[from..reach].find(&lines).is_some_and(|at| from + at < section.whole.end)
-        }) {
-            return Ok(None);
-        }
-        let (at, text) = match &same[..] {
-            [] => (self.text.len(), format!("{new_heading}\n{content}\n")),
-            [only] if only.whole.end == self.text.len() => (only.whole.end, format!("{content}\n")),
-            [only] => (only.whole.end, format!("{content}\n\n")),
-            _ => {
-                return Err(WikiError::AmbiguousSection {
-                    asked: title.to_owned(),
-                    candidates: labels(&same),
-                });
-            }
-        };
-        let addition = format!("{}{text}", self.gap_before(at));
-        let page = self.replaced(at..at, &addition);
-        let start = at + addition.len() - text.len();
-        match page.markdown.fences.iter().find(|fence| fence.start < at && start < fence.end) {
-            Some(open) => Err(WikiError::BadArgument(format!(
-                "the code fence on line {} is never closed, so the section would be code",
-                self.line_at(open.start)
-            ))),
-            None => Ok(Some(page)),
-        }
+        Err(WikiError::BadArgument(format!(
+            "the code fence or comment on line {} of {name} is never closed, and would take in what follows",
+            self.line_at(open)
+        )))
     }
 
     /// What makes a blank line before text that is put at `at`.
@@ -247,9 +219,10 @@ impl Page {
         }
     }
 
-    /// Sets `updated`, if the note has it.
-    pub(crate) fn touched(self) -> Result<Self, WikiError> {
+    /// Sets `updated`, if the note has it and the edit since `before` gave it no other value.
+    pub(crate) fn touched(self, before: &Self) -> Result<Self, WikiError> {
         match self.properties.get("updated") {
+            given if given != before.properties.get("updated") => Ok(self),
             Some(Value::Empty) => self.set_plain("updated", &dates::today()),
             Some(Value::Text(old)) if let Some(now) = dates::now_like(old) => {
                 self.set_plain("updated", &now)
@@ -257,21 +230,27 @@ impl Page {
             _ => Ok(self),
         }
     }
+}
 
-    /// Adds the keys that only `other` has, as they are written there.
-    fn with_keys_of(self, other: &Self) -> Result<Self, WikiError> {
-        let mut entries = other.entries();
-        entries.retain(|(key, _)| self.properties.get(key).is_none());
-        let lines: String = entries.iter().map(|(_, entry)| other.lines_of(entry)).collect();
-        let page = self.with_front_lines(&lines);
-        match entries
-            .into_iter()
-            .find(|(key, _)| page.properties.get(key) != other.properties.get(key))
-        {
-            Some((key, _)) => Err(WikiError::KeyNotEditable { key }),
-            None => Ok(page),
+/// `new`, then the footnotes and link definitions of `old` that the `rest` of the note would lack.
+/// They gather at the end of a note, and so lie in a section that they have nothing to do with.
+fn with_needed_definitions(new: &str, old: &str, rest: [&str; 3]) -> String {
+    let (mut used, mut defined) = (HashSet::new(), HashSet::new());
+    for bracketed in rest.iter().flat_map(|text| text.split('[').skip(1)) {
+        if let Some((label, after)) = bracketed.split_once(']') {
+            if after.starts_with(':') { &mut defined } else { &mut used }.insert(name_key(label));
         }
     }
+    let mut is_kept = false;
+    let kept = old.split_inclusive('\n').filter(|line| {
+        if !line.starts_with([' ', '\t', '\n']) {
+            let label = line.strip_prefix('[').and_then(|line| line.split_once("]:"));
+            let label = label.map(|(label, _)| name_key(label));
+            is_kept = label.is_some_and(|label| used.contains(&label) && !defined.contains(&label));
+        }
+        is_kept
+    });
+    format!("{new}\n\n{}", kept.collect::<String>()).trim_matches('\n').to_owned()
 }
 
 /// A heading line in which `title` stays text: it makes no tag and no link.
@@ -288,17 +267,45 @@ fn tag_names(tags: &[String]) -> Result<impl Iterator<Item = &str>, WikiError> {
 }
 
 /// A caller's text for the middle of a note, without blank lines around it.
-fn block(text: &str) -> Result<String, WikiError> {
+pub(crate) fn block(text: &str) -> Result<String, WikiError> {
     let block = as_decoded(text).trim_start_matches('\n').trim_end().to_owned();
     refuse_front_matter(&block)?;
     Ok(block)
 }
 
-fn refuse_front_matter(text: &str) -> Result<(), WikiError> {
-    let is_key = |key| Page::new(text).properties.get(key).is_some();
-    if text.starts_with("---") && ["title", "type", "tags"].into_iter().any(is_key) {
+/// A caller's text for a whole note, which may open with front matter.
+fn whole_note(text: &str) -> Result<Page, WikiError> {
+    let text = as_decoded(text);
+    let unindented = text.trim_start();
+    let after_fence = unindented.strip_prefix("---").or(unindented.strip_prefix("+++"));
+    let page = Page::new(if after_fence.is_some() { unindented } else { &text });
+    page.check_front_matter()?;
+    refuse_front_matter(&page.text[page.body()])?;
+    let first_key =
+        after_fence.and_then(|rest| rest.trim_start_matches("\\n").split_once([':', '=']));
+    let is_key = |key: &str| {
+        let key = key.strip_prefix('\n').unwrap_or(key).trim_matches(' ');
+        !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+    };
+    if page.markdown.front_matter.is_none() && first_key.is_some_and(|(key, _)| is_key(key)) {
         return Err(WikiError::argument(
-            "the text would give the note a second front matter block",
+            "the body opens front matter and never closes it; put each `---` on a line of its own",
+        ));
+    }
+    Ok(page)
+}
+
+/// Refuses front matter for the middle of a note. A line of prose between two rules may pass.
+fn refuse_front_matter(text: &str) -> Result<(), WikiError> {
+    if !text.starts_with("---") && !text.starts_with("+++") {
+        return Ok(());
+    }
+    let page = Page::new(text);
+    let is_key = |key| page.properties.get(key).is_some();
+    let is_nothing_else = page.body().is_empty() && !page.properties.0.is_empty();
+    if is_nothing_else || ["title", "type", "tags"].into_iter().any(is_key) {
+        return Err(WikiError::argument(
+            "the text would give the note a second front matter block; send front matter as body, without section",
         ));
     }
     Ok(())
@@ -342,21 +349,5 @@ mod tests {
             let page = Page::new(&with_front(before)).without_tags(&["old".into()]);
             assert_eq!(page.unwrap().text, with_front(after));
         }
-    }
-
-    #[test]
-    fn appending_twice_adds_once() {
-        for (before, content, after) in [
-            ("# A", "x", "# A\n\n## Log\n\nx\n"),
-            ("# A\n## Log\nxy\n## End\n", "x", "# A\n## Log\nxy\n\nx\n\n## End\n"),
-            ("# A\n", "## Log\nx\n## More\ny", "# A\n\n## Log\n\nx\n## More\ny\n"),
-            ("# A\n", "## Day 3\nx", "# A\n\n## Log\n\n## Day 3\nx\n"),
-            ("## Log\n\n## End\nx\n", "x", "## Log\n\nx\n\n## End\nx\n"),
-        ] {
-            let page = Page::new(before).appended("Log", content).unwrap().unwrap();
-            assert_eq!(page.text, after);
-            assert!(page.appended("## Log", content).unwrap().is_none());
-        }
-        assert!(Page::new("```\nopen\n").appended("Log", "x").is_err());
     }
 }

@@ -29,6 +29,8 @@ pub enum WikiError {
     Stale { path: String },
     #[error("the hash is of a part of {path}, and the change reaches outside that part")]
     OutsidePart { path: String },
+    #[error("the change would remove line {line} of {path}, which you have not read")]
+    Unseen { path: String, line: u32 },
     #[error("the note would break {} rule(s)", .0.len())]
     Rules(Vec<Problem>),
     #[error(transparent)]
@@ -98,6 +100,9 @@ impl WikiError {
                 "PARTIAL_HASH",
                 "Read the section that you mean to change, or change it with find and replace.",
             ),
+            Self::Unseen { .. } => {
+                ("TEXT_UNSEEN", "Read the note or the section with get_note, and call again.")
+            }
             Self::Rules(_) => ("SCHEMA_VIOLATION", "Apply each problem's fix and call again."),
             Self::FrontMatter(_) => (
                 "FRONT_MATTER_INVALID",

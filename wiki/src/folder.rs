@@ -11,6 +11,7 @@ use jiff::Timestamp;
 use crate::disk::{self, optional};
 use crate::file::MAX_NOTE_BYTES;
 use crate::journal::Journal;
+use crate::obsidian::Obsidian;
 use crate::schema::Schema;
 use crate::{NoteFile, Page, Rules, Trail, WikiError, WikiSettings, Writer, git, path};
 
@@ -87,7 +88,7 @@ impl Wiki {
         });
         let texts = own.transpose()?.into_iter().chain(self.shared_schema()?);
         let schemas: Vec<Schema> = texts.map(|text| Schema::parse(&Page::parse(text))).collect();
-        Ok(Rules::new(self.settings.clone(), &schemas))
+        Ok(Rules::new(self.settings.clone(), &schemas, Obsidian::read(&self.dir)))
     }
 
     fn shared_schema(&self) -> Result<Option<String>, WikiError> {

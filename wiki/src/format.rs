@@ -66,7 +66,9 @@ impl Wiki {
         rules: &Rules,
         resolver: &Resolver,
     ) -> Result<Option<Formatted>, WikiError> {
-        if self.settings.exempt.contains(&file.path) {
+        // A plugin, such as Kanban or Excalidraw, marks the files whose layout it depends on.
+        let is_a_plugins = file.page.properties.0.iter().any(|(key, _)| key.ends_with("-plugin"));
+        if rules.exempts(&file.path) || is_a_plugins {
             return Ok(None);
         }
         let formatted = format(file, rules, resolver)?;
@@ -135,7 +137,7 @@ impl Mender<'_> {
     fn apply(&self, mend: Mend, page: &Page) -> Option<Result<Page, WikiError>> {
         match mend {
             Mend::Title => {
-                self.lacks(page, "title").then(|| page.set_text("title", self.title(page)))
+                self.lacks(page, "title").then(|| page.set_text("title", &self.title(page)))
             }
             Mend::Type => self.kind(page).map(|kind| page.set_text("type", kind)),
             Mend::Created => self.date(page, "created").map(|day| page.set_plain("created", &day)),
@@ -155,9 +157,10 @@ impl Mender<'_> {
             && self.rules.settings.required.iter().any(|required| required == key)
     }
 
-    fn title<'a>(&'a self, page: &'a Page) -> &'a str {
-        let heading = page.markdown.first_title(&page.text).filter(|title| !title.contains("[["));
-        page.properties.text("title").or(heading).unwrap_or(stem_of(&self.file.path))
+    fn title(&self, page: &Page) -> String {
+        let stated = page.properties.text("title").map(str::to_owned);
+        let name = stem_of(&self.file.path);
+        stated.or_else(|| page.title_heading(name)).unwrap_or_else(|| name.to_owned())
     }
 
     /// The type that is written in another case or in the plural, or else that the folder names.
@@ -185,8 +188,7 @@ impl Mender<'_> {
 
     fn date(&self, page: &Page, key: &str) -> Option<String> {
         if self.lacks(page, key) {
-            let updated = page.properties.text("updated").and_then(dates::mended);
-            return Some(updated.into_iter().fold(dates::day_of(self.file.modified), Ord::min));
+            return page.first_date(key, &self.file.path, self.file.modified);
         }
         let Some(Value::Text(old)) = page.properties.get(key) else { return None };
         // Dendron cannot read its notes without their timestamps.
@@ -197,9 +199,8 @@ impl Mender<'_> {
     }
 
     fn with_heading(&self, page: &Page) -> Option<Page> {
-        let title = self.title(page);
-        let is_lower_down =
-            page.sections().iter().any(|section| section.level == 1 && section.is_titled(title));
+        let title = &self.title(page);
+        let is_lower_down = page.title_heading(title).is_some();
         if page.note().opens_with_title || is_lower_down || !self.rules.applies(Rule::H1) {
             return None;
         }

@@ -5,6 +5,7 @@
 //! it back into the file's own encoding and line ends, and commits it through the journal.
 
 mod advice;
+mod append;
 mod commit;
 mod dates;
 mod disk;
@@ -19,6 +20,8 @@ mod guard;
 mod hash;
 mod journal;
 mod moving;
+mod obsidian;
+mod overlay;
 mod page;
 mod path;
 mod relink;
@@ -27,6 +30,8 @@ mod rules;
 mod schema;
 mod section;
 mod settings;
+mod sight;
+mod stated;
 mod trail;
 mod writer;
 
@@ -41,6 +46,7 @@ pub use page::Page;
 pub use rules::{Fault, Rule, Rules};
 pub use section::{Split, SplitPoint};
 pub use settings::{FileNames, Places, WikiSettings};
+pub use sight::Sight;
 pub use trail::{Action, Change, Entry, EntryId, Trail};
 
 fn one_line(text: &str) -> String {

@@ -6,9 +6,10 @@
 use std::collections::HashSet;
 
 use inkdex_storage::{Dialect, LinkKind, Note, Notice};
-use inkdex_text::paths::name_key;
+use inkdex_text::paths::{covers, name_key};
 use serde::{Deserialize, Serialize};
 
+use crate::obsidian::Obsidian;
 use crate::schema::Schema;
 use crate::{Page, WikiError, WikiSettings, dates};
 
@@ -49,12 +50,13 @@ pub struct Rules {
     pub types: Vec<String>,
     /// Empty if any tag is valid.
     pub tags: Vec<String>,
+    obsidian: Obsidian,
     has_schema: bool,
     tag_keys: HashSet<String>,
 }
 
 impl Rules {
-    pub(crate) fn new(settings: WikiSettings, schemas: &[Schema]) -> Self {
+    pub(crate) fn new(settings: WikiSettings, schemas: &[Schema], obsidian: Obsidian) -> Self {
         let mut types: Vec<String> = Vec::new();
         for name in schemas.iter().flat_map(|schema| &schema.types) {
             types.extend(Some(name.clone()).filter(|name| !types.contains(name)));
@@ -69,6 +71,7 @@ impl Rules {
             tags: tags.filter(|tag| tag_keys.insert(name_key(tag))).cloned().collect(),
             has_schema: !schemas.is_empty(),
             tag_keys,
+            obsidian,
             settings,
         }
     }
@@ -80,6 +83,12 @@ impl Rules {
             false => ("NO_SCHEMA", "The vault has no SCHEMA.md"),
         };
         self.tags.is_empty().then(|| Notice::new(code, format!("{cause}, so any tag is valid.")))
+    }
+
+    /// Whether the rules and the formatter leave a note alone, as they do any template.
+    pub fn exempts(&self, path: &str) -> bool {
+        self.settings.exempt.contains(path)
+            || self.obsidian.templates.iter().any(|place| covers(place, path))
     }
 
     pub fn applies(&self, rule: Rule) -> bool {
@@ -108,11 +117,10 @@ impl Rules {
         let is_known = note.kind.as_ref().is_some_and(|kind| self.types.contains(kind));
         fault(Rule::Type, "", note.has_key("type") && !is_known);
         for (key, date) in [("created", &note.created), ("updated", &note.updated)] {
-            fault(
-                Rule::Date,
-                key,
-                note.has_key(key) && !date.as_deref().is_some_and(dates::is_date),
-            );
+            // Dendron, which gives each note an `id`, needs its timestamps.
+            let is_date =
+                |date| dates::is_date(date) || note.has_key("id") && dates::epoch(date).is_some();
+            fault(Rule::Date, key, note.has_key(key) && !date.as_deref().is_some_and(is_date));
         }
         for tag in &note.tags {
             fault(Rule::Tag, tag, !self.allows_tag(tag));
@@ -139,7 +147,7 @@ impl Rules {
     ) -> Result<(), WikiError> {
         // Whoever mends unreadable front matter cannot be blamed for what then shows in it.
         let is_mended = before.is_some_and(|page| page.fault.is_some());
-        if self.settings.exempt.contains(path) || is_mended {
+        if self.exempts(path) || is_mended {
             return Ok(());
         }
         let old: HashSet<Fault> =

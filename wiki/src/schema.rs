@@ -1,12 +1,17 @@
 //! Reads the tags and types that a `SCHEMA.md` declares.
 //!
 //! People and models write these files freely, as lists, tables and labelled lines among prose.
-//! What is taken for a name is therefore told by its shape: backticked, or one word in a list.
+//! The CommonMark parser finds those; what is taken for a name in them is told by its shape:
+//! backticked, or one word in a list.
+
+mod outline;
 
 use inkdex_text::paths::slug;
 
+use self::outline::{Part, outline};
 use crate::Page;
 
+/// The names that one schema file declares.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Schema {
     pub tags: Vec<String>,
@@ -38,23 +43,27 @@ impl Schema {
             is_about(title, &["taxonomy"])
                 && (is_tags(title) || !is_about(title, &["type", "types"]))
         };
-        let mut tags = names_under(page, &is_taxonomy, Lead::Label);
+        let parts = outline(&page.text[page.body()]);
+        let mut tags = names_under(&parts, &is_taxonomy, Lead::Label);
         if tags.is_empty() {
-            tags = names_under(page, &is_tags, Lead::Label);
+            tags = names_under(&parts, &is_tags, Lead::Label);
         }
         let is_note_types = |title: &str| {
             is_types(title)
                 && !is_about(title, &["tag", "tags", "link", "relation", "source", "file"])
         };
-        let types = page.text[page.body()].lines().find_map(type_choices);
-        let types = types.unwrap_or_else(|| names_under(page, &is_note_types, Lead::Name));
+        let types = parts.iter().find_map(|part| match part {
+            Part::Item { text, .. } | Part::Line(text) | Part::Code(text) => type_choices(text),
+            Part::Heading { .. } | Part::Table(_) => None,
+        });
+        let types = types.unwrap_or_else(|| names_under(&parts, &is_note_types, Lead::Name));
         Self { tags, types: types.iter().map(|name| name.to_lowercase()).collect() }
     }
 }
 
 /// Reads `type: a | b | c`, as in a sample of front matter, or `type: one of a, b`.
 fn type_choices(line: &str) -> Option<Vec<String>> {
-    let (key, choices) = split_lead(bullet(line).unwrap_or(line))?;
+    let (key, choices) = split_lead(line)?;
     let choices = choices.rsplit(" # ").next()?;
     let choices = choices.rsplit("one of").next()?.trim_matches([' ', ':', '<', '>', '[', ']']);
     let is_list =
@@ -62,56 +71,31 @@ fn type_choices(line: &str) -> Option<Vec<String>> {
     list(choices).filter(|names| is_list && names.len() > 1)
 }
 
-fn names_under(page: &Page, is_wanted: &dyn Fn(&str) -> bool, lead: Lead) -> Vec<String> {
-    let sections = page.sections();
-    let mut wanted: Vec<_> = sections.iter().filter(|section| is_wanted(section.title)).collect();
+/// The names in the sections whose titles are wanted.
+fn names_under(parts: &[Part], is_wanted: &dyn Fn(&str) -> bool, lead: Lead) -> Vec<String> {
     // The file's own title may mention tags too.
-    if wanted.iter().any(|section| section.level > 1) {
-        wanted.retain(|section| section.level > 1);
-    }
-    let headings = page.markdown.headings.iter().map(|heading| &heading.range);
-    let mut skipped: Vec<_> = headings.chain(&page.markdown.fences).collect();
-    skipped.sort_by_key(|range| range.start);
-    let mut names = Vec::new();
-    for section in wanted {
-        let mut at = section.content_start;
-        let lines = page.text[at..section.whole.end].split_inclusive('\n').map(|line| {
-            let next = skipped.get(skipped.partition_point(|range| range.end <= at));
-            let is_skipped = next.is_some_and(|range| range.start <= at);
-            at += line.len();
-            if is_skipped { "" } else { line.trim_end() }
-        });
-        read_lines(&lines.collect::<Vec<_>>(), lead, &mut names);
+    let has_lower = parts.iter().any(
+        |part| matches!(part, Part::Heading { level, title } if *level > 1 && is_wanted(title)),
+    );
+    let (mut names, mut open_level) = (Vec::new(), None);
+    for part in parts {
+        match part {
+            Part::Heading { level, title } => {
+                let opens = is_wanted(title) && (*level > 1 || !has_lower);
+                open_level = open_level.filter(|open| open < level).or(opens.then_some(*level));
+            }
+            _ if open_level.is_none() => {}
+            Part::Item { text, heads_a_group } => {
+                names.extend(list_item(text, lead, *heads_a_group).into_iter().flatten());
+            }
+            Part::Line(text) => names.extend(plain_line(text).into_iter().flatten()),
+            Part::Table(rows) => names.extend(table(rows, lead)),
+            Part::Code(_) => {}
+        }
     }
     let mut seen = std::collections::HashSet::new();
     names.retain(|name| seen.insert(name.clone()));
     names
-}
-
-fn read_lines(lines: &[&str], lead: Lead, names: &mut Vec<String>) {
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let (mut column, mut known) = (None, names.len());
-    for (number, line) in lines.iter().enumerate() {
-        let has_named = std::mem::replace(&mut known, names.len()) < names.len();
-        let next = lines.get(number + 1).copied().unwrap_or_default();
-        if is_rule(next) && line.contains('|') {
-            let mut headers = cells(line).map(str::to_lowercase);
-            let is_ours = |header: String| {
-                header.contains("tag") && !header.contains("group") || header.contains("标签")
-            };
-            column = Some(headers.position(is_ours).filter(|_| lead == Lead::Label));
-        } else if let Some(column) = column.filter(|_| line.contains('|')) {
-            names.extend(table_row(line, column, lead).into_iter().flatten());
-        } else if let Some(item) = bullet(line) {
-            column = None;
-            let heads_a_group = bullet(next).is_some() && indent(next) > indent(line);
-            names.extend(list_item(item, lead, heads_a_group).into_iter().flatten());
-        } else {
-            column = None;
-            let continues = has_named && lines[number - 1].ends_with(SEPARATORS);
-            names.extend(plain_line(line.trim(), continues).into_iter().flatten());
-        }
-    }
 }
 
 fn list_item(item: &str, lead: Lead, heads_a_group: bool) -> Option<Vec<String>> {
@@ -130,29 +114,32 @@ fn list_item(item: &str, lead: Lead, heads_a_group: bool) -> Option<Vec<String>>
 }
 
 /// Outside a list, only a line that can be nothing but names counts.
-fn plain_line(line: &str, continues: bool) -> Option<Vec<String>> {
+fn plain_line(line: &str) -> Option<Vec<String>> {
     let listed = split_lead(line).map_or(line, |(_, right)| right);
     let is_pure = listed.split(SEPARATORS).map(bare).all(|name| name.is_empty() || is_word(name));
     let is_marked = listed.starts_with(['`', '#']) || line.starts_with("**") && listed != line;
     let is_sentence = listed.ends_with('。');
     list(listed).filter(|names| {
-        continues
-            || is_marked && (is_pure || listed.ends_with('`'))
+        is_marked && (is_pure || listed.ends_with('`'))
             || is_pure && !is_sentence && names.len() > 1
     })
 }
 
-fn table_row(row: &str, column: Option<usize>, lead: Lead) -> Option<Vec<String>> {
-    if is_rule(row) {
-        return None;
-    }
-    let holds_names =
-        |cell: &&str| cell.contains('`') || list(cell).is_some_and(|names| names.len() > 1);
-    let cell = match column {
-        Some(column) => cells(row).nth(column),
-        None => cells(row).find(holds_names).filter(|_| lead == Lead::Label).or(cells(row).next()),
+/// The names in the column that is headed as tags, or else in the first that reads as names.
+fn table(rows: &[Vec<String>], lead: Lead) -> Vec<String> {
+    let [header, rows @ ..] = rows else { return Vec::new() };
+    let is_ours = |header: String| {
+        header.contains("tag") && !header.contains("group") || header.contains("标签")
     };
-    list(cell?)
+    let column = header.iter().map(|cell| cell.to_lowercase()).position(is_ours);
+    let holds_names =
+        |cell: &&String| cell.contains('`') || list(cell).is_some_and(|names| names.len() > 1);
+    let cells = rows.iter().filter_map(|row| match (lead, column) {
+        (Lead::Label, Some(column)) => row.get(column),
+        (Lead::Label, None) => row.iter().find(holds_names).or(row.first()),
+        (Lead::Name, _) => row.first(),
+    });
+    cells.filter_map(|cell| list(cell)).flatten().collect()
 }
 
 /// The names in `a, b (note), c`, or `None` if this reads as prose.
@@ -227,21 +214,6 @@ fn split_lead(item: &str) -> Option<(&str, &str)> {
     })?;
     let right = if left.matches("**").count() == 1 { right.trim_start_matches('*') } else { right };
     Some((left.trim_end(), right.trim()))
-}
-
-fn bullet(line: &str) -> Option<&str> {
-    let (mark, item) = line.trim_start().split_once(' ')?;
-    let is_numbered =
-        mark.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u16>().is_ok());
-    (matches!(mark, "-" | "*" | "+") || is_numbered).then(|| item.trim())
-}
-
-fn cells(row: &str) -> impl Iterator<Item = &str> {
-    row.trim().trim_start_matches('|').split('|').map(str::trim)
-}
-
-fn is_rule(row: &str) -> bool {
-    row.contains('-') && row.contains('|') && row.chars().all(|c| "|-: ".contains(c))
 }
 
 #[cfg(test)]

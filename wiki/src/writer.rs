@@ -2,16 +2,25 @@
 //! can be built on text that another is about to replace.
 
 use inkdex_pipeline::decode;
+use inkdex_pipeline::markdown::span;
 use inkdex_storage::{Note, Notice, Resolver};
 use inkdex_text::paths::{folder_of, join, name_key, name_of, slug, without_markdown_extension};
 
+use crate::append::Addition;
 use crate::commit::unchanged;
 use crate::file::MAX_NOTE_BYTES;
 use crate::journal::Step;
-use crate::{Action, Formatted, NewNote, NoteFile, Page, Update, WikiError, Writer, Written, path};
+use crate::{
+    Action, Formatted, NewNote, NoteFile, Page, Sight, Update, WikiError, Writer, Written, path,
+};
 
 impl Writer<'_> {
-    pub fn create(&mut self, new: &NewNote, resolver: &Resolver) -> Result<Written, WikiError> {
+    pub fn create(
+        &mut self,
+        new: &NewNote,
+        resolver: &Resolver,
+        sight: &Sight,
+    ) -> Result<Written, WikiError> {
         let name = path::file_name(&new.title, self.wiki.settings.file_names);
         let name =
             name.ok_or_else(|| WikiError::argument("the title needs a letter or a digit"))?;
@@ -36,6 +45,7 @@ impl Writer<'_> {
             let message = "this note has the same name or title; link by path to tell them apart";
             self.notices.push(Notice::new("NAME_SHARED", message).at(&**namesake));
         }
+        sight.show(self.author, &page.text);
         let notes = Some((Note::default(), page.note()));
         let step = Step { path, from: None, before: None, after: Some(page.text.into_bytes()) };
         Ok(Written { notes, ..self.commit(Action::Create, &[step])? })
@@ -46,6 +56,7 @@ impl Writer<'_> {
         file: &NoteFile,
         expected: Option<&str>,
         update: &Update,
+        sight: &Sight,
     ) -> Result<Written, WikiError> {
         self.wiki.check_writable(file)?;
         file.check_seen(expected, None)?;
@@ -56,10 +67,13 @@ impl Writer<'_> {
             }
             file.check_seen(expected, Some(replacement.range.clone()))?;
             page = page.replaced(replacement.range, &replacement.text);
+            if update.body.is_some() {
+                self.check_shown(file, expected, &page, sight)?;
+            }
         }
         page.check_front_matter()?;
         let page = page.without_tags(&update.remove_tags)?.with_tags(&update.add_tags)?;
-        self.save(Action::Update, file, page)
+        self.save(Action::Update, file, expected, page, sight)
     }
 
     pub fn append(
@@ -68,13 +82,37 @@ impl Writer<'_> {
         expected: Option<&str>,
         title: &str,
         content: &str,
+        sight: &Sight,
     ) -> Result<Written, WikiError> {
         self.wiki.check_writable(file)?;
         file.page.check_front_matter()?;
+        let addition = Addition::new(title, content)?;
         // A retry comes with the hash from before its first try, so that is checked second.
-        let Some(page) = file.page.appended(title, content)? else { return Ok(unchanged(file)) };
+        if self.is_retry(file, expected, &addition)? {
+            let message = "You have just added this. To add it again, pass this reply's hash as expected_hash.";
+            self.notices.push(Notice::new("APPEND_REPEATED", message));
+            return Ok(unchanged(file));
+        }
         file.check_seen(expected, None)?;
-        self.save(Action::Append, file, page)
+        self.save(Action::Append, file, expected, addition.added_to(&file.page)?, sight)
+    }
+
+    /// Refuses `page` if it drops prose that the author knows only by a hash from a write.
+    fn check_shown(
+        &self,
+        file: &NoteFile,
+        expected: Option<&str>,
+        page: &Page,
+        sight: &Sight,
+    ) -> Result<(), WikiError> {
+        if !expected.is_some_and(|hash| sight.was_handed_out(self.author, hash)) {
+            return Ok(());
+        }
+        let old = &file.page;
+        sight.first_unseen(self.author, &old.text[old.body()], &page.text).map_or(Ok(()), |line| {
+            let line = old.line_at(span(&old.text, line).start);
+            Err(WikiError::Unseen { path: file.path.clone(), line })
+        })
     }
 
     /// Applies all of `formatted` as one write, and returns what became of the first.
@@ -110,7 +148,20 @@ impl Writer<'_> {
         Ok(path)
     }
 
-    fn save(&mut self, action: Action, file: &NoteFile, page: Page) -> Result<Written, WikiError> {
+    fn save(
+        &mut self,
+        action: Action,
+        file: &NoteFile,
+        expected: Option<&str>,
+        page: Page,
+        sight: &Sight,
+    ) -> Result<Written, WikiError> {
+        // A whole note's hash that no write gave out comes from a read, here or elsewhere.
+        if expected
+            .is_some_and(|hash| !sight.was_handed_out(self.author, hash) && hash == file.hash())
+        {
+            sight.show(self.author, &file.page.text);
+        }
         if page.text == file.page.text {
             return Ok(unchanged(file));
         }
@@ -121,8 +172,9 @@ impl Writer<'_> {
         rules.check(&file.path, Some(&file.page), &page)?;
         let has_new_tags = page.note().tags != file.page.note().tags;
         self.notices.extend(rules.notice().filter(|_| has_new_tags));
-        let page = page.touched()?;
+        let page = page.touched(&file.page)?;
         let written = self.commit(action, &[file.step_to(&page)?])?;
+        sight.credit(self.author, &file.page.text, &page.text);
         Ok(Written { notes: Some((file.page.note(), page.note())), ..written })
     }
 }

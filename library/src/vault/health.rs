@@ -194,7 +194,7 @@ impl VaultView<'_> {
     }
 
     fn judge<'a>(&self, rules: &Rules, path: &'a str, note: &'a Note) -> Judged<'a> {
-        let broken = (!rules.settings.exempt.contains(path)).then(|| {
+        let broken = (!rules.exempts(path)).then(|| {
             let mut broken: Vec<Rule> = rules.faults(note).iter().map(|fault| fault.rule).collect();
             broken.dedup();
             broken

@@ -56,7 +56,7 @@ impl Vault {
         self.view(caller, |view| {
             let (rules, notes) = (view.wiki.rules()?, view.graph.in_order().collect::<Vec<_>>());
             let faulty = notes.into_par_iter().filter(|(path, node)| {
-                !rules.settings.exempt.contains(path)
+                !rules.exempts(path)
                     && (!rules.faults(&node.note).is_empty()
                         || view.anchor_problems(&rules, path, &node.note).next().is_some())
             });
@@ -77,7 +77,7 @@ impl VaultView<'_> {
     fn findings(&self, rules: &Rules, path: Option<String>, page: &Page) -> Findings {
         let (note, home) = (page.note(), path.as_deref().unwrap_or_default());
         let mut problems = Vec::new();
-        if path.is_none() || !rules.settings.exempt.contains(home) {
+        if path.is_none() || !rules.exempts(home) {
             problems = rules.explain(page, &rules.faults(&note));
             problems
                 .extend(self.anchor_problems(rules, home, &note).take(inkdex_wiki::MAX_PROBLEMS));

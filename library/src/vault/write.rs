@@ -63,7 +63,7 @@ impl Vault {
         }
         self.locked(call, |wiki, writer| {
             self.exact_graph(wiki, call.caller, |graph| {
-                let written = writer.create(new, graph.resolver())?;
+                let written = writer.create(new, graph.resolver(), &self.sight)?;
                 let wanting = graph.links_to(new.title.trim()).count();
                 let is_reached = link_key(&written.path) == link_key(new.title.trim());
                 if wanting > 0 && !is_reached {
@@ -79,7 +79,7 @@ impl Vault {
     pub fn update_note(&self, path: &str, update: &Update, call: WriteCall) -> Outcome {
         self.edit(call, |wiki, writer| {
             let file = self.read(wiki, path, Naming::Path, call.caller)?;
-            Ok(writer.update(&file, call.expected_hash, update)?)
+            Ok(writer.update(&file, call.expected_hash, update, &self.sight)?)
         })
     }
 
@@ -92,7 +92,7 @@ impl Vault {
     ) -> Outcome {
         self.edit(call, |wiki, writer| {
             let file = self.read(wiki, path, Naming::Path, call.caller)?;
-            Ok(writer.append(&file, call.expected_hash, title, content)?)
+            Ok(writer.append(&file, call.expected_hash, title, content, &self.sight)?)
         })
     }
 
@@ -123,18 +123,19 @@ impl Vault {
         self.formatting(dry_run, call, |wiki, writer| {
             let file = self.read(wiki, path, Naming::Path, call.caller)?;
             file.check_seen(call.expected_hash, None)?;
+            let rules = wiki.rules()?;
             let formatted = self.exact_graph(wiki, call.caller, |graph| {
-                Ok(wiki.format(&file, &wiki.rules()?, graph.resolver())?)
+                Ok(wiki.format(&file, &rules, graph.resolver())?)
             })?;
             let written =
                 writer.map(|writer| writer.format(formatted.as_slice())).transpose()?.flatten();
-            let exempt = wiki
-                .settings()
-                .exempt
-                .contains(&file.path)
+            let exempt = rules
+                .exempts(&file.path)
                 .then(|| Notice::new("NOTE_EXEMPT", "The rules do not apply to this note."));
+            let hash = written.map_or_else(|| file.hash(), |written| written.hash);
+            self.sight.hand_out(call.author, &hash);
             Ok(Reply::new(NoteFormat {
-                hash: written.map_or_else(|| file.hash(), |written| written.hash),
+                hash,
                 path: file.path,
                 dry_run,
                 changed: formatted.is_some(),
@@ -216,11 +217,15 @@ impl Vault {
         write: impl FnOnce(&Wiki, &mut Writer) -> Result<Written, LibraryError>,
     ) -> Outcome {
         let reply = self.locked(call, write)?;
-        if added_links(&reply.found).is_none() {
+        self.sight.hand_out(call.author, &reply.found.hash);
+        if added_links(&reply.found).is_none() && !has_lost_anchors(&reply.found) {
             return Ok(reply);
         }
         let checked = self.wiki().and_then(|wiki| {
-            self.exact_graph(&wiki, call.caller, |graph| Ok(new_link_notices(graph, &reply.found)))
+            self.exact_graph(&wiki, call.caller, |graph| {
+                Ok([new_link_notices(graph, &reply.found), broken_links(graph, &reply.found)]
+                    .concat())
+            })
         });
         Ok(reply.with(
             checked
@@ -237,6 +242,26 @@ fn new_link_notices(graph: &Graph, written: &Written) -> Vec<Notice> {
     };
     let faults = graph.link_faults(&written.path, &added).filter(|fault| !is_own(fault));
     faults.map(|fault| graph.notice(&fault)).collect()
+}
+
+fn has_lost_anchors(written: &Written) -> bool {
+    written.notes.as_ref().is_some_and(|(before, after)| {
+        let kept: BTreeSet<&str> = after.anchors.lines().collect();
+        !before.anchors.lines().all(|anchor| kept.contains(anchor))
+    })
+}
+
+/// Names each link to a heading or block that the write took away.
+fn broken_links(graph: &Graph, written: &Written) -> Vec<Notice> {
+    let Some((before, after)) = written.notes.as_ref().filter(|_| has_lost_anchors(written)) else {
+        return Vec::new();
+    };
+    let broken = graph.links_broken_by(&written.path, before, after).into_iter();
+    let notices = broken.map(|(source, fault)| {
+        let message = format!("line {}: {} any more", fault.line, graph.describe(&fault));
+        Notice::new("LINK_BROKEN", message).at(source)
+    });
+    notices.collect()
 }
 
 /// The note after a write, with only the links that it did not have before, if there are any.

@@ -126,7 +126,9 @@ pub(super) fn tools() -> Vec<Tool> {
             "Reads a note or one section, by its path in the vault. Pass the hash as expected_hash \
              to change what you read. A long note comes in parts: pass nextCursor as cursor.",
             |vault, call, GetNote { path, section, cursor }| {
-                vault.get_note(&path, given(&section), given(&cursor), call)
+                let note = vault.get_note(&path, given(&section), given(&cursor), call)?;
+                vault.sight().show(call.access.author.as_deref(), &note.found.content);
+                Ok(note)
             },
         ),
         tool(

@@ -42,7 +42,7 @@ struct WriteNote {
 #[derive(Deserialize, JsonSchema)]
 struct UpdateNote {
     path: String,
-    /// Replaces the body, or the section. Needs expected_hash.
+    /// Replaces the body, or the section. Front matter alone sets its keys. Needs expected_hash.
     body: Option<String>,
     /// The heading that body or find applies to.
     section: Option<String>,
@@ -119,11 +119,11 @@ pub(super) fn tools() -> Vec<Tool> {
                 let UpdateNote { path, body, section, find, replace, add_tags, remove_tags } =
                     &asked.arguments;
                 let (section, find) = (given(section), given(find));
+                let edits_more = find.is_some()
+                    || [add_tags, remove_tags].into_iter().flatten().any(|tags| !tags.is_empty());
                 let update = Update {
-                    // An empty body empties a section, but is never taken to erase a whole note.
-                    body: body
-                        .clone()
-                        .filter(|body| !body.is_empty() || section.is_some() && find.is_none()),
+                    // A blank body empties a section, but beside another edit it is one left out.
+                    body: body.clone().filter(|body| !body.trim().is_empty() || !edits_more),
                     section: section.map(str::to_owned),
                     find: find.map(str::to_owned),
                     replace: replace
@@ -138,8 +138,8 @@ pub(super) fn tools() -> Vec<Tool> {
         tool(
             "append_section",
             Adds,
-            "Adds a section to the end of a note, or adds to the section with that title. A \
-             repeated call adds nothing twice.",
+            "Adds a section to the end of a note, or adds to the section with that title; a row \
+             or list item joins its table or list. A retry adds nothing twice.",
             |vault, call, given: Guarded<AppendSection>| {
                 let AppendSection { path, section_title, content } = &given.arguments;
                 vault.append_section(path, section_title, content, given.by(call))

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use inkdex_storage::{Link, LinkKind, Note, Notice};
 
-pub use self::front::{FrontMatter, FrontMatterError, Properties, Value};
+pub use self::front::{FrontMatter, FrontMatterError, Properties, Syntax, Value};
 use super::Draft;
 use crate::ChapterPattern;
 use crate::chapters::{MAX_HEADINGS, Mark, lines, scan};
@@ -79,6 +79,7 @@ impl Markdown {
         parsed.find_blocks(text);
         if let Some(front) = &front_matter {
             inline::wikilinks(text, front.yaml.clone(), &mut parsed.links);
+            parsed.links.retain(|link| front.may_link_at(text, link.range.start));
         }
         let mut from = body_start;
         for fence in parsed.fences.iter().chain([&(text.len()..text.len())]) {

@@ -147,6 +147,36 @@ impl Graph {
         })
     }
 
+    /// The links, each with its note, to a heading or block that the note at `path` had `before`
+    /// an edit and lacks `after` it.
+    pub fn links_broken_by<'a>(
+        &'a self,
+        path: &'a str,
+        before: &Note,
+        after: &'a Note,
+    ) -> Vec<(&'a str, LinkFault<'a>)> {
+        let (resolver, old, new) = (self.resolver(), Anchors::default(), Anchors::default());
+        let others = self.mentioning(path).filter(|&source| source != path);
+        let sources = others.filter_map(|source| Some((source, &self.get(source)?.note)));
+        let links = sources.chain([(path, after)]).flat_map(|(source, note)| {
+            note.links.iter().chain(&note.inner_links).map(move |link| (source, link))
+        });
+        let broken = links.filter_map(|(source, link)| {
+            let (dialect, address) = (resolver.dialect(), link.address(resolver.dialect()));
+            let anchor = address.anchor?;
+            let leads_here = match address.target {
+                "" => source == path,
+                _ => *resolver.resolve(source, address)?.path == *path,
+            };
+            let is_broken = leads_here
+                && has_anchor(before, &old, anchor, dialect)
+                && !has_anchor(after, &new, anchor, dialect);
+            let state = is_broken.then(|| LinkState::NoAnchor(path.into()))?;
+            Some((source, LinkFault { line: link.line, address, state }))
+        });
+        broken.collect()
+    }
+
     pub fn notice(&self, fault: &LinkFault) -> Notice {
         let code = match fault.state {
             LinkState::Dead => "LINK_DEAD",

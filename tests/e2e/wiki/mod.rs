@@ -1,7 +1,9 @@
 //! The wiki, through the real server and command line.
 
+mod editing;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod faults;
+mod formatting;
 mod links;
 mod manuscripts;
 mod processes;

@@ -103,7 +103,7 @@ fn front_matter_is_never_doubled_or_lost() {
     let (sandbox, mut client) = vault(&[("a.md", "---\nid: 007 # kept\ntitle: Old\n---\n\nOne\n")]);
     for (body, stored) in [
         ("Two", "---\nid: 007 # kept\ntitle: Old\n---\n\nTwo\n"),
-        ("---\r\ntitle: New\r\n---\r\nThree\r\n", "---\ntitle: New\nid: 007 # kept\n---\nThree\n"),
+        ("---\r\ntitle: New\r\n---\r\nThree\r\n", "---\nid: 007 # kept\ntitle: New\n---\nThree\n"),
     ] {
         let hash = client.hash("a.md");
         client.data("update_note", json!({"path": "a.md", "body": body, "expected_hash": hash}));

@@ -1,27 +1,53 @@
-//! YAML front matter: where it is, and its values as they were written.
+//! Front matter in YAML, JSON or TOML: where it is, and its values as they were written.
 
 use std::fmt;
 use std::ops::Range;
 
 use inkdex_text::numerals;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use toml::de::{DeTable, DeValue};
 
 use crate::chapters::lines;
 
 const MAX_BYTES: usize = 1 << 20;
 const MAX_DEPTH: usize = 32;
 
+/// The place of a note's front matter.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FrontMatter {
-    /// From the opening `---` to the end of the closing line, its line end included.
+    /// From the opening line to the end of the closing one, its line end included.
     pub range: Range<usize>,
-    /// The lines between the two.
+    /// The lines between the two. Braces that stand in for them are included.
     pub yaml: Range<usize>,
+    pub syntax: Syntax,
 }
 
+/// The language that front matter is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    /// Between lines of `---`.
+    Yaml,
+    /// An object between lines of `---`, as Obsidian allows, or on its own, as Hugo does.
+    Json,
+    /// Between lines of `+++`.
+    Toml,
+}
+
+impl fmt::Display for Syntax {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Yaml => "YAML",
+            Self::Json => "JSON",
+            Self::Toml => "TOML",
+        })
+    }
+}
+
+/// Why front matter cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the front matter is not valid YAML at line {line}: {cause}")]
+#[error("the front matter is not valid {syntax} at line {line}: {cause}")]
 pub struct FrontMatterError {
+    pub syntax: Syntax,
     /// Counted from the top of the file.
     pub line: u64,
     pub cause: String,
@@ -42,33 +68,87 @@ pub enum Value {
 }
 
 impl FrontMatter {
+    /// The front matter that `text` opens with, valid or not.
     pub fn find(text: &str) -> Option<Self> {
         let start = text.len() - text.trim_start_matches(['\u{feff}', '\n', '\r']).len();
         let mut lines = lines(text, start);
-        let opening = lines.next().filter(|line| text[line.clone()].trim_end() == "---")?;
-        let closing = lines.find(|line| matches!(text[line.clone()].trim_end(), "---" | "..."))?;
+        let opening = lines.next()?;
+        let fence = text[opening.clone()].trim_end();
+        let closers: &[&str] = match fence {
+            "---" => &["---", "..."],
+            "+++" => &["+++"],
+            "{" => &["}"],
+            _ => return None,
+        };
+        let closing = lines.find(|line| closers.contains(&text[line.clone()].trim_end()))?;
+        let range = start..text.len().min(closing.end + 1);
+        if fence == "{" {
+            let is_object = serde_json::from_str::<IgnoredAny>(&text[range.clone()]).is_ok();
+            return is_object.then(|| Self { yaml: range.clone(), range, syntax: Syntax::Json });
+        }
         let yaml = opening.end + 1..closing.start;
+        let inner = &text[yaml.clone()];
         // Prose between two rules is not front matter: that opens with a key.
-        let mut content = text[yaml.clone()].lines().map(str::trim);
-        let first = content.find(|line| !line.is_empty() && !line.starts_with('#'));
-        let is_yaml = first.map_or(!text[yaml.clone()].contains('#'), |line| line.contains(':'));
-        is_yaml.then(|| Self { range: start..text.len().min(closing.end + 1), yaml })
+        let mut content = inner.lines().map(str::trim);
+        let syntax = match content.find(|line| !line.is_empty() && !line.starts_with('#')) {
+            None if inner.contains('#') => return None,
+            first if fence == "+++" => first
+                .is_none_or(|line| line.contains('=') || line.starts_with('['))
+                .then_some(Syntax::Toml)?,
+            Some(line) if line.starts_with('{') && !line.starts_with("{{") => Syntax::Json,
+            first => first.is_none_or(|line| line.contains(':')).then_some(Syntax::Yaml)?,
+        };
+        Some(Self { range, yaml, syntax })
     }
 
+    /// Whether `[[` at this offset may open a link. In TOML, at the start of a line, it heads a table.
+    pub(super) fn may_link_at(&self, text: &str, offset: usize) -> bool {
+        self.syntax != Syntax::Toml || !text[..offset].trim_end_matches(' ').ends_with('\n')
+    }
+
+    /// Its keys and values. `text` is the one that it was found in.
     pub fn properties(&self, text: &str) -> Result<Properties, FrontMatterError> {
-        let yaml = &text[self.yaml.clone()];
-        let lines_above = text[..self.yaml.start].matches('\n').count() as u64;
-        if yaml.len() > MAX_BYTES {
-            return Err(FrontMatterError { line: lines_above, cause: "it is over 1 MiB".into() });
+        let inner = &text[self.yaml.clone()];
+        let fault = |line: u64, cause: &str| FrontMatterError {
+            syntax: self.syntax,
+            line: text[..self.yaml.start].matches('\n').count() as u64 + line,
+            cause: cause.to_owned(),
+        };
+        if inner.len() > MAX_BYTES {
+            return Err(fault(0, "it is over 1 MiB"));
         }
-        simple_properties(yaml).map_or_else(|| parse_yaml(yaml), Ok).map_err(|error| {
+        if self.syntax == Syntax::Toml {
+            return parse_toml(inner).map_err(|error| {
+                let above = error.span().and_then(|span| inner.get(..span.start));
+                fault(1 + above.unwrap_or_default().matches('\n').count() as u64, error.message())
+            });
+        }
+        // JSON is YAML too.
+        simple_properties(inner).map_or_else(|| parse_yaml(inner), Ok).map_err(|error| {
             let message = error.without_snippet().to_string();
-            FrontMatterError {
-                line: lines_above + error.location().map_or(1, |location| location.line()),
-                cause: message.split(" at line ").next().unwrap_or_default().to_owned(),
-            }
+            let line = error.location().map_or(1, |location| location.line());
+            fault(line, message.split(" at line ").next().unwrap_or_default())
         })
     }
+}
+
+fn parse_toml(toml: &str) -> Result<Properties, toml::de::Error> {
+    let scalar = |value: &toml::Spanned<DeValue>| match value.get_ref() {
+        DeValue::Array(_) | DeValue::Table(_) => None,
+        DeValue::String(text) => Some(text.to_string()),
+        _ => Some(toml[value.span()].to_owned()),
+    };
+    let table = DeTable::parse(toml)?.into_inner();
+    let mut entries = Vec::from_iter(table.iter());
+    entries.sort_by_key(|(key, _)| key.span().start);
+    let entries = entries.into_iter().map(|(key, value)| {
+        let value = match value.get_ref().as_array() {
+            Some(items) => items.iter().map(scalar).collect::<Option<_>>().map(Value::List),
+            None => scalar(value).map(Value::Text),
+        };
+        (key.get_ref().to_string(), value.unwrap_or(Value::Map))
+    });
+    Ok(Properties(entries.collect()))
 }
 
 /// Reads the usual front matter, one plain value or list for each key, many times faster than a
