@@ -259,7 +259,7 @@ fn broken_links(graph: &Graph, written: &Written) -> Vec<Notice> {
     let broken = graph.links_broken_by(&written.path, before, after).into_iter();
     let notices = broken.map(|(source, fault)| {
         let message = format!("line {}: {} any more", fault.line, graph.describe(&fault));
-        Notice::new("LINK_BROKEN", message).at(source)
+        Notice::new("ANCHOR_BROKEN", message).at(source)
     });
     notices.collect()
 }

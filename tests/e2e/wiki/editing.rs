@@ -221,7 +221,7 @@ fn an_edit_names_the_links_that_it_breaks() {
     ]);
     let edit = |find, replace| json!({"path": "a.md", "find": find, "replace": replace});
     let renamed = client.data("update_note", edit("## High water", "## Flood"));
-    assert_eq!(codes(&renamed), ["LINK_BROKEN"; 2]);
+    assert_eq!(codes(&renamed), ["ANCHOR_BROKEN"; 2]);
     assert_eq!(pluck(&renamed["notices"], "/path"), ["b.md", "a.md"]);
     assert!(text(&renamed["notices"][0]["message"]).starts_with("line 2: "));
     assert_eq!(
