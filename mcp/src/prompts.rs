@@ -41,8 +41,9 @@ const JOBS: [Job; 2] = [
         ],
         steps: "Draft the chapter named below.
 1. Call writing_resolve, with the work as sourcePath if one is given.
-2. Call writing_context with taskType continue_chapter, targetChapter set to the chapter, \
-untilChapter set to the one before it, the direction as query and budgetTokens 6000.
+2. Call writing_context with taskType continue_chapter, targetChapter set to the chapter, the \
+direction as query and budgetTokens 6000. If the book already goes on past the chapter before it, \
+set untilChapter to that one in every call: the packet still has the plan for targetChapter.
 3. For each person you will put on stage and do not yet know, call writing_explore with operation \
 entity. Use operation hooks to see which threads are open.
 4. Write in the book's language and voice, starting where the last chapter ends. Check with \

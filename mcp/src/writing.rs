@@ -134,7 +134,7 @@ struct ExploreArguments {
     /// A chapter's position in reading order: from 1, and 0 for a prologue.
     #[schemars(range(max = 1_000_000))]
     target_chapter: Option<u32>,
-    /// Answer as if the book ended after the chapter at this position.
+    /// Answer as if the book ended after the chapter at this position. Notes are withheld.
     #[schemars(range(max = 1_000_000))]
     until_chapter: Option<u32>,
     /// The most tokens that the results may take. Default 6000.
@@ -219,7 +219,7 @@ struct ContextArguments {
     /// The position of the chapter being written or revised. It orders, and never filters.
     #[schemars(range(max = 1_000_000))]
     target_chapter: Option<u32>,
-    /// Answer as if the book ended after the chapter at this position.
+    /// Answer as if the book ended after the chapter at this position. Notes are withheld.
     #[schemars(range(max = 1_000_000))]
     until_chapter: Option<u32>,
     /// `answer` (the default), `revise`, `continue_chapter` or `draft_chapter`.

@@ -25,6 +25,7 @@ impl View<'_> {
         }
         let (mut spans, name) = (Vec::new(), request.query.trim());
         let folded = fold(name);
+        let mut named = (usize::MAX, Vec::new());
         for (file, mut visible) in scope.visible() {
             match &chapter {
                 Some((wanted, _)) if wanted.index != file => continue,
@@ -33,8 +34,11 @@ impl View<'_> {
                 }
                 None => {}
             }
-            let named = self.passages_named(file, name, &folded)?;
-            spans.extend(named.iter().map(|passages| (file, overlap(passages, &visible))));
+            if named.0 != file {
+                named = (file, self.passages_named(file, name, &folded)?);
+            }
+            let shown = named.1.iter().map(|passages| overlap(passages, &visible));
+            spans.extend(shown.filter(|shown| !shown.is_empty()).map(|shown| (file, shown)));
         }
         let message = "No document here has that in its path or title. Leave `query` empty for all, or use `search` to look in the text.";
         Ok(self.page_of_spans(&spans, request)?.or_explain(message))

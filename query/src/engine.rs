@@ -1,9 +1,11 @@
 //! The entry to every query on one work.
 
+use std::hash::BuildHasher;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
+use foldhash::quality::FixedState;
 use inkdex_storage::Snapshot;
 use parking_lot::Mutex;
 
@@ -12,7 +14,7 @@ use crate::story::{Stories, Story};
 use crate::view::View;
 use crate::{
     Books, ContextRequest, Exploration, ExploreRequest, Hit, Operation, Overview, Packet,
-    QueryError, Stats, StorySettings,
+    QueryError, Stats, StorySettings, resume,
 };
 
 pub const MAX_QUERY_CHARACTERS: usize = 2_048;
@@ -21,12 +23,19 @@ pub const MAX_QUERY_CHARACTERS: usize = 2_048;
 pub struct Engine {
     work_ref: String,
     books: Mutex<((i64, i64), Arc<Books>)>,
+    /// A version of the catalog, and a hash of its files.
+    files_hash: Mutex<((i64, i64), u64)>,
     stories: Stories,
 }
 
 impl Engine {
     pub fn new(work_ref: String) -> Self {
-        Self { work_ref, books: Mutex::default(), stories: Stories::default() }
+        Self {
+            work_ref,
+            books: Mutex::default(),
+            files_hash: Mutex::default(),
+            stories: Stories::default(),
+        }
     }
 
     /// Keeps what it finds in each book's prose in this folder, for later processes.
@@ -81,7 +90,8 @@ impl Engine {
         let view = self.view(snapshot);
         let mut answer = match view.scope(request.path.as_deref(), request.until_chapter)? {
             Ok(scope) => {
-                let mut answer = self.answer(&view, &scope, request)?;
+                let answer = |request: &ExploreRequest| self.answer(&view, &scope, request);
+                let mut answer = resume::page(request, self.state(snapshot), answer)?;
                 answer.diagnostics.extend(scope.notices);
                 answer
             }
@@ -90,6 +100,17 @@ impl Engine {
         answer.metrics.returned_count = answer.results.len() as u64;
         answer.metrics.elapsed_ms = started.elapsed().as_secs_f64() * 1e3;
         Ok(answer)
+    }
+
+    /// Changes whenever an answer may, and is equal for equal files and settings.
+    fn state(&self, snapshot: &Snapshot) -> u32 {
+        let (hasher, mut files) = (FixedState::default(), self.files_hash.lock());
+        if files.0 != snapshot.version() {
+            let each =
+                snapshot.files().iter().map(|it| hasher.hash_one((&it.path, it.hash, it.settings)));
+            *files = (snapshot.version(), each.fold(0, u64::wrapping_add));
+        }
+        hasher.hash_one((files.1, self.stories.settings())) as u32
     }
 
     fn answer(
@@ -101,7 +122,10 @@ impl Engine {
         let of_story = |operation: &dyn Fn(&Story) -> Result<Exploration, QueryError>| match view
             .story(scope, request.until_chapter)?
         {
-            Ok(story) => operation(&story),
+            Ok(story) => operation(&story).map(|mut answer| {
+                answer.diagnostics.extend(story.withheld_notice());
+                answer
+            }),
             Err(several) => view.ask_which_book(&several, request.limit),
         };
         match request.operation {

@@ -14,6 +14,10 @@ pub enum QueryError {
     NoChapters,
     #[error("the cursor is not one that this query returned")]
     BadCursor,
+    #[error(
+        "the work has changed since the cursor was given, and the list cannot go on from there"
+    )]
+    StaleCursor,
     #[error(transparent)]
     Storage(#[from] StorageError),
 }
@@ -25,7 +29,7 @@ impl QueryError {
             Self::QueryTooLarge { .. } => "QUERY_TOO_LARGE",
             Self::NoSuchPath(_) => "PATH_NOT_FOUND",
             Self::NoSuchChapter { .. } | Self::NoChapters => "CHAPTER_NOT_FOUND",
-            Self::BadCursor => "CURSOR_INVALID",
+            Self::BadCursor | Self::StaleCursor => "CURSOR_INVALID",
             Self::Storage(error) => error.code(),
         }
     }
@@ -41,6 +45,7 @@ impl QueryError {
             Self::BadCursor => {
                 "Pass `nextCursor` back unchanged with the same arguments, or leave it out."
             }
+            Self::StaleCursor => "Ask again without `cursor`, to start from the first page.",
             Self::Storage(error) => error.remedy(),
         }
     }

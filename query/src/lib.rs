@@ -16,6 +16,7 @@ mod page;
 mod quote;
 mod refs;
 mod request;
+mod resume;
 mod scope;
 mod search;
 mod sheets;

@@ -17,14 +17,19 @@ pub(crate) struct Scope<'a> {
     pub files: Range<usize>,
     /// A path was given, so of books that lie inside one another it chooses the outer.
     is_named: bool,
-    /// If some are hidden: the visible passages of each file that has any, in reading order.
+    /// If some are hidden: each run of visible passages with its file, in reading order.
     visible: Option<Vec<(usize, Range<usize>)>>,
     pub passages: Cow<'a, Selection>,
     pub notices: Vec<Notice>,
 }
 
-/// A call needs one book, and these are in its scope: indexes into `Books::all`.
-pub(crate) struct SeveralBooks(pub Vec<usize>);
+/// A call needs one book, and these are in its scope.
+pub(crate) struct SeveralBooks {
+    /// Indexes into `Books::all`.
+    pub books: Vec<usize>,
+    /// The call has a cut, so no text of any of them may be shown.
+    pub is_cut: bool,
+}
 
 impl<'a> Scope<'a> {
     pub fn whole(catalog: &'a Catalog) -> Self {
@@ -37,7 +42,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Each file with its visible passages, in reading order. A range may run past the file's end.
+    /// Each run of visible passages with its file, in reading order. A range may run past the file's end.
     pub fn visible(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
         let whole =
             self.files.clone().filter(|_| self.visible.is_none()).map(|file| (file, 0..usize::MAX));
@@ -74,7 +79,7 @@ impl<'a> View<'a> {
         if let Some(position) = until_chapter {
             match self.one_book(&scope)? {
                 Ok(book) => self.cut(&mut scope, book, position)?,
-                Err(several) => return Ok(Err(several)),
+                Err(several) => return Ok(Err(SeveralBooks { is_cut: true, ..several })),
             }
         }
         Ok(Ok(self.numbered(scope)))
@@ -159,7 +164,7 @@ impl<'a> View<'a> {
         match books[..] {
             [] => Err(QueryError::NoChapters),
             [book] => Ok(Ok(&self.books.all()[book])),
-            _ => Ok(Err(SeveralBooks(books))),
+            _ => Ok(Err(SeveralBooks { books, is_cut: false })),
         }
     }
 
@@ -184,33 +189,37 @@ impl<'a> View<'a> {
         Ok((file, document))
     }
 
-    /// Hides what follows the chapter at `position`, and the outlines and sheets, which know the ending.
+    /// Hides all but the book's chapters up to `position`. Nothing else is known to lie before the
+    /// cut: a note may tell the ending, and so may a preface or a contents page.
     fn cut(&self, scope: &mut Scope, book: &Book, position: u32) -> Result<(), QueryError> {
-        let (last_file, last) = self.chapter_at(book, position.min(book.positions().end - 1))?;
+        let position = position.min(book.positions().end - 1);
+        let (last_file, last) = self.chapter_at(book, position)?;
         let (mut visible, mut withheld) = (Vec::new(), 0);
         for (file, _) in scope.visible() {
             let entry = &self.snapshot.files()[file];
-            let chapters = entry.count_of(DocumentKind::Chapter);
-            let sheets = entry.document_count() - chapters - entry.count_of(DocumentKind::Document);
-            if file == last_file.index {
-                visible.push((file, 0..last_file.detail.passages_of(last).end));
-            } else if chapters == 0 && sheets > 0 {
-                withheld += sheets;
-            } else if chapters == 0
-                || file < last_file.index && book.files.binary_search(&file).is_ok()
-            {
+            let (first, chapters) =
+                (self.books.first_position_in(file), entry.count_of(DocumentKind::Chapter));
+            withheld += entry.document_count() - chapters;
+            if chapters == 0 || first > position || book.files.binary_search(&file).is_err() {
+                continue;
+            }
+            if chapters == entry.document_count() && first + chapters - 1 <= position {
                 visible.push((file, 0..usize::MAX));
+            } else {
+                let open = self.open(file)?;
+                let shown = open.chapters().take((position - first) as usize + 1);
+                visible.extend(shown.map(|chapter| (file, open.detail.passages_of(chapter))));
             }
         }
         scope.visible = Some(visible);
         let title = &last_file.detail.documents[last].1.title;
-        scope.notices.push(Notice::new(
-            "UNTIL_CHAPTER",
-            format!("The book is read as if it ended with \"{title}\"."),
-        ));
+        let later = book.positions().end - 1 - position;
+        let message =
+            format!("The book is read as if it ended with \"{title}\". Later chapters: {later}.");
+        scope.notices.push(Notice::new("UNTIL_CHAPTER", message));
         if withheld > 0 {
             let message = format!(
-                "{withheld} outlines and sheets are withheld, as they may tell what comes later."
+                "Documents withheld: {withheld}. Sheets, notes and front and back matter may tell what comes later; writing_context gives one whose ref is required or pinned."
             );
             scope.notices.push(Notice::new("TEXT_WITHHELD", message));
         }
@@ -220,7 +229,7 @@ impl<'a> View<'a> {
     /// The answer to a call that needs one book: the books to choose from.
     pub(crate) fn ask_which_book(
         &self,
-        SeveralBooks(books): &SeveralBooks,
+        SeveralBooks { books, is_cut }: &SeveralBooks,
         limit: usize,
     ) -> Result<Exploration, QueryError> {
         let mut answer = Exploration { truncated: books.len() > limit, ..Exploration::default() };
@@ -230,16 +239,14 @@ impl<'a> View<'a> {
             let file = self.open(first)?;
             let text = self.passage_text(&file, 0)?;
             let start = excerpt::trim(&text, 0..text.len()).start;
-            let opening = self.span_item(
-                &file,
-                0,
-                excerpt::around(&text, start..text.len(), start..start, 120),
-                [],
-                0.0,
-            )?;
+            let shown = excerpt::around(&text, start..text.len(), start..start, 120);
+            let mut opening =
+                self.span_item(&file, 0, if *is_cut { 0..0 } else { shown }, [], 0.0)?;
+            opening.evidence.chapter.take_if(|_| *is_cut);
+            let name = if *is_cut { "" } else { &book.title };
             let path = if book.path.is_empty() { "." } else { &book.path };
             let unit = if book.chapters == 1 { "chapter" } else { "chapters" };
-            let title = format!("{} (path: {path}, {} {unit})", book.title, book.chapters);
+            let title = format!("{name} (path: {path}, {} {unit})", book.chapters);
             answer.ambiguous.push(Item {
                 reference: reference("book", &[self.work_ref, &book.path]),
                 kind: "book".into(),

@@ -13,7 +13,7 @@ mod weights;
 
 use std::ops::Range;
 
-use inkdex_storage::Notice;
+use inkdex_storage::{Notice, Selection};
 
 use marks::Mark;
 pub(crate) use marks::{Marker, densest};
@@ -94,6 +94,22 @@ impl View<'_> {
             ));
         }
         Ok(answer)
+    }
+
+    /// The passages of `within` that have a word which the query excludes, in whatever script.
+    pub(crate) fn with_excluded_words(
+        &self,
+        query: &Query,
+        within: &Selection,
+    ) -> Result<Selection, QueryError> {
+        let mut ranges = Vec::new();
+        for term in &query.excluded_terms {
+            ranges.extend_from_slice(self.snapshot.postings(term)?.select(within)?.ranges());
+        }
+        for word in &query.excluded_words {
+            ranges.extend_from_slice(self.holders(word, within)?.ranges());
+        }
+        Ok(ranges.into_iter().collect())
     }
 
     /// The bare top `k` by BM25, with the terms of [`Query::literal`] and no other signal.

@@ -40,9 +40,10 @@ impl View<'_> {
                     .iter_mut()
                     .zip(self.snapshot.files()[file].documents)
                     .for_each(|(all, count)| *all += u64::from(count));
-            } else if let Some(last) = visible.last() {
+            } else if !visible.is_empty() {
                 let file = self.open(file)?;
-                file.detail.documents[..=file.document_of(last)]
+                file.detail.documents
+                    [file.document_of(visible.start)..=file.document_of(visible.end - 1)]
                     .iter()
                     .for_each(|(_, document)| counts[document.kind as usize] += 1);
             }

@@ -1,5 +1,8 @@
 //! The story's operations, on a manuscript with Markdown sheets and on an InkOS book.
 
+mod cuts;
+mod nothing_dropped;
+
 use serde_json::{Value, json};
 
 use crate::common::{Client, Sandbox, list, pluck, text};

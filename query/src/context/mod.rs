@@ -28,8 +28,8 @@ impl View<'_> {
             Ok(scope) => scope,
             Err(several) => return self.packet_of_books(&several, request),
         };
-        let task = Task::named(request.task_type.as_deref());
-        let mut diagnostics = scope.notices.clone();
+        let (task, misnamed) = Task::named(request.task_type.as_deref());
+        let mut diagnostics: Vec<_> = misnamed.into_iter().chain(scope.notices.clone()).collect();
         let names_entity = request.all_refs().any(|given| given.starts_with("entity:"));
         let is_too_wide = scope.files.len() > MOST_FILES_FOR_SHEETS
             && !names_entity
@@ -49,7 +49,7 @@ impl View<'_> {
             Some(Err(several)) if task.is_writing() || request.target_chapter.is_some() => {
                 return self.packet_of_books(&several, request);
             }
-            Some(Err(SeveralBooks(books))) => {
+            Some(Err(SeveralBooks { books, .. })) => {
                 let message = format!(
                     "There are {} books here, so the packet comes from search alone. Choose one with `path` for its cast, state and hooks.",
                     books.len()
@@ -58,6 +58,7 @@ impl View<'_> {
                 None
             }
         };
+        diagnostics.extend(story.as_ref().and_then(|story| story.withheld_notice()));
         let mut filler = Filler::new(self, story.as_deref(), request);
         if !self.add_named(&mut filler, story.as_deref(), request)? {
             return Ok(Packet { diagnostics, ..filler.unsatisfiable() });

@@ -37,18 +37,26 @@ pub(super) enum Task {
 }
 
 impl Task {
-    pub fn named(name: Option<&str>) -> Self {
-        let name = name.unwrap_or_default().trim().to_lowercase();
+    /// The task that a `taskType` names, with a notice unless it is one of the documented names.
+    pub fn named(name: Option<&str>) -> (Self, Option<Notice>) {
+        let given = name.unwrap_or_default().trim();
         let tasks = [
-            ("continue", Self::Continue),
-            ("续写", Self::Continue),
-            ("draft", Self::Draft),
-            ("revis", Self::Revise),
+            ("continue_chapter", Self::Continue, ["contin", "续写"]),
+            ("draft_chapter", Self::Draft, ["draft", "起草"]),
+            ("revise", Self::Revise, ["revis", "修改"]),
         ];
-        tasks
-            .into_iter()
-            .find(|(start, _)| name.starts_with(start))
-            .map_or(Self::Answer, |(_, task)| task)
+        let folded = fold(given);
+        let meant =
+            tasks.into_iter().find(|(.., starts)| starts.iter().any(|it| folded.starts_with(it)));
+        let (known, task) =
+            meant.map_or(("answer", Self::Answer), |(known, task, _)| (known, task));
+        let notice = (!["", "custom", known].contains(&given)).then(|| {
+            let message = format!(
+                "taskType \"{given}\" was taken as `{known}`. The types are answer, revise, continue_chapter and draft_chapter."
+            );
+            Notice::new("TASK_TYPE_UNKNOWN", message)
+        });
+        (task, notice)
     }
 
     pub fn is_writing(self) -> bool {
@@ -150,7 +158,10 @@ impl Plan<'_> {
         for (index, &id) in ids.iter().enumerate() {
             let room = limit.saturating_sub(self.filler.used);
             let own_limit = self.filler.used + (room / (ids.len() - index)).max(room.min(100));
-            let site = story.introduction(id);
+            // A plan is shown whole even under a cut, where only the target chapter's is offered.
+            let is_plan = matches!(story.entity(id).detail(), Detail::Plan(_));
+            let plan = story.definition(id, true).filter(|_| is_plan);
+            let site = plan.unwrap_or_else(|| story.introduction(id));
             let piece = self.filler.entity(story, id, site)?;
             self.filler.offer(piece, if site.is_whole { size } else { GLIMPSE }, own_limit)?;
         }
@@ -165,8 +176,7 @@ impl Plan<'_> {
         named: &[EntityId],
         limit: usize,
     ) -> Result<(), QueryError> {
-        let cards =
-            named.iter().copied().filter(|&id| story.introduction(id).is_whole && !story.is_cut);
+        let cards = named.iter().copied().filter(|&id| story.introduction(id).is_whole);
         self.entities(story, cards.collect(), CARD, limit)?;
         let is_live = |&id: &EntityId| match (story.entity(id).kind, story.entity(id).detail()) {
             (EntityKind::Fact, _) => is_true_at(story, id, now),

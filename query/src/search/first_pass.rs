@@ -55,9 +55,9 @@ impl<'a> FirstPass<'a> {
         for phrase in &query.required {
             eligible = Cow::Owned(view.phrase_candidates(phrase, &eligible)?);
         }
-        for term in &query.excluded_terms {
-            eligible =
-                Cow::Owned(eligible.without(&view.snapshot.postings(term)?.select(&eligible)?));
+        let excluded = view.with_excluded_words(query, &eligible)?;
+        if !excluded.is_empty() {
+            eligible = Cow::Owned(eligible.without(&excluded));
         }
         let required = query.required.iter().map(|phrase| (phrase, true));
         let phrases =

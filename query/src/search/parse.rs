@@ -15,6 +15,8 @@ pub(crate) struct QueryTerm {
     pub kind: TokenKind,
     /// Scales its inverse document frequency.
     pub boost: f32,
+    /// It comes from another name of someone, and was not typed.
+    pub is_alias: bool,
 }
 
 #[derive(Default)]
@@ -23,6 +25,8 @@ pub(crate) struct Query {
     pub required: Vec<Phrase>,
     /// Passages with one of these terms are left out.
     pub excluded_terms: Vec<String>,
+    /// Excluded words of several terms, such as `-雾港` and `-well-known`.
+    pub excluded_words: Vec<Phrase>,
     pub excluded_phrases: Vec<Phrase>,
     /// The query is a misquotation of this many bytes, not a question: only its wording counts.
     pub misquotation: Option<usize>,
@@ -35,13 +39,13 @@ impl Query {
         let (mut query, mut loose, mut exact) = (Self::default(), String::new(), String::new());
         let mut rest = text.trim_start();
         while !rest.is_empty() {
-            let negated = rest.strip_prefix('-').filter(|after| {
+            let negated = rest.strip_prefix(['-', '－']).filter(|after| {
                 after.starts_with(|c: char| c.is_alphabetic() || QUOTES.contains(&c))
             });
             let body = negated.unwrap_or(rest);
             let quoted = body.strip_prefix(QUOTES).and_then(|inside| inside.split_once(QUOTES));
             let word_end =
-                body.char_indices().skip(1).find(|(_, c)| c.is_whitespace() || QUOTES.contains(c));
+                body.char_indices().skip(1).find(|&(_, c)| is_gap(c) || QUOTES.contains(&c));
             let (piece, after) =
                 quoted.unwrap_or_else(|| body.split_at(word_end.map_or(body.len(), |(at, _)| at)));
             match (negated, quoted) {
@@ -52,7 +56,7 @@ impl Query {
                 }
                 (None, None) => loose.extend([piece, SEPARATOR]),
             }
-            let spaced = after.trim_start();
+            let spaced = after.trim_start_matches(is_gap);
             // A dash that touches a closing quote is punctuation, not an exclusion.
             rest = if spaced.len() == after.len() {
                 after.trim_start_matches('-').trim_start()
@@ -75,7 +79,11 @@ impl Query {
         let added = added.filter(|term| {
             !matches!(term.kind, TokenKind::Single(_)) && !crate::cast::is_title(&term.word)
         });
-        self.terms.extend(added.map(|term| QueryTerm { boost: super::weights::ALIAS, ..term }));
+        self.terms.extend(added.map(|term| QueryTerm {
+            boost: super::weights::ALIAS,
+            is_alias: true,
+            ..term
+        }));
     }
 
     /// Looks for the passages that come nearest to a quotation, with every character as text.
@@ -97,7 +105,8 @@ impl Query {
         let folded = fold(piece);
         match &tokens(&folded)[..] {
             [only] if !quoted => self.excluded_terms.push(only.term(&folded).into_owned()),
-            _ => self.excluded_phrases.extend(Phrase::new(piece, Strictness::Words)),
+            _ if quoted => self.excluded_phrases.extend(Phrase::new(piece, Strictness::Words)),
+            _ => self.excluded_words.extend(Phrase::new(piece, Strictness::Words)),
         }
     }
 
@@ -128,10 +137,15 @@ impl Query {
             if boost > 0.0 && known.insert(term.clone()) {
                 let word =
                     if token.kind == TokenKind::Word { typed.to_owned() } else { term.clone() };
-                self.terms.push(QueryTerm { term, word, kind: token.kind, boost });
+                self.terms.push(QueryTerm { term, word, kind: token.kind, boost, is_alias: false });
             }
         }
     }
+}
+
+/// Chinese puts no space after its commas, so they part words as a space does.
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '，' | '、' | '；')
 }
 
 /// Keeps the characters on its two sides from making a pair.
@@ -182,7 +196,9 @@ mod tests {
         ] {
             let query = Query::parse(text);
             let found: Vec<_> = query.terms.iter().map(|term| &*term.term).collect();
-            let exclusions = query.excluded_terms.len() + query.excluded_phrases.len();
+            let exclusions = query.excluded_terms.len()
+                + query.excluded_words.len()
+                + query.excluded_phrases.len();
             assert_eq!(
                 (&*found.join(" "), query.required.len(), exclusions),
                 (terms, required, excluded),

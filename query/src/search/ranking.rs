@@ -124,7 +124,7 @@ impl<'a> Ranking<'a> {
             .terms
             .iter()
             .zip(&self.weighed.holders)
-            .filter(|(_, holders)| **holders == 0);
+            .filter(|(term, holders)| **holders == 0 && !term.is_alias);
         let words: Vec<_> = missing
             .filter(|(term, _)| term.kind != TokenKind::Compound || !term.word.contains('\''))
             .map(|(term, _)| &*term.word)

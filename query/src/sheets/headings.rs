@@ -1,9 +1,11 @@
 //! Entities that a heading declares: by a prefix in any document, or by the kind of its sheet.
 
 use inkdex_storage::DocumentKind;
+use inkdex_text::{heading_term, label_terms, word_term};
 
+use super::calendar::volume_in;
 use super::markup::{Field, Page, Section};
-use super::{Declaration, Detail, Form, records};
+use super::{Calendar, Declaration, Detail, Form, records};
 use crate::story::EntityKind;
 
 const PREFIXES: [(EntityKind, &str); 6] = [
@@ -26,6 +28,14 @@ pub fn kind_named(word: &str) -> Option<EntityKind> {
         .iter()
         .find(|(_, words)| words.split('|').any(|known| known == word))
         .map(|&(kind, _)| kind)
+}
+
+/// Index terms, one of which each file has that declares anything by a prefix or by its `type`.
+pub fn terms_of_kinds() -> impl Iterator<Item = String> {
+    PREFIXES.iter().flat_map(|(_, words)| words.split('|')).flat_map(|word| {
+        let in_heading = heading_term(&word_term(word));
+        label_terms(Some(word), []).chain([in_heading])
+    })
 }
 
 /// Whether a chapter with this heading needs to be read as a sheet too.
@@ -76,12 +86,22 @@ pub fn untyped(kind: DocumentKind, page: &Page, found: &[Declaration]) -> Vec<De
             && !page.is_label(&section.title, SHEET_TITLES)
             && (kind == EntityKind::OutlineNode || !is_group)
     };
+    // The volume above a chapter matters only where the outline's numbers start again.
+    let (titles, printed) =
+        (page.sections.iter().map(|it| page.plain(&it.title)), Calendar::default());
+    let restarts = !titles.filter_map(|title| printed.heading(&title, None)).is_sorted();
+    let volume_of = |section: &Section| {
+        let above = &page.sections
+            [..page.sections.partition_point(|it| it.range.start < section.range.start)];
+        above.iter().rev().find_map(|it| volume_in(&page.text[it.title.clone()]))
+    };
     let declare = |section: &Section| {
         let (name, range) =
             (page.plain(&section.title), page.trim(section.range.start..section.own.end, &[]));
         let detail = match kind {
             EntityKind::OutlineNode => {
-                records::chapter_in(&name).map_or(Detail::None, Detail::Plan)
+                let volume = restarts.then(|| volume_of(section)).flatten();
+                page.calendar.heading(&name, volume).map_or(Detail::None, Detail::Plan)
             }
             _ => records::of_section(kind, page, section),
         };

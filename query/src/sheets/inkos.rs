@@ -6,9 +6,9 @@ use std::ops::Range;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::Declaration;
 use super::markup::Page;
 use super::records::Record;
+use super::{Calendar, Declaration};
 
 #[derive(Deserialize)]
 struct StateFile<'a> {
@@ -18,9 +18,10 @@ struct StateFile<'a> {
 }
 
 /// `None` if the text is not such a file.
-pub fn read(text: &str) -> Option<Vec<Declaration>> {
+pub fn read(text: &str, calendar: &Calendar) -> Option<Vec<Declaration>> {
     let file: StateFile = serde_json::from_str(text).ok()?;
-    let page = Page { text, body: 0, sections: Vec::new(), tables: Vec::new() };
+    let page = Page { text, body: 0, sections: Vec::new(), tables: Vec::new(), calendar };
+    let now = file.chapter.and_then(|number| calendar.position(None, number));
     // The parser lends pieces of `text`, so their addresses are their places in it.
     let range_of = |piece: &str| -> Range<usize> {
         let start = piece.as_ptr().addr() - text.as_ptr().addr();
@@ -32,7 +33,7 @@ pub fn read(text: &str) -> Option<Vec<Declaration>> {
         let fields =
             fields.map(|(key, value)| (range_of(key), page.trim(range_of(value.get()), &['"'])));
         let record = Record { range: range_of(row.get()), fields: fields.collect() };
-        let declaration = record.declare(&page, true, file.chapter)?;
+        let declaration = record.declare(&page, true, now)?;
         let unescaped = serde_json::from_str(&format!("\"{}\"", declaration.name));
         Some(Declaration {
             name: unescaped.unwrap_or_else(|_| declaration.name.clone()),

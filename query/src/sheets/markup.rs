@@ -5,12 +5,16 @@ use std::ops::Range;
 use inkdex_text::fold;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use super::Calendar;
+
 pub struct Page<'a> {
     pub text: &'a str,
     /// Where the text starts, below any front matter.
     pub body: usize,
     pub sections: Vec<Section>,
     pub tables: Vec<Table>,
+    /// Of the book that the page is about.
+    pub calendar: &'a Calendar,
 }
 
 pub struct Section {
@@ -39,10 +43,10 @@ pub struct Field {
 }
 
 impl<'a> Page<'a> {
-    pub fn parse(text: &'a str) -> Self {
+    pub fn parse(text: &'a str, calendar: &'a Calendar) -> Self {
         let front_matter = text.strip_prefix("---\n").and_then(|rest| rest.find("\n---"));
         let body = front_matter.map_or(0, |length| length + "---\n\n---".len());
-        let mut page = Self { text, body, sections: Vec::new(), tables: Vec::new() };
+        let mut page = Self { text, body, sections: Vec::new(), tables: Vec::new(), calendar };
         for (event, range) in
             Parser::new_ext(&text[body..], Options::ENABLE_TABLES).into_offset_iter()
         {

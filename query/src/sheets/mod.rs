@@ -1,8 +1,9 @@
 //! What a writer declares: people, places, facts and hooks, read from sheets and tables.
 //!
 //! Every declaration keeps the byte ranges that it was read from, so its evidence is verbatim.
-//! Chapter numbers are as written; the story turns them into positions.
+//! Chapters are given by position, whatever the sheet calls them.
 
+mod calendar;
 mod headings;
 mod inkos;
 mod markup;
@@ -14,7 +15,8 @@ use std::ops::Range;
 use inkdex_storage::DocumentKind;
 
 use crate::story::{EntityKind, HookStatus};
-pub(crate) use headings::is_typed_heading;
+pub(crate) use calendar::Calendar;
+pub(crate) use headings::{is_typed_heading, terms_of_kinds};
 use markup::Page;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,8 +57,8 @@ pub(crate) enum Detail {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Hook {
     pub status: HookStatus,
-    /// 0 if it was planned before the first chapter.
-    pub planted: u32,
+    /// `None` if the sheet does not say, and 0 if it was planned before the first chapter.
+    pub planted: Option<u32>,
     pub echoed: Vec<u32>,
     pub resolved: Option<u32>,
 }
@@ -64,10 +66,18 @@ pub(crate) struct Hook {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Dated {
     pub from: u32,
+    /// No chapter is given, so it is taken to hold from the start, but is not known to.
+    pub is_assumed: bool,
     /// The last chapter in which it holds.
     pub until: Option<u32>,
     /// The statement without its dates, one of which may lie in the reader's future.
     pub statement: Range<usize>,
+}
+
+impl Dated {
+    fn since(from: u32, statement: Range<usize>) -> Self {
+        Self { from, is_assumed: false, until: None, statement }
+    }
 }
 
 impl Declaration {
@@ -89,28 +99,29 @@ pub(crate) struct Sheet<'a> {
     /// The layout says that the file's name is a person's, whatever its headings are.
     pub is_role_card: bool,
     pub text: &'a str,
+    pub calendar: &'a Calendar,
 }
 
 pub(crate) fn read(sheet: &Sheet) -> Vec<Declaration> {
     if sheet.kind != DocumentKind::Chapter
-        && let Some(declarations) = inkos::read(sheet.text)
+        && let Some(declarations) = inkos::read(sheet.text, sheet.calendar)
     {
         return declarations;
     }
-    let page = Page::parse(sheet.text);
+    let page = Page::parse(sheet.text, sheet.calendar);
+    let chapter = sheet.chapter.and_then(|number| sheet.calendar.position(None, number));
     let mut found = headings::typed(&page);
     if sheet.kind != DocumentKind::Chapter {
         found.extend(people::read(sheet, &page));
-        found.extend(records::read(sheet.kind, &page));
+        found.extend(records::read(sheet.kind, &page, chapter));
         let untyped = headings::untyped(sheet.kind, &page, &found);
         found.extend(untyped);
     }
-    for declaration in &mut found {
+    for declaration in found.iter_mut().filter(|declaration| declaration.form != Form::Row) {
         if let (EntityKind::Fact | EntityKind::Event, Detail::None, Some(from)) =
-            (declaration.kind, &declaration.detail, sheet.chapter)
+            (declaration.kind, &declaration.detail, chapter)
         {
-            declaration.detail =
-                Detail::Dated(Dated { from, until: None, statement: declaration.range.clone() });
+            declaration.detail = Detail::Dated(Dated::since(from, declaration.range.clone()));
         }
     }
     found.retain(|declaration| !declaration.name.is_empty());

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use inkdex_storage::DocumentKind;
-use inkdex_text::{fold, numerals};
+use inkdex_text::fold;
 
 use super::markup::{Page, Row, Section};
 use super::{Dated, Declaration, Detail, Hook};
@@ -12,8 +12,8 @@ use crate::story::{EntityKind, HookStatus};
 
 const HOOK: &str = "hookid|hook|foreshadow|foreshadowing|clue|伏笔|伏笔id|线索";
 const PLANTED: &str = "startchapter|planted|plantedin|起始章节|埋设|埋下|埋设章节";
-const ECHOED: &str =
-    "lastadvancedchapter|lastadvanced|echoed|echoes|advanced|最近推进|推进|呼应|呼应章节";
+const ECHOED: &str = "echoed|echoes|advanced|推进|呼应|呼应章节";
+const LAST_ADVANCED: &str = "lastadvancedchapter|lastadvanced|最近推进";
 const RESOLVED: &str = "resolved|resolvedin|paidoff|回收|回收章节";
 const STATUS: &str = "status|状态";
 const SUBJECT: &str = "subject|who|character|主体|角色|人物";
@@ -37,7 +37,7 @@ impl Record {
     }
 
     fn chapters(&self, page: &Page, labels: &str) -> Vec<u32> {
-        self.get(page, labels).map_or_else(Vec::new, |value| numbers(&page.text[value]))
+        self.get(page, labels).map_or_else(Vec::new, |value| page.calendar.read(&page.text[value]))
     }
 
     fn chapter(&self, page: &Page, labels: &str) -> Option<u32> {
@@ -48,8 +48,10 @@ impl Record {
         let status =
             self.get(page, STATUS).map(|value| fold(&page.plain(&value))).unwrap_or_default();
         let says = |words: &[&str]| words.iter().any(|word| status.starts_with(word));
-        let planted = self.chapter(page, PLANTED).unwrap_or(0);
+        let planted = self.chapter(page, PLANTED);
+        let last_advanced = self.chapter(page, LAST_ADVANCED);
         let mut echoed = self.chapters(page, ECHOED);
+        echoed.extend(last_advanced);
         echoed.sort_unstable();
         let mut resolved = self.chapter(page, RESOLVED);
         let is_closed = says(&[
@@ -64,11 +66,11 @@ impl Record {
             "已揭",
             "回收",
         ]);
-        if is_closed && resolved.is_none() {
+        if is_closed && self.get(page, RESOLVED).is_none() {
             // InkOS has no column for it: a resolved hook's last advance is its payoff.
-            resolved = echoed.pop();
+            resolved = last_advanced;
         }
-        echoed.retain(|&chapter| chapter > planted && Some(chapter) != resolved);
+        echoed.retain(|&chapter| chapter > planted.unwrap_or(0) && Some(chapter) != resolved);
         let status = if is_closed || resolved.is_some() {
             HookStatus::Resolved
         } else if says(&["deferred", "paused", "延后", "搁置", "暂缓"]) {
@@ -97,8 +99,10 @@ impl Record {
         }
         let from = self.chapter(page, FROM);
         if let (Some(events), Some(from)) = (get(EVENTS), from) {
-            let detail =
-                Detail::Dated(Dated { from, until: Some(from), statement: self.range.clone() });
+            let detail = Detail::Dated(Dated {
+                until: Some(from),
+                ..Dated::since(from, self.range.clone())
+            });
             let title = get("title|标题").filter(|title| !title.is_empty());
             return Some(Declaration {
                 detail,
@@ -124,35 +128,23 @@ impl Record {
         let cover = |all: Range<usize>, part: &Range<usize>| {
             all.start.min(part.start)..all.end.max(part.end)
         };
-        let dated = Dated {
-            from: 0,
-            until: self.chapter(page, UNTIL),
-            statement: parts.iter().fold(statement, cover),
+        let whole = parts.iter().fold(statement.clone(), cover);
+        // Another column between them, such as a remark, is no part of the statement.
+        let mut values = self.fields.iter().map(|(_, value)| value);
+        let is_split =
+            values.any(|it| whole.contains(&it.start) && *it != statement && !parts.contains(it));
+        let is_blank = |cell: Range<usize>| page.trim(cell, &['-', '—']).is_empty();
+        let from = match get(FROM) {
+            Some(cell) if is_blank(cell.clone()) => Some((now.unwrap_or(0), now.is_none())),
+            Some(_) => from.map(|from| (from, false)),
+            None => now.map(|now| (now, false)),
         };
-        let from = from.or(now).or(get(FROM).map(|_| 0));
-        fact.detail = from.map_or(Detail::None, |from| Detail::Dated(Dated { from, ..dated }));
+        fact.detail = from.map_or(Detail::None, |(from, is_assumed)| {
+            let statement = if is_split { statement } else { whole };
+            Detail::Dated(Dated { from, is_assumed, until: self.chapter(page, UNTIL), statement })
+        });
         Some(fact)
     }
-}
-
-/// The numbers in "3, 7", "ch. 12" or "第十二章".
-fn numbers(text: &str) -> Vec<u32> {
-    let text = fold(text);
-    let runs =
-        text.split(|c: char| !c.is_ascii_digit() && !"〇零一二两三四五六七八九十百千".contains(c));
-    runs.filter_map(|run| u32::try_from(numerals::any(run)?.0).ok()).collect()
-}
-
-/// The number in a heading such as "Chapter 12: Rain" or "第十二章".
-pub fn chapter_in(heading: &str) -> Option<u32> {
-    let heading = fold(heading);
-    let number = ["第", "chapter", "ch"].iter().find_map(|prefix| heading.strip_prefix(prefix))?;
-    let (number, rest) = numerals::any(number.trim_start_matches(['.', ' ']))?;
-    let is_chapter = match heading.starts_with('第') {
-        true => rest.trim_start().starts_with(['章', '回']),
-        false => heading.starts_with("chapter") || heading.contains(|c: char| c.is_ascii_digit()),
-    };
-    u32::try_from(number).ok().filter(|_| is_chapter)
 }
 
 /// What the labelled lines under a heading add to it.
@@ -162,22 +154,23 @@ pub fn of_section(kind: EntityKind, page: &Page, section: &Section) -> Detail {
     match (kind, record.chapter(page, FROM)) {
         (EntityKind::Foreshadow, _) => Detail::Hook(record.hook(page)),
         (EntityKind::Fact | EntityKind::Event, Some(from)) => Detail::Dated(Dated {
-            from,
             until: record.chapter(page, UNTIL),
-            statement: section.title.clone(),
+            ..Dated::since(from, section.title.clone())
         }),
         _ => Detail::None,
     }
 }
 
-pub fn read(kind: DocumentKind, page: &Page) -> Vec<Declaration> {
+/// `chapter` is the one that the sheet's front matter says it describes.
+pub fn read(kind: DocumentKind, page: &Page, chapter: Option<u32>) -> Vec<Declaration> {
     let in_state = kind == DocumentKind::State;
     let now = page.tables.iter().flatten().find_map(|row| match &row.cells[..] {
         [label, value] if page.is_label(label, CURRENT_CHAPTER) => {
-            numbers(&page.text[value.clone()]).pop()
+            page.calendar.read(&page.text[value.clone()]).pop()
         }
         _ => None,
     });
+    let now = now.or(chapter);
     let records =
         page.tables.iter().filter_map(|table| table.split_first()).flat_map(|(header, rows)| {
             rows.iter().map(|Row { range, cells }| Record {
@@ -193,7 +186,7 @@ pub fn read(kind: DocumentKind, page: &Page) -> Vec<Declaration> {
         .filter(|section| in_state && page.is_label(&section.title, "additionalstate|其他状态"));
     for line in extras.flat_map(|section| page.lines(section.own.clone())) {
         let name = page.field(line.clone()).map_or(line.clone(), |field| field.label);
-        let dated = now.map(|from| Dated { from, until: None, statement: line.clone() });
+        let dated = now.map(|from| Dated::since(from, line.clone()));
         let fact = Declaration::new(EntityKind::Fact, page.plain(&name), line, name);
         found.push(Declaration { detail: dated.map_or(Detail::None, Detail::Dated), ..fact });
     }

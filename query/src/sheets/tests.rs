@@ -1,6 +1,6 @@
 use inkdex_storage::DocumentKind::{self, *};
 
-use super::{Detail, Sheet, read};
+use super::{Calendar, Detail, Sheet, read};
 
 fn describe(sheet: &Sheet) -> Vec<String> {
     let describe = |found: super::Declaration| {
@@ -8,7 +8,13 @@ fn describe(sheet: &Sheet) -> Vec<String> {
         let detail = match found.detail {
             Detail::None => String::new(),
             Detail::Hook(hook) => {
-                format!(" {:?} {} {:?} {:?}", hook.status, hook.planted, hook.echoed, hook.resolved)
+                format!(
+                    " {:?} {} {:?} {:?}",
+                    hook.status,
+                    hook.planted.unwrap_or(0),
+                    hook.echoed,
+                    hook.resolved
+                )
             }
             Detail::Dated(dated) => format!(" {}..{:?}", dated.from, dated.until),
             Detail::Plan(chapter) => format!(" for {chapter}"),
@@ -19,7 +25,17 @@ fn describe(sheet: &Sheet) -> Vec<String> {
 }
 
 fn sheet<'a>(kind: DocumentKind, stem: &'a str, text: &'a str) -> Sheet<'a> {
-    Sheet { kind, stem, note_type: None, aliases: &[], chapter: None, is_role_card: false, text }
+    static CALENDAR: std::sync::LazyLock<Calendar> = std::sync::LazyLock::new(Calendar::default);
+    Sheet {
+        kind,
+        stem,
+        note_type: None,
+        aliases: &[],
+        chapter: None,
+        is_role_card: false,
+        text,
+        calendar: &CALENDAR,
+    }
 }
 
 #[track_caller]

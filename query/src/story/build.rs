@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use inkdex_storage::{DocumentKind, StoredText};
 use inkdex_text::paths::stem_of;
@@ -9,14 +10,14 @@ use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
 use super::cache::Depth;
-use super::dates::Calendar;
 use super::entity::Definition;
 use super::graph::Node;
 use super::mentions::Mentions;
 use super::roster::Roster;
 use super::survey::Surveyor;
 use super::{Entity, EntityKind, Part, PartId, Story, StoryChapter, StorySettings};
-use crate::sheets::{self, Sheet};
+use crate::cast::spelling_key;
+use crate::sheets::{self, Calendar, Sheet};
 use crate::view::View;
 use crate::{QueryError, SourceKind, reference};
 
@@ -32,12 +33,16 @@ impl View<'_> {
         parts.iter_mut().for_each(|part| part.is_prose &= depth == Depth::Whole);
         let surveyor = Surveyor::new(self, &parts, until.is_some());
         let (survey, definitions) =
-            rayon::join(|| surveyor.find_names(), || self.definitions(&parts));
+            rayon::join(|| surveyor.find_names(), || self.definitions(&parts, &calendar));
         let mut survey = survey?;
-        let definitions =
-            definitions?.into_iter().filter_map(|definition| calendar.place(definition));
-        let mut roster = Roster::new(definitions.collect(), survey.found.clone(), settings);
-        let (matcher, bearers) = roster.matcher();
+        let mut definitions = definitions?;
+        let declared = definitions.len();
+        if let Some(now) = until.and(parts.iter().rev().find_map(|part| part.position)) {
+            definitions = definitions.into_iter().filter_map(|it| it.cut_at(now)).collect();
+        }
+        let later_definitions = declared - definitions.len();
+        let mut roster = Roster::new(definitions, survey.found.clone(), settings);
+        let (matcher, names, bearers) = roster.matcher();
         surveyor.locate(&mut survey, &matcher)?;
         let prose = (0..).map(PartId).zip(&parts).filter(|(_, part)| part.is_prose);
         let tallies: Vec<_> = prose.zip(&survey.tallies).collect();
@@ -52,7 +57,7 @@ impl View<'_> {
             let entity = roster.add(Entity::new(EntityKind::Chapter, title, SourceKind::Native));
             chapters.push(StoryChapter { part: id, entity, words: tally.words });
         }
-        let (references, by_reference, stated, unresolved) = Default::default();
+        let (references, by_reference, stated, unresolved, withheld) = Default::default();
         let (is_cut, graph) = (until.is_some(), OnceLock::new());
         let mut story = Story {
             parts,
@@ -60,7 +65,10 @@ impl View<'_> {
             roster,
             mentions,
             is_cut,
+            withheld,
+            later_definitions,
             matcher,
+            names,
             bearers,
             references,
             by_reference,
@@ -70,7 +78,16 @@ impl View<'_> {
         };
         if depth == Depth::Whole {
             self.name_nodes(&mut story);
+            if is_cut {
+                story.withhold_entities();
+            }
             self.follow_definitions(&mut story)?;
+            if is_cut {
+                let sightings = survey.tallies.iter().flat_map(|tally| &tally.sightings);
+                let used: FixedBitSet = sightings.map(|sighting| sighting.name as usize).collect();
+                let used = used.ones().map(|name| spelling_key(&story.names[name])).collect();
+                story.withhold_names(&used);
+            }
             self.follow_links(&mut story)?;
         }
         Ok(story)
@@ -85,13 +102,15 @@ impl View<'_> {
         files: impl Iterator<Item = usize>,
         until: Option<u32>,
     ) -> Result<(Vec<Part>, Calendar), QueryError> {
-        let (mut parts, mut numbers) = (Vec::new(), Vec::new());
+        let (mut parts, mut calendar) = (Vec::<Part>::new(), Calendar::default());
         for file in files.filter(|&file| self.snapshot.files()[file].passage_count() > 0) {
             let file = self.open(file)?;
             let mut positions = self.books.first_position_in(file.index)..;
             for (document, (_, described)) in file.detail.documents.iter().enumerate() {
                 let position = described.chapter.as_ref().and_then(|_| positions.next());
-                numbers.extend(position.zip(described.chapter.as_ref().map(|label| label.number)));
+                if let Some((position, label)) = position.zip(described.chapter.as_ref()) {
+                    calendar.push(position, label);
+                }
                 parts.push(Part {
                     file: file.index,
                     document,
@@ -107,13 +126,17 @@ impl View<'_> {
                 }
             }
         }
-        if numbers.is_empty() {
+        if until.is_none() && parts.iter().all(|part| part.position.is_none()) {
             parts.iter_mut().for_each(|part| part.is_prose = part.kind == DocumentKind::Document);
         }
-        Ok((parts, Calendar::new(&numbers, until)))
+        Ok((parts, calendar))
     }
 
-    fn definitions(&self, parts: &[Part]) -> Result<Vec<Definition>, QueryError> {
+    fn definitions(
+        &self,
+        parts: &[Part],
+        calendar: &Calendar,
+    ) -> Result<Vec<Definition>, QueryError> {
         let of_part = |(id, part): (usize, &Part)| {
             let file = self.open(part.file)?;
             let (path, note) = (&file.entry.path, file.detail.note.as_ref());
@@ -139,6 +162,7 @@ impl View<'_> {
                 is_role_card: file.entry.role.kind == Some(DocumentKind::Character)
                     && path.contains("roles/"),
                 text: &self.part_text(part)?,
+                calendar,
             });
             Ok(declared
                 .into_iter()

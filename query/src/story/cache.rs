@@ -5,18 +5,21 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 use inkdex_storage::{DocumentKind, FileEntry};
+use inkdex_text::{Phrase, Strictness};
 use parking_lot::Mutex;
 
+use super::lookup::has_words;
 use super::shelf::Shelf;
 use super::{Story, StorySettings};
+use crate::cast::spelling_key;
 use crate::scope::{Scope, SeveralBooks};
 use crate::view::View;
-use crate::{Book, QueryError};
+use crate::{Book, QueryError, sheets};
 
 const KEPT: usize = 12;
 /// The stories before the latest have at most this many mentions in all: about 50 MB.
 const KEPT_MENTIONS: usize = 1 << 20;
-/// A search or a packet is not held up to look for sheets among more files.
+/// A packet is not held up to look for a cast among more notes than this.
 pub(crate) const MOST_FILES_FOR_SHEETS: usize = 5_000;
 
 #[derive(Default)]
@@ -67,6 +70,10 @@ impl Stories {
         }
     }
 
+    pub fn settings(&self) -> Arc<StorySettings> {
+        self.kept.lock().settings.clone()
+    }
+
     fn find(&self, key: &Key, holds: impl Fn(&mut Entry) -> bool) -> Option<Arc<Story>> {
         let entries = &mut self.kept.lock().entries;
         let at = entries.iter_mut().position(|entry| entry.key == *key && holds(entry))?;
@@ -114,7 +121,7 @@ impl View<'_> {
         let book = match self.books_meant(scope)[..] {
             [] => None,
             [book] => Some(&self.books.all()[book]),
-            ref several => return Ok(Err(SeveralBooks(several.to_vec()))),
+            ref books => return Ok(Err(SeveralBooks { books: books.to_vec(), is_cut: false })),
         };
         let key =
             (book.map(|book| book.path.clone()).ok_or(scope.files.clone()), until_chapter, depth);
@@ -129,8 +136,10 @@ impl View<'_> {
             !has_chapters
                 || until_chapter.is_none_or(|last| self.books.first_position_in(file) <= last)
         };
+        let declaring = (depth == Depth::Declared).then(|| self.files_declaring()).transpose()?;
         let files: Vec<_> = indexes
             .into_iter()
+            .filter(|file| declaring.as_ref().is_none_or(|files| files.contains(file)))
             .filter(is_read)
             .map(|file| (file, self.snapshot.files()[file].clone()))
             .collect();
@@ -144,7 +153,7 @@ impl View<'_> {
         if let Some(story) = self.stories.find(&key, is_unchanged) {
             return Ok(Ok(story));
         }
-        let settings = self.stories.kept.lock().settings.clone();
+        let settings = self.stories.settings();
         let story = Arc::new(self.build_story(
             files.iter().map(|file| file.0),
             until_chapter,
@@ -153,6 +162,19 @@ impl View<'_> {
         )?);
         self.stories.keep(Entry { key, version, files, story: story.clone() }, &settings);
         Ok(Ok(story))
+    }
+
+    /// The files that may declare a name. The catalog and the index tell, so that a search among any
+    /// number of chapters and notes opens only these.
+    fn files_declaring(&self) -> Result<HashSet<usize>, QueryError> {
+        let all = self.snapshot.files().iter().enumerate();
+        let people = all.filter(|(_, file)| file.count_of(DocumentKind::Character) > 0);
+        let mut files: HashSet<usize> = people.map(|(index, _)| index).collect();
+        for term in sheets::terms_of_kinds() {
+            let holders = self.snapshot.postings(&term)?.select(self.snapshot.live())?;
+            files.extend(holders.iter().map(|passage| self.snapshot.place(passage).file));
+        }
+        Ok(files)
     }
 
     /// A book's own files, and the sheets and notes whose nearest folder with a book in it holds this one.
@@ -179,13 +201,39 @@ impl View<'_> {
         until_chapter: Option<u32>,
         query: &str,
     ) -> Result<Vec<Vec<String>>, QueryError> {
-        if scope.files.len() > MOST_FILES_FOR_SHEETS || self.books_meant(scope).len() != 1 {
+        if self.books_meant(scope).len() != 1 {
             return Ok(Vec::new());
         }
         let Ok(story) = self.story_to(Depth::Declared, scope, until_chapter)? else {
             return Ok(Vec::new());
         };
-        let named = story.bearers_in(query).into_iter().map(|id| story.entity(id));
-        Ok(named.map(|entity| entity.names().map(str::to_owned).collect()).collect())
+        let mut all = Vec::new();
+        for id in story.bearers_in(query) {
+            let mut names = Vec::new();
+            for name in story.entity(id).names() {
+                if until_chapter.is_none() || self.uses(scope, name)? {
+                    names.push(name.to_owned());
+                }
+            }
+            // A name that a cut book has not used yet must not lead to who will bear it.
+            let asked = spelling_key(query);
+            if until_chapter.is_none()
+                || names.iter().any(|name| has_words(&asked, &spelling_key(name)))
+            {
+                all.push(names);
+            }
+        }
+        Ok(all)
+    }
+
+    /// Whether the visible text has this name.
+    fn uses(&self, scope: &Scope, name: &str) -> Result<bool, QueryError> {
+        let Some(phrase) = Phrase::new(name, Strictness::Words) else { return Ok(false) };
+        for passage in self.phrase_candidates(&phrase, &scope.passages)?.iter() {
+            if self.starts_in(&phrase, self.snapshot.place(passage))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

@@ -71,9 +71,9 @@ impl Story {
         };
         match entity.detail() {
             Detail::Hook(hook) => {
-                (details.status, details.planted_chapter) = (Some(hook.status), Some(hook.planted));
+                (details.status, details.planted_chapter) = (Some(hook.status), hook.planted);
                 (details.last_advanced_chapter, details.resolved_chapter) =
-                    (Some(hook.last_advanced()), hook.resolved);
+                    (hook.chapters().last(), hook.resolved);
             }
             Detail::Dated(dated) => {
                 (details.valid_from_chapter, details.valid_until_chapter) =
@@ -174,7 +174,6 @@ impl View<'_> {
             Node::Entity(id) => self.introduce(story, id, score, size),
             Node::Document(id) => {
                 let part = story.part(id);
-                let size = if story.is_withheld(id) { 0 } else { size };
                 Ok(self.document_item(
                     &self.open(part.file)?,
                     part.document,

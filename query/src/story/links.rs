@@ -22,7 +22,7 @@ impl View<'_> {
             let mut named = HashSet::from_iter([id]);
             for (name, range) in story.matcher.find(&text) {
                 if let [other] = story.bearers[name as usize][..]
-                    && !story.reference(other).is_empty()
+                    && story.is_shown(other)
                     && named.insert(other)
                 {
                     let word = Site {
@@ -30,7 +30,7 @@ impl View<'_> {
                         end: site.start + range.end as u64,
                         ..site
                     };
-                    let site = if entity.is_nameable() && !story.is_cut { word } else { site };
+                    let site = if entity.is_nameable() { word } else { site };
                     edges.push(Edge::new(
                         EdgeKind::Mentions,
                         Node::Entity(id),
@@ -40,7 +40,7 @@ impl View<'_> {
                 }
             }
             if let Detail::Hook(hook) = entity.detail() {
-                let planted = (hook.planted > 0).then_some((EdgeKind::Plants, hook.planted));
+                let planted = hook.planted.filter(|&at| at > 0).map(|at| (EdgeKind::Plants, at));
                 let echoed = hook.echoed.iter().map(|&position| (EdgeKind::Echoes, position));
                 for (kind, position) in planted
                     .into_iter()

@@ -26,8 +26,8 @@ impl Story {
     /// The entities with exactly this name, alias or ref.
     pub(super) fn named(&self, name: &str) -> Vec<EntityId> {
         let bearers =
-            self.roster.named(name).iter().copied().filter(|&id| !self.reference(id).is_empty());
-        let mut named: Vec<_> = bearers.chain(self.entity_with_ref(name.trim())).collect();
+            self.roster.named(name).iter().copied().chain(self.entity_with_ref(name.trim()));
+        let mut named: Vec<_> = bearers.filter(|&id| self.is_shown(id)).collect();
         // A chapter may be titled after a person, and is not whom a question means.
         if named.iter().any(|&id| self.entity(id).is_nameable()) {
             named.retain(|&id| self.entity(id).is_nameable());
@@ -40,7 +40,7 @@ impl Story {
         let key = spelling_key(name);
         let mut found: Vec<_> =
             self.roster.keys_with(|known| !key.is_empty() && has_words(known, &key)).collect();
-        found.retain(|&id| !self.reference(id).is_empty());
+        found.retain(|&id| self.is_shown(id));
         found.sort_by_key(|&id| (self.entity(id).kind, self.prominence(id)));
         found.dedup();
         found

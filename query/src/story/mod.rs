@@ -6,6 +6,7 @@
 
 mod build;
 mod cache;
+mod cut;
 mod dates;
 mod drafts;
 mod entity;
@@ -28,7 +29,7 @@ mod timeline;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use inkdex_storage::{DocumentKind, Place};
 
 pub(crate) use cache::{MOST_FILES_FOR_SHEETS, Stories};
@@ -71,9 +72,15 @@ pub(crate) struct Story {
     pub chapters: Vec<StoryChapter>,
     pub roster: Roster,
     pub mentions: Mentions,
-    /// Sheets give names only.
+    /// It ends at `untilChapter`, and shows only what is known to lie before.
     pub is_cut: bool,
+    /// The entities that a cut hides, unless a packet asks for them.
+    withheld: HashSet<EntityId>,
+    /// How many definitions are dated after the cut.
+    later_definitions: usize,
     matcher: Matcher,
+    /// The matcher's names, by number.
+    names: Vec<String>,
     /// For each of the matcher's names, who bears it.
     bearers: Vec<Vec<EntityId>>,
     /// For each entity; empty for one that cannot be shown.
@@ -99,8 +106,19 @@ impl Story {
         &self.references[id.0 as usize]
     }
 
+    /// Whether an answer may name it: it has evidence, and no cut hides it.
+    pub fn is_shown(&self, id: EntityId) -> bool {
+        !self.reference(id).is_empty() && !self.withheld.contains(&id)
+    }
+
+    /// The outlines' plans for the chapter at `position`, whatever the cut.
+    pub fn plans_for(&self, position: u32) -> impl Iterator<Item = EntityId> {
+        let plan = crate::sheets::Detail::Plan(position);
+        self.roster.ids().filter(move |&id| *self.entity(id).detail() == plan)
+    }
+
     pub fn entities(&self) -> impl Iterator<Item = (EntityId, &Entity)> {
-        let shown = self.roster.ids().filter(|&id| !self.reference(id).is_empty());
+        let shown = self.roster.ids().filter(|&id| self.is_shown(id));
         shown.map(|id| (id, self.entity(id)))
     }
 
@@ -141,7 +159,7 @@ impl Story {
 
     /// The entities that `text` names, each once, in its order. People type names in lower case too.
     pub fn named_in(&self, text: &str) -> Vec<EntityId> {
-        self.bearers_in(text).into_iter().filter(|&id| !self.reference(id).is_empty()).collect()
+        self.bearers_in(text).into_iter().filter(|&id| self.is_shown(id)).collect()
     }
 
     /// As [`Self::named_in`], with those that the book has no evidence for.

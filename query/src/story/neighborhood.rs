@@ -56,7 +56,8 @@ impl View<'_> {
             let part = story.part_at(place).filter(|&part| !story.is_withheld(part))?;
             Some(Node::Span(part, place.passage as u32))
         });
-        let seed = match span.or(story.part_with_ref(name).map(Node::Document)) {
+        let document = story.part_with_ref(name).filter(|&part| !story.is_withheld(part));
+        let seed = match span.or(document.map(Node::Document)) {
             Some(node) => node,
             None => match self.one_entity(story, name, request.limit)? {
                 Ok(id) => Node::Entity(id),

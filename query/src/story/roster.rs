@@ -4,6 +4,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::entity::{Definition, Entity, EntityId, EntityKind};
+use super::lookup::has_words;
 use super::settings::StorySettings;
 use crate::SourceKind;
 use crate::cast::{Found, Matcher, short_forms, spelling_key};
@@ -157,6 +158,24 @@ impl Roster {
         }
     }
 
+    /// Leaves an entity only the names whose keys are `used`, and calls it by the longest if its own
+    /// is not one. A fuller form of one still finds it: "Ann Lee" finds who is only "Ann" so far.
+    pub fn keep_names(&mut self, id: EntityId, used: &HashSet<String>) {
+        let entity = &mut self.entities[id.0 as usize];
+        let (mut kept, dropped): (Vec<String>, Vec<String>) =
+            entity.names().map(str::to_owned).partition(|name| used.contains(&spelling_key(name)));
+        let longest = (0..kept.len()).min_by_key(|&at| std::cmp::Reverse(kept[at].len()));
+        let Some(title) = kept.iter().position(|name| *name == entity.name).or(longest) else {
+            return;
+        };
+        for key in dropped.iter().map(|name| spelling_key(name)) {
+            if !kept.iter().any(|name| has_words(&key, &spelling_key(name))) {
+                self.bearers.entry(key).or_default().retain(|&bearer| bearer != id);
+            }
+        }
+        (entity.name, entity.aliases) = (kept.remove(title), kept);
+    }
+
     /// Whether the entity still stands, rather than having been merged into another.
     pub fn stands(&self, id: EntityId) -> bool {
         self.named(&self.get(id).name).contains(&id)
@@ -219,8 +238,8 @@ impl Roster {
         names.into_iter().for_each(|name| self.call(id, name));
     }
 
-    /// A matcher of every name that prose may use, and for each of its numbers who bears that name.
-    pub fn matcher(&self) -> (Matcher, Vec<Vec<EntityId>>) {
+    /// A matcher of every name that prose may use, and for each of its numbers that name and who bears it.
+    pub fn matcher(&self) -> (Matcher, Vec<String>, Vec<Vec<EntityId>>) {
         let ids = self.ids().filter(|&id| self.get(id).is_nameable() && self.stands(id));
         let names: Vec<(&str, EntityKind)> = ids
             .map(|id| self.get(id))
@@ -232,6 +251,7 @@ impl Roster {
                 name.contains(' ') && (kind != EntityKind::Character || name.starts_with("The "));
             (name, number, !is_phrase)
         }));
-        (matcher, names.iter().map(|(name, _)| self.nameable(name).collect()).collect())
+        let bearers = names.iter().map(|(name, _)| self.nameable(name).collect()).collect();
+        (matcher, names.iter().map(|(name, _)| (*name).to_owned()).collect(), bearers)
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use inkdex_storage::DocumentKind;
 
+use super::entity::Definition;
 use super::{EntityId, PartId, Story};
 use crate::sheets::Detail;
 
@@ -41,11 +42,14 @@ impl Story {
 
     /// What is written of an entity, or as much as a cut allows unless it `is_asked_for`.
     pub fn definition(&self, id: EntityId, is_asked_for: bool) -> Option<Site> {
-        let definition = self.entity(id).definitions.first()?;
+        let definitions = &self.entity(id).definitions;
+        let is_open = |definition: &Definition| is_asked_for || !self.is_withheld(definition.part);
+        let definition = definitions.iter().find(|it| is_open(it)).or(definitions.first())?;
         let range = match &definition.declared.detail {
-            _ if is_asked_for || !self.is_withheld(definition.part) => &definition.declared.range,
+            _ if is_open(definition) => &definition.declared.range,
             Detail::Dated(dated) => &dated.statement,
-            _ => &definition.declared.name_range,
+            Detail::Hook(_) => &definition.declared.name_range,
+            Detail::None | Detail::Plan(_) => return None,
         };
         Some(self.site_in(definition.part, range, true))
     }

@@ -122,9 +122,7 @@ fn course(story: &Story, id: EntityId) -> Vec<Entry<'_>> {
         );
     }
     if let Detail::Hook(hook) = story.entity(id).detail() {
-        let positions =
-            [hook.planted].into_iter().chain(hook.echoed.iter().copied()).chain(hook.resolved);
-        entries.extend(positions.filter_map(|position| {
+        entries.extend(hook.chapters().filter_map(|position| {
             Some((position, Entry::Entity(story.chapter_at(position)?.entity)))
         }));
     }

@@ -21,13 +21,12 @@ impl Plan<'_> {
     ) -> Result<(), QueryError> {
         self.backwards(story, now, self.share(0.3))?;
         let next = self.request.target_chapter.filter(|&target| target > now).unwrap_or(now + 1);
-        let is_planned = |detail: &Detail| {
-            *detail == Detail::Plan(next)
-                || self.task == Task::Continue && *detail == Detail::Plan(now)
+        let planned = match story.is_cut {
+            true => [self.request.target_chapter, None],
+            false => [(self.task == Task::Continue).then_some(now), Some(next)],
         };
-        let plans =
-            story.entities().filter(|(_, entity)| is_planned(entity.detail()) && !story.is_cut);
-        self.entities(story, plans.map(|(id, _)| id).collect(), CARD, self.share(0.2))?;
+        let plans = planned.into_iter().flatten().flat_map(|position| story.plans_for(position));
+        self.entities(story, plans.collect(), CARD, self.share(0.2))?;
 
         let hooks = story
             .hooks(Some(now))
