@@ -89,6 +89,10 @@ fn fold_once(c: char, han: &HanVariants, out: &mut String) {
         '\u{660}'..='\u{669}' | '\u{6F0}'..='\u{6F9}' => {
             out.extend(char::from_digit(u32::from(c) & 0xF, 10))
         }
+        // A raised or circled number is mostly a note's, and no part of the word before it.
+        '¹' | '²' | '³' | '⁰' | '⁴'..='⁹' | '①'..='⑳' => {
+            out.extend(std::iter::once('^').chain(c.nfkd()))
+        }
         _ if !c.is_ascii() && c.is_whitespace() => out.push(' '),
         _ => {
             let bare = c.nfkd().flat_map(char::to_lowercase).filter(|&c| !vanishes(c));

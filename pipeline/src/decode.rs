@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use compact_enc_det::{DetectHints, Language, detect_encoding};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use compact_enc_det::{DetectHints, Encoding as Found, Language, detect_encoding};
+use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, UTF_8, WINDOWS_1250, WINDOWS_1252};
 
 /// How much of a file the detector is shown.
 pub(crate) const SAMPLE_BYTES: usize = 64 << 10;
@@ -46,10 +46,19 @@ fn detect(bytes: &[u8]) -> (&'static Encoding, bool) {
     // The hint only tips a file with a lone `é` or `’` towards Windows-1252.
     let hints = DetectHints { language_hint: Some(Language::ENGLISH), ..Default::default() };
     let found = detect_encoding(&sample[..sample.len().min(SAMPLE_BYTES)], hints);
-    (
-        Encoding::for_label_no_replacement(found.mime_name.as_bytes()).unwrap_or(UTF_8),
-        found.is_reliable,
-    )
+    // The detector's names for these are not among WHATWG's labels.
+    let (encoding, is_same) = match found.encoding {
+        Found::CHINESE_BIG5_CP950 => (BIG5, true),
+        Found::JAPANESE_CP932 => (SHIFT_JIS, true),
+        // No browser has these, and the nearest that it has is by far the likelier.
+        Found::CHINESE_EUC_CN | Found::CHINESE_EUC_DEC | Found::CHINESE_CNS => (GBK, false),
+        Found::CZECH_CP852 | Found::CZECH_CSN_369103 => (WINDOWS_1250, false),
+        // What is left without a label is not text, is 7-bit, or is a font's own encoding.
+        _ => {
+            (Encoding::for_label_no_replacement(found.mime_name.as_bytes()).unwrap_or(UTF_8), true)
+        }
+    };
+    (encoding, found.is_reliable && is_same)
 }
 
 /// Decodes whole lines in a known encoding.

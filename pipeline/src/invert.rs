@@ -11,7 +11,9 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use inkdex_storage::{Note, Outbox, Part, SegmentBuilder, SegmentWriter, StorageError};
-use inkdex_text::{TokenKind, Tokens, ending_term, fold_into, label_terms, scan, tokens};
+use inkdex_text::{
+    JOINED_TERM, TokenKind, Tokens, ending_term, fold_into, heading_term, label_terms, scan, tokens,
+};
 
 use grams::Grams;
 use words::Words;
@@ -98,6 +100,9 @@ impl<'a> Inverter<'a> {
             for token in tokens(&self.folded) {
                 match token.kind {
                     TokenKind::Pair(..) => open.words.add_heading_word(&token.term(&self.folded)),
+                    TokenKind::Joined => {
+                        open.words.add_term(&heading_term(&token.term(&self.folded)))
+                    }
                     _ => open.words.add_heading_word(&self.folded[token.range]),
                 }
             }
@@ -178,6 +183,12 @@ impl Tokens for Sink<'_> {
 
     fn compound(&mut self, range: Range<usize>) {
         self.words.add_word(self.folded, range);
+    }
+
+    #[cold]
+    fn joined(&mut self, _: Range<usize>, word: &str) {
+        self.words.add_word(word, 0..word.len());
+        self.words.add_term(JOINED_TERM);
     }
 
     #[inline(always)]

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use inkdex_text::Class;
+use inkdex_text::{Class, cuts_markup};
 
 /// A longer section is cut.
 const LONGEST: usize = 2_600;
 /// Where a cut may fall. Whatever is left of a section is then at least a few sentences.
 const CUT_WINDOW: Range<usize> = 1_200..2_300;
+/// How many places of one kind are tried for a cut that falls in no markup.
+const MOST_TRIES: usize = 24;
 
 /// Appends the start of each passage of `text[section]` to `starts`.
 pub(crate) fn split_section(text: &str, section: Range<usize>, starts: &mut Vec<usize>) {
@@ -16,7 +18,9 @@ pub(crate) fn split_section(text: &str, section: Range<usize>, starts: &mut Vec<
     while section.end - start > LONGEST {
         let window = text.ceil_char_boundary(start + CUT_WINDOW.start)
             ..text.floor_char_boundary(start + CUT_WINDOW.end);
-        start = window.start + best_cut(&text[window]);
+        // Markup is told within one passage, so no cut may fall inside it.
+        let is_clean = |cut: &usize| !cuts_markup(text, window.start + cut);
+        start = window.start + best_cut(&text[window.clone()], is_clean);
         starts.push(start);
     }
 }
@@ -31,16 +35,21 @@ pub(crate) fn joins_next_heading(lead: &str, opens_file: bool) -> bool {
             && lead.ends_with("\n---"))
 }
 
-fn best_cut(window: &str) -> usize {
+fn best_cut(window: &str, is_clean: impl Fn(&usize) -> bool) -> usize {
     let bytes = window.as_bytes();
     let line_ends = || memchr::memrchr_iter(b'\n', bytes).map(|at| at + 1);
+    let ends_sentence = |&end: &usize| inkdex_text::ends_sentence(window[..end].trim_end());
     let after_last = |fits: fn(char) -> bool| {
-        window.char_indices().rfind(|&(_, c)| fits(c)).map(|(at, c)| at + c.len_utf8())
+        let fitting = window.char_indices().rev().filter(|&(_, c)| fits(c));
+        fitting.map(|(at, c)| at + c.len_utf8()).take(MOST_TRIES).find(&is_clean)
     };
     line_ends()
         .find(|&end| bytes[..end].ends_with(b"\n\n"))
-        .or_else(|| line_ends().find(|&end| inkdex_text::ends_sentence(window[..end].trim_end())))
-        .or_else(|| inkdex_text::sentence_starts(window).last())
+        .or_else(|| line_ends().filter(ends_sentence).take(MOST_TRIES).find(&is_clean))
+        .or_else(|| {
+            let starts: Vec<_> = inkdex_text::sentence_starts(window).collect();
+            starts.into_iter().rev().take(MOST_TRIES).find(&is_clean)
+        })
         .or_else(|| after_last(char::is_whitespace))
         .or_else(|| after_last(|c| !c.is_alphanumeric() && Class::of(c) == Class::Punctuation))
         .unwrap_or(window.len())

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use inkdex_storage::{Catalog, FileDetail, Keeping, PassageNumber, Place, Selection, TextReader};
-use inkdex_text::{Folded, Phrase, PhraseMatch, fold, fold_into};
+use inkdex_text::{Folded, JOINED_TERM, Phrase, PhraseMatch, fold, fold_into, joined_words};
 use rayon::prelude::*;
 
 use crate::QueryError;
@@ -11,6 +11,8 @@ use crate::view::{OpenFile, View};
 
 /// Reading the list of one more term costs more than reading the few passages that it would rule out.
 const MOST_TERMS: usize = 12;
+/// A match may hold more tokens than its phrase: those of the links and tags that it passes over.
+const MOST_TOKENS_AN_ATOM: usize = 4;
 /// Fewer passages than this are not worth waking another thread for.
 const PASSAGES_A_TASK: usize = 48;
 const MOST_TASKS: usize = 128;
@@ -24,11 +26,13 @@ pub(crate) struct Tally {
     taken: usize,
     /// How far its own last match runs into the next.
     overrun: usize,
+    /// The passage may have a word in pieces, which takes longer to look for.
+    may_join: bool,
 }
 
 impl Tally {
     fn new(place: Place, count: usize) -> Self {
-        Self { place, count, taken: 0, overrun: 0 }
+        Self { place, count, taken: 0, overrun: 0, may_join: true }
     }
 }
 
@@ -56,7 +60,7 @@ impl View<'_> {
 
         // A match runs on into the next passage, and further only through passages shorter than itself.
         let reach = |from: PassageNumber, step: fn(&Catalog, u32) -> u32| {
-            let mut room = Some(phrase.atom_count());
+            let mut room = Some(phrase.atom_count() * MOST_TOKENS_AN_ATOM);
             std::iter::successors(Some(from), move |&passage| {
                 let (left, next) = (room?, step(snapshot, passage));
                 room = left.checked_sub((*snapshot.lengths().get(next as usize)?).into());
@@ -144,9 +148,17 @@ impl View<'_> {
                     );
                 })?
             }
-            _ => tallies.extend(
-                self.phrase_candidates(phrase, within)?.iter().map(|passage| counted(passage, 0)),
-            ),
+            _ => {
+                let candidates = self.phrase_candidates(phrase, within)?;
+                let joining = match phrase.opens_with_word() {
+                    true => self.snapshot.postings(JOINED_TERM)?.select(&candidates)?,
+                    false => Selection::default(),
+                };
+                tallies.extend(candidates.iter().map(|passage| Tally {
+                    may_join: joining.contains(passage),
+                    ..counted(passage, 0)
+                }))
+            }
         }
         tallies.sort_by_key(|tally| tally.place);
         match tallies.len() {
@@ -229,8 +241,10 @@ impl<'a> Scanner<'a> {
         let (mut read, mut from) = (detail.passage_range(tally.place.passage), tally.taken);
         fold_into(&self.reader.text(detail, read.clone())?, &mut self.folded);
         let own = self.folded.len();
+        let may_join = tally.may_join && self.phrase.opens_with_word();
+        let joined = if may_join { joined_words(&self.folded) } else { Vec::new() };
         loop {
-            match self.phrase.find(&self.folded, from..own) {
+            match self.phrase.find(&self.folded, from..own, &joined) {
                 Some(PhraseMatch::Whole(range)) => {
                     from = range.end;
                     found(range);

@@ -15,6 +15,7 @@ mod formats;
 mod homes;
 mod long_builds;
 mod manual;
+mod markup;
 mod protocol;
 mod real_books;
 mod reliability;

@@ -113,6 +113,10 @@ fn fold_noting_shifts(text: &str, folded: &mut String, mut shifted: impl FnMut(u
                 out[written..written + 4].copy_from_slice(entry);
                 (read, written) = (read + width, written + usize::from(entry[3]));
                 if usize::from(entry[3]) < width {
+                    // A soft hyphen shows at the end of a line.
+                    if code == 0xAD && bytes.get(read) == Some(&b'\n') {
+                        (out[written], written) = (b'-', written + 1);
+                    }
                     shifted(written, read);
                 }
             }
@@ -212,6 +216,7 @@ mod tests {
             ("한국 \u{1112}\u{1161}\u{11AB}", "한국 한"),
             ("Ёлка МОЙ мои\u{306}", "елка мой мой"),
             ("مُحَمَّد أحمد ٣", "محمد احمد 3"),
+            ("man\u{AD}\naged mill² 粮仓⑫", "man-\naged mill^2 粮仓^12"),
             ("soft\u{AD}ly 𝐁old 𠀀", "softly bold 𠀀"),
         ] {
             assert_eq!(fold(source), expected);

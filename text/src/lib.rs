@@ -2,11 +2,13 @@
 //!
 //! Text is first folded ([`fold`]), then cut into tokens ([`scan`]), and each token is indexed
 //! under a term. Queries take the same path, and a [`Phrase`] matches on the same folded text.
+//! Both read past markup, such as the stars of `un*believ*able`, as well as through it.
 
 mod class;
 mod count;
 mod fold;
 mod irregular;
+mod markup;
 mod phrase;
 mod scan;
 mod sentence;
@@ -16,12 +18,13 @@ mod term;
 pub use class::Class;
 pub use count::{cl100k_tokens, estimate_tokens, o200k_tokens, word_count};
 pub use fold::{Folded, fold, fold_char, fold_into};
+pub use markup::cuts_markup;
 pub use phrase::{Phrase, PhraseMatch, Strictness};
-pub use scan::{Tokens, leading_gram, scan};
+pub use scan::{Tokens, joined_words, leading_gram, scan};
 pub use sentence::{ends_sentence, sentence_starts};
 pub use term::{
-    Token, TokenKind, ending_term, heading_term, irregular_forms, label_terms, terms, tokens,
-    word_term,
+    JOINED_TERM, Token, TokenKind, ending_term, heading_term, irregular_forms, label_terms, terms,
+    tokens, word_term,
 };
 
 pub mod numerals;

@@ -1,13 +1,15 @@
-//! Finds an exact run of words in folded text, wherever its lines wrap.
+//! Finds an exact run of words in folded text, wherever its lines wrap and whatever markup lies
+//! in it. Markup is matched as written if the phrase has it too, and passed over if not.
 
 use std::ops::Range;
 
 use memchr::memmem::Finder;
 
 use crate::class::{Class, skip_space};
-use crate::fold;
+use crate::markup::{self, Markup};
 use crate::sieve::Sieve;
-use crate::term::{TokenKind, ending_term, tokens};
+use crate::term::{ANY_ENDING, ending_term};
+use crate::{fold, word_term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strictness {
@@ -60,20 +62,26 @@ impl Phrase {
 
     /// Index terms that the text of every match has, in order.
     pub fn terms(&self) -> Vec<String> {
-        let ends = self.atoms[0].0.start..self.atoms[self.atoms.len() - 1].0.end;
-        let all = tokens(&self.folded);
-        let in_pair = |index: usize| {
-            all.get(index).is_some_and(|token| matches!(token.kind, TokenKind::Pair(..)))
+        let gram = |index: usize| {
+            self.atoms.get(index).filter(|atom| atom.1 == Class::Gram).map(|_| self.atom(index))
         };
-        let needed = all.iter().enumerate().filter(|(index, token)| match token.kind {
-            TokenKind::Word if self.strictness == Strictness::Fragment => {
-                token.range.start > ends.start && token.range.end < ends.end
-            }
-            TokenKind::Word | TokenKind::Pair(..) => true,
-            TokenKind::Single(_) => !in_pair(index + 1) && !in_pair(index.wrapping_sub(1)),
-            TokenKind::Compound => false,
+        let may_be_cut = |index| {
+            self.strictness == Strictness::Fragment && (index == 0 || index + 1 == self.atoms.len())
+        };
+        let terms = self.atoms.iter().enumerate().filter_map(|(index, (_, class))| match class {
+            Class::Letter if !may_be_cut(index) => Some(word_term(self.atom(index)).into_owned()),
+            Class::Gram => match (gram(index.wrapping_sub(1)), gram(index + 1)) {
+                (_, Some(next)) => Some([self.atom(index), next].concat()),
+                (Some(_), None) => None,
+                (None, None) => Some(self.atom(index).to_owned()),
+            },
+            _ => None,
         });
-        needed.map(|(_, token)| token.term(&self.folded).into_owned()).collect()
+        terms.collect()
+    }
+
+    fn atom(&self, index: usize) -> &str {
+        &self.folded[self.atoms[index].0.clone()]
     }
 
     /// The [`ending_term`]s of the passages from which a match can run on, or `None` for any.
@@ -81,6 +89,7 @@ impl Phrase {
         let inner = &self.atoms[..self.atoms.len() - 1];
         let mut endings: Vec<_> =
             inner.iter().map(|(atom, _)| ending_term(&self.folded[atom.clone()])).collect();
+        endings.push(ANY_ENDING.into());
         endings.sort_unstable();
         endings.dedup();
         let two_words =
@@ -88,7 +97,7 @@ impl Phrase {
         (self.strictness != Strictness::Words || !two_words).then_some(endings)
     }
 
-    /// The number of words and other characters: no match holds more tokens than this.
+    /// The number of words and other characters: a reader sees no more tokens than this in a match.
     pub fn atom_count(&self) -> usize {
         self.atoms.len()
     }
@@ -112,13 +121,36 @@ impl Phrase {
         }
     }
 
-    /// The first match that starts in the range `starts` of folded `text`.
-    pub fn find(&self, text: &str, starts: Range<usize>) -> Option<PhraseMatch> {
+    /// Whether it opens with a word, which a text may have in pieces.
+    pub fn opens_with_word(&self) -> bool {
+        self.atoms[0].1 == Class::Letter
+    }
+
+    /// The first match that starts in the range `starts` of folded `text`, which has its
+    /// [`joined_words`](crate::joined_words) at `joined`.
+    pub fn find(
+        &self,
+        text: &str,
+        starts: Range<usize>,
+        joined: &[Range<usize>],
+    ) -> Option<PhraseMatch> {
         let (bytes, mut from) = (text.as_bytes(), starts.start);
+        let mut joined =
+            joined[joined.partition_point(|word| word.end <= from)..].iter().peekable();
         loop {
             from = self.sieve.map_or(from, |sieve| sieve.skip(bytes, from));
-            let start = from + self.first_atom.find(bytes.get(from..)?)?;
-            if start >= starts.end {
+            let written = bytes.get(from..).and_then(|rest| self.first_atom.find(rest));
+            let start = written.map_or(starts.end, |at| starts.end.min(from + at));
+            while let Some(word) = joined.next_if(|word| word.start < start) {
+                let inside = if self.strictness == Strictness::Fragment { word.len() } else { 1 };
+                let found = (word.start..word.start + inside)
+                    .filter(|at| starts.contains(at) && bytes[*at] == self.atom(0).as_bytes()[0])
+                    .find_map(|at| self.match_at(text, at));
+                if found.is_some() {
+                    return found;
+                }
+            }
+            if start == starts.end {
                 return None;
             }
             if let Some(found) = self.match_at(text, start) {
@@ -130,37 +162,111 @@ impl Phrase {
 
     #[inline]
     fn match_at(&self, text: &str, start: usize) -> Option<PhraseMatch> {
-        let whole_words = self.strictness != Strictness::Fragment;
-        let mut previous = self.atoms[0].1;
-        if whole_words
-            && previous == Class::Letter
-            && Class::of_last(&text[..start]) == Class::Letter
-        {
+        let opens_whole_word = self.opens_with_word() && self.strictness != Strictness::Fragment;
+        if opens_whole_word && Class::of_last(&text[..start]) == Class::Letter {
             return None;
         }
-        let mut rest = &text[start + self.atoms[0].0.len()..];
-        for (atom, class) in &self.atoms[1..] {
-            let two_words = previous == Class::Letter && *class == Class::Letter;
-            let after_gap = if two_words && self.strictness == Strictness::Words {
-                rest.trim_start_matches(|c| {
-                    matches!(Class::of(c), Class::Space | Class::Punctuation)
-                })
-            } else {
-                skip_space(rest)
-            };
-            if after_gap.is_empty() {
-                return Some(PhraseMatch::Unfinished);
+        let mut forks = Vec::new();
+        let mut step = Step { atom: 1, at: self.atom_end(0, text, start)?, is_spaced: false };
+        // Real text needs one try for each link at most. More would let odd text take very long.
+        for _ in 0..8 + self.atoms.len().min(64) {
+            match self.follow(text, step, &mut forks) {
+                Some(Outcome::Ends(end)) => return Some(PhraseMatch::Whole(start..end)),
+                Some(Outcome::Unfinished) => return Some(PhraseMatch::Unfinished),
+                None => step = forks.pop()?,
             }
-            if two_words && after_gap.len() == rest.len() {
+        }
+        None
+    }
+
+    /// Matches the rest of the phrase. Where markup is taken as written, the way past it is added
+    /// to `forks`.
+    #[inline]
+    fn follow(&self, text: &str, mut step: Step, forks: &mut Vec<Step>) -> Option<Outcome> {
+        while let Some((_, class)) = self.atoms.get(step.atom) {
+            let at = text.len() - skip_space(&text[step.at..]).len();
+            let Some(next) = text[at..].chars().next() else { return Some(Outcome::Unfinished) };
+            let is_spaced = step.is_spaced || at > step.at;
+            let two_words = *class == Class::Letter && self.atoms[step.atom - 1].1 == Class::Letter;
+            let written = match self.atom_end(step.atom, text, at) {
+                Some(end) if is_spaced || !two_words => {
+                    Some(Step { atom: step.atom + 1, at: end, is_spaced: false })
+                }
+                _ if two_words && self.strictness == Strictness::Words => {
+                    let after = Step { at: at + next.len_utf8(), is_spaced: true, ..step };
+                    (Class::of(next) == Class::Punctuation).then_some(after)
+                }
+                _ => None,
+            };
+            let seen = markup::at(text, at)
+                .and_then(|markup| self.step_over(markup, Step { is_spaced, ..step }));
+            step = written.or(seen)?;
+            // Punctuation that stands for a space leads to the same place as markup made of it.
+            let differs = |seen: &Step| {
+                seen.atom != step.atom || text[at..seen.at].contains(char::is_alphanumeric)
+            };
+            forks.extend(seen.filter(|seen| written.is_some() && differs(seen)));
+        }
+        Some(Outcome::Ends(step.at))
+    }
+
+    /// The step after `markup`, if the phrase goes on with what it shows.
+    fn step_over(&self, markup: Markup, mut step: Step) -> Option<Step> {
+        step.at = markup.end;
+        let atoms = step.atom..self.atoms.len().min(step.atom + markup.shown.len());
+        let mut pairs = atoms.clone().zip(markup.shown.bytes());
+        match markup.shown {
+            "" => Some(step),
+            " " => Some(Step { is_spaced: true, ..step }),
+            _ if pairs.all(|(atom, byte)| self.atom(atom).as_bytes() == [byte]) => {
+                Some(Step { atom: atoms.end, is_spaced: false, ..step })
+            }
+            _ => {
+                let words = [step.atom - 1, step.atom].map(|atom| self.atoms[atom].1);
+                (self.strictness == Strictness::Words && words == [Class::Letter; 2])
+                    .then_some(Step { is_spaced: true, ..step })
+            }
+        }
+    }
+
+    /// Where an atom ends if it stands at `at`, in one piece or in several.
+    #[inline]
+    fn atom_end(&self, atom: usize, text: &str, mut at: usize) -> Option<usize> {
+        let mut wanted = self.atom(atom).as_bytes();
+        if self.atoms[atom].1 != Class::Letter {
+            return text.as_bytes()[at..].starts_with(wanted).then_some(at + wanted.len());
+        }
+        let may_be_cut = self.strictness == Strictness::Fragment && atom + 1 == self.atoms.len();
+        let mut is_joined = false;
+        loop {
+            let same =
+                wanted.iter().zip(&text.as_bytes()[at..]).take_while(|(a, b)| a == b).count();
+            (wanted, at) = (&wanted[same..], at + same);
+            if wanted.is_empty() {
+                let goes_on = Class::of_first(&text[at..]) == Class::Letter
+                    || (is_joined && markup::resumption(text, at).is_some());
+                return (may_be_cut || !goes_on).then_some(at);
+            }
+            if same == 0 || !text.is_char_boundary(at) {
                 return None;
             }
-            rest = after_gap.strip_prefix(&self.folded[atom.clone()])?;
-            previous = *class;
+            (at, is_joined) = (markup::resumption(text, at)?, true);
         }
-        let inside_word =
-            whole_words && previous == Class::Letter && Class::of_first(rest) == Class::Letter;
-        (!inside_word).then(|| PhraseMatch::Whole(start..text.len() - rest.len()))
     }
+}
+
+/// How far a match has come: the next atom to find, and where to look for it.
+#[derive(Clone, Copy)]
+struct Step {
+    atom: usize,
+    at: usize,
+    /// Something that parts words lies between the last atom and `at`.
+    is_spaced: bool,
+}
+
+enum Outcome {
+    Ends(usize),
+    Unfinished,
 }
 
 #[cfg(test)]
@@ -169,10 +275,16 @@ mod tests {
 
     fn found(phrase: &str, strictness: Strictness, text: &str) -> Option<String> {
         let text = fold(text);
-        Some(match Phrase::new(phrase, strictness)?.find(&text, 0..text.len())? {
-            PhraseMatch::Whole(range) => text[range].to_owned(),
-            PhraseMatch::Unfinished => "...".to_owned(),
-        })
+        Some(
+            match Phrase::new(phrase, strictness)?.find(
+                &text,
+                0..text.len(),
+                &crate::joined_words(&text),
+            )? {
+                PhraseMatch::Whole(range) => text[range].to_owned(),
+                PhraseMatch::Unfinished => "...".to_owned(),
+            },
+        )
     }
 
     #[test]
@@ -198,20 +310,25 @@ mod tests {
     #[test]
     fn the_sieve_passes_over_no_match() {
         let pieces = [
-            " ", " ", " ", "\n", ",", "'", "a", "he", "the", "of", "7", "и", "не", "\u{1680}", "灯",
+            " ", " ", " ", "\n", ",", "'", "a", "he", "the", "of", "7", "и", "не", "\u{1680}",
+            "灯", "*", "<b>", "[a]",
         ];
         let mut random = fastrand::Rng::with_seed(1);
         let mut draw = |count| (0..count).map(|_| pieces[random.usize(..pieces.len())]).collect();
         let mut matches = 0;
-        for round in 0..6_000 {
+        for round in 0..9_000 {
             let (phrase, text): (String, String) = (draw(1 + round % 4), draw(200));
             let strictness = [Strictness::Verbatim, Strictness::Words][round / 4 % 2];
             let Some(sifting) = Phrase::new(&phrase, strictness) else { continue };
             let plain = Phrase { sieve: None, ..Phrase::new(&phrase, strictness).unwrap() };
             let (text, mut from) = (fold(&text), 0);
             loop {
-                let found = plain.find(&text, from..text.len());
-                assert_eq!(sifting.find(&text, from..text.len()), found, "{phrase:?} in {text:?}");
+                let found = plain.find(&text, from..text.len(), &[]);
+                assert_eq!(
+                    sifting.find(&text, from..text.len(), &[]),
+                    found,
+                    "{phrase:?} in {text:?}"
+                );
                 let Some(PhraseMatch::Whole(range)) = found else { break };
                 (from, matches) = (range.end, matches + 1);
             }

@@ -39,7 +39,8 @@ impl Sieve {
                 & is(lanes(self.length), self.last)
                 & !(is_latin(lanes(0)) | is_latin(after));
             if let Some(next) = self.next {
-                places &= is(after, next) | is(beyond, next) | !is_latin(beyond);
+                // Anything but a space there may be markup.
+                places &= !is(after, b' ') | is(beyond, next) | !is_latin(beyond);
             }
             match places.to_bitmask() {
                 0 => from += LANES,

@@ -8,15 +8,21 @@ use frostem::{Algorithm, Stemmer};
 use crate::irregular::{IRREGULAR, plain_form};
 use crate::paths::name_key;
 use crate::scan::{Tokens, scan};
-use crate::{Class, fold};
+use crate::{Class, fold, markup};
 
 /// Longer words are indexed by their start.
 const LONGEST_TERM: usize = 64;
+
+/// The term of the passages that have a [joined](Tokens::joined) word. Only in these few must a
+/// phrase's first word be looked for in pieces.
+pub const JOINED_TERM: &str = "\u{5}";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
     Word,
     Compound,
+    /// A word whose pieces lie apart; see [`Tokens::joined`].
+    Joined,
     Single(char),
     Pair(char, char),
 }
@@ -34,6 +40,9 @@ impl Token {
             TokenKind::Word | TokenKind::Compound | TokenKind::Single(_) => {
                 word_term(&folded[self.range.clone()])
             }
+            TokenKind::Joined => {
+                word_term(&markup::joined_word(folded, self.range.start).0).into_owned().into()
+            }
             TokenKind::Pair(first, second) => String::from_iter([first, second]).into(),
         }
     }
@@ -46,6 +55,10 @@ impl Tokens for Vec<Token> {
 
     fn compound(&mut self, range: Range<usize>) {
         self.push(Token { kind: TokenKind::Compound, range });
+    }
+
+    fn joined(&mut self, range: Range<usize>, _: &str) {
+        self.push(Token { kind: TokenKind::Joined, range });
     }
 
     fn gram(&mut self, at: usize, gram: char, next: Option<char>) {
@@ -114,8 +127,19 @@ pub fn label_terms<'a>(
 /// phrase can run on only from a passage whose ending it has, and few end in mid-sentence.
 pub fn ending_term(folded: &str) -> String {
     let last = folded.chars().rfind(|&c| Class::of(c) != Class::Space);
-    std::iter::once('\u{2}').chain(last.filter(|&c| Class::of(c) == Class::Punctuation)).collect()
+    let mut term = String::from('\u{2}');
+    term.extend(last.filter(|&c| Class::of(c) == Class::Punctuation));
+    let number =
+        folded.trim_end().trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
+    if last.is_some_and(markup::may_end) || number.ends_with('^') {
+        ANY_ENDING.into()
+    } else {
+        term
+    }
 }
+
+/// The [`ending_term`] of a passage that may end in markup, which hides how its text ends.
+pub(crate) const ANY_ENDING: &str = "\u{2}*";
 
 #[cfg(test)]
 mod tests {
@@ -136,6 +160,8 @@ mod tests {
             ("Красивые книги", "красив книг"),
             ("등대 がく", "등 등대 대 대が が がく く"),
             ("الكِتاب हिन्दी", "الكتاب हिन्दी"),
+            ("un*believ*able man-\naged", "un unbeliev believ abl man manag age"),
+            ("他**从**[[b|来]]", "他 他从 从 从来 b 来"),
             ("?!… ——", ""),
         ] {
             assert_eq!(terms(text).join(" "), expected, "{text}");

@@ -11,7 +11,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::Draft;
 use super::archive::{Archive, MAX_NESTING, resolve, too_deep};
-use super::markup::{Markup, unescape, walk};
+use super::markup::{Markup, is_note_number, raised, unescape, walk};
 use crate::ChapterPattern;
 use crate::chapters::{MAX_HEADINGS, Mark};
 
@@ -42,6 +42,40 @@ impl Purpose {
             .ok()
             .filter(|level| *level < 9)
             .map_or(Self::Text, |level: u8| Self::Heading(level + 1))
+    }
+}
+
+/// What a style, or formatting applied directly, says. What it leaves unsaid is inherited.
+#[derive(Clone, Copy, Default)]
+struct Style {
+    purpose: Option<Purpose>,
+    hidden: Option<bool>,
+    raised: Option<bool>,
+    /// The paragraph is the large first letter of the next.
+    drop_cap: Option<bool>,
+}
+
+impl Style {
+    /// Takes in one element of a paragraph's or a run's properties.
+    fn set(&mut self, property: &str, attribute: impl Fn(&str) -> Option<String>) {
+        let is = |name: &str| property.eq_ignore_ascii_case(name);
+        let value = || attribute("val").unwrap_or_default();
+        if is("vanish") {
+            self.hidden = Some(!matches!(&*value(), "0" | "false" | "off"));
+        } else if is("vertAlign") {
+            self.raised = Some(value() == "superscript");
+        } else if is("framePr") {
+            self.drop_cap = attribute("dropcap").map(|kind| kind != "none");
+        }
+    }
+
+    fn over(self, base: Self) -> Self {
+        Self {
+            purpose: self.purpose.or(base.purpose),
+            hidden: self.hidden.or(base.hidden),
+            raised: self.raised.or(base.raised),
+            drop_cap: self.drop_cap.or(base.drop_cap),
+        }
     }
 }
 
@@ -102,39 +136,42 @@ fn main_part(archive: &mut Archive) -> Result<String, Notice> {
 }
 
 /// Ids differ with the language of Word, but the built-in names do not.
-fn styles(source: &str) -> Result<HashMap<String, Purpose>, Notice> {
-    let mut styles: HashMap<String, (Option<Purpose>, String)> = HashMap::default();
+fn styles(source: &str) -> Result<HashMap<String, Style>, Notice> {
+    let mut styles: HashMap<String, (Style, String)> = HashMap::default();
     let mut current = None;
     walk(source, |markup| {
         let Markup::Open(element) = markup else { return };
         if element.name == "style" {
             current = element.get("styleid").map(str::to_owned);
         }
-        let Some((id, value)) = current.as_ref().zip(element.get("val")) else { return };
-        let (purpose, base) = styles.entry(id.clone()).or_default();
+        let Some(id) = &current else { return };
+        let (style, base) = styles.entry(id.clone()).or_default();
+        let value = element.get("val").unwrap_or_default();
         match element.name.as_str() {
-            "name" => *purpose = Purpose::of_style_name(value),
+            "name" => style.purpose = Purpose::of_style_name(value),
             "basedon" => value.clone_into(base),
-            "outlinelvl" => *purpose = purpose.or(Some(Purpose::of_outline_level(value))),
-            _ => {}
+            "outlinelvl" => _ = style.purpose.get_or_insert(Purpose::of_outline_level(value)),
+            property => style.set(property, |name| element.get(name).map(str::to_owned)),
         }
     })?;
     let inherited = |style| {
         let lineage =
             std::iter::successors(Some(style), |(_, base): &&(_, String)| styles.get(base));
-        lineage.take(16).find_map(|(purpose, _)| *purpose).unwrap_or_default()
+        lineage.take(16).fold(Style::default(), |style, (base, _)| style.over(*base))
     };
     Ok(styles.iter().map(|(id, style)| (id.clone(), inherited(style))).collect())
 }
 
 #[derive(Default)]
 struct Paragraphs {
-    styles: HashMap<String, Purpose>,
+    styles: HashMap<String, Style>,
     text: String,
     /// The paragraphs that are not plain text.
     special: Vec<(Purpose, Range<usize>)>,
     line_start: usize,
-    purpose: Purpose,
+    paragraph: Style,
+    /// The open run's own style. The properties of a paragraph's end mark belong to no run.
+    run: Option<Style>,
     numbered: bool,
     /// The paragraph's end is a tracked deletion, so the next paragraph continues it.
     joins_next: bool,
@@ -189,27 +226,35 @@ impl Paragraphs {
             let found = attributes
                 .with_checks(false)
                 .flatten()
-                .find(|found| found.key.local_name().as_ref() == name);
+                .find(|found| found.key.local_name().as_ref().eq_ignore_ascii_case(name));
             found.map(|found| found.value.into_owned())
         };
         let is_outer = self.open_paragraphs == 1;
         match element.local_name().as_ref() {
             "t" => self.in_text = true,
-            "p" => self.open_paragraphs += 1,
+            "p" => (self.open_paragraphs, self.run) = (self.open_paragraphs + 1, None),
+            "r" => self.run = Some(Style::default()),
+            "rStyle" => {
+                let style = self.styles.get(&attribute("val").unwrap_or_default());
+                self.run = self.run.map(|run| run.over(style.copied().unwrap_or_default()));
+            }
+            name @ ("vanish" | "vertAlign") => {
+                self.run.iter_mut().for_each(|run| run.set(name, attribute))
+            }
+            "framePr" if is_outer => self.paragraph.set("framePr", attribute),
+            "tab" | "ptab" | "br" | "cr" | "noBreakHyphen"
+                if self.run_style().hidden == Some(true) => {}
             "tab" | "ptab" => self.text.push('\t'),
             "br" | "cr" if self.text.len() > self.line_start => self.text.push(' '),
             "noBreakHyphen" => self.text.push('-'),
             "pStyle" if is_outer => {
                 let id = attribute("val").unwrap_or_default();
-                self.purpose = self
-                    .styles
-                    .get(&id)
-                    .copied()
-                    .or(Purpose::of_style_name(&id))
-                    .unwrap_or_default();
+                let named = || Style { purpose: Purpose::of_style_name(&id), ..Style::default() };
+                self.paragraph = self.styles.get(&id).copied().unwrap_or_else(named);
             }
             "outlineLvl" if is_outer => {
-                self.purpose = Purpose::of_outline_level(&attribute("val").unwrap_or_default())
+                self.paragraph.purpose =
+                    Some(Purpose::of_outline_level(&attribute("val").unwrap_or_default()))
             }
             "numPr" => self.numbered = true,
             // Outside a paragraph, it stands in the properties of a deleted table row.
@@ -242,9 +287,16 @@ impl Paragraphs {
         if self.open_paragraphs > 0 {
             return self.text.push(' ');
         }
-        let (purpose, numbered) =
-            (std::mem::take(&mut self.purpose), std::mem::take(&mut self.numbered));
+        let (style, numbered) =
+            (std::mem::take(&mut self.paragraph), std::mem::take(&mut self.numbered));
+        let purpose = style.purpose.unwrap_or_default();
         if std::mem::take(&mut self.joins_next) {
+            return;
+        }
+        if style.drop_cap == Some(true) {
+            // The letter moves to its word and leaves an empty line, so paragraphs keep their numbers.
+            self.text.insert(self.line_start, '\n');
+            self.line_start += 1;
             return;
         }
         let line = self.line_start..self.text.len();
@@ -257,8 +309,17 @@ impl Paragraphs {
         self.line_start = self.text.len();
     }
 
+    fn run_style(&self) -> Style {
+        self.run.unwrap_or_default().over(self.paragraph)
+    }
+
     fn write(&mut self, words: &str) {
+        let style = self.run_style();
         match memchr::memchr2(b'\n', b'\r', words.as_bytes()) {
+            _ if style.hidden == Some(true) => {}
+            _ if style.raised == Some(true) && is_note_number(words) => {
+                self.text.push_str(&raised(words))
+            }
             None => self.text.push_str(words),
             Some(_) => self.text.push_str(&words.replace(['\n', '\r'], " ")),
         }

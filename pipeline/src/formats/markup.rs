@@ -169,3 +169,14 @@ fn from_end_tag<'a>(source: &'a str, name: &str) -> &'a str {
 pub(super) fn one_line(text: &str) -> String {
     text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }
+
+/// Whether raised or linked text can be the number of a note.
+pub(super) fn is_note_number(text: &str) -> bool {
+    (1..=4).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A number in superscript digits, which search does not take for a part of the word before.
+pub(super) fn raised(number: &str) -> String {
+    const DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+    number.chars().map(|c| c.to_digit(10).map_or(c, |digit| DIGITS[digit as usize])).collect()
+}

@@ -49,7 +49,7 @@ impl<'a> Marker<'a> {
                     leads.push(Lead { slot: gram_slot(gram), ..lead(term.as_bytes()) })
                 }
                 TokenKind::Compound => leads.push(lead(term.as_bytes())),
-                TokenKind::Word => {
+                TokenKind::Word | TokenKind::Joined => {
                     // Stemming is slow, and it changes at most the last two letters of a stem.
                     let kept =
                         &term.as_bytes()[..term.len().saturating_sub(2).max(term.len().min(2))];
@@ -99,9 +99,13 @@ struct Finder<'a> {
 impl Tokens for Finder<'_> {
     #[inline]
     fn word(&mut self, range: Range<usize>) {
-        let word = &self.folded[range.clone()];
+        self.joined(range.clone(), &self.folded[range]);
+    }
+
+    #[inline]
+    fn joined(&mut self, range: Range<usize>, word: &str) {
         let found = self.marker.leads_in(word_slot(word.as_bytes())).find(|(lead, term)| {
-            term.kind == TokenKind::Word
+            matches!(term.kind, TokenKind::Word | TokenKind::Joined)
                 && word.as_bytes().starts_with(lead.start)
                 && (word == term.word || word_term(word) == term.term)
         });

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod history;
+mod markup;
 mod oracles;
 mod prose;
 mod story;

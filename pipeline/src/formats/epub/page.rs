@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use inkdex_storage::Notice;
 
 use crate::chapters::MAX_HEADINGS;
-use crate::formats::markup::{Element, Markup, walk};
+use crate::formats::markup::{Element, Markup, is_note_number, raised, walk};
 
 /// Offsets are into the text of the whole book.
 #[derive(Default)]
@@ -18,6 +18,35 @@ pub(super) struct Page {
     pub matter: Vec<(usize, bool)>,
 }
 
+/// Why an element may hold a note's number.
+#[derive(Clone, Copy, PartialEq)]
+enum Marker {
+    /// It says so.
+    Stated,
+    /// It links to a place in the book.
+    Linked,
+    /// It is set above the line.
+    Raised,
+}
+
+impl Marker {
+    fn of(element: &Element) -> Option<Self> {
+        let class = element.get("class").unwrap_or_default();
+        if element.has("type", "noteref") || element.has("role", "doc-noteref") {
+            Some(Self::Stated)
+        } else if element.name == "a" && element.get("href").is_some_and(|to| to.contains('#')) {
+            Some(Self::Linked)
+        } else {
+            let is_raised = || {
+                class.contains("sup")
+                    || element.get("style").is_some_and(|style| style.contains("super"))
+            };
+            (element.name == "sup" || (element.name == "span" && is_raised()))
+                .then_some(Self::Raised)
+        }
+    }
+}
+
 struct Extractor<'a> {
     text: &'a mut String,
     page: Page,
@@ -26,6 +55,10 @@ struct Extractor<'a> {
     heading: Option<(u8, usize)>,
     preformatted: usize,
     link_start: Option<usize>,
+    /// The open element that may hold a note's number, where its text starts, and what it is.
+    marker: Option<(String, usize, Marker)>,
+    /// A note's own number has just ended, and its first word must not fuse with it.
+    after_number: bool,
     links: usize,
     link_bytes: usize,
 }
@@ -40,6 +73,8 @@ pub(super) fn extract(source: &str, text: &mut String) -> Result<Page, Notice> {
         heading: None,
         preformatted: 0,
         link_start: None,
+        marker: None,
+        after_number: false,
         links: 0,
         link_bytes: 0,
     };
@@ -77,7 +112,15 @@ impl Extractor<'_> {
         if element.has_attributes() {
             self.note_attributes(element);
         }
-        let is_page_number = element.has("type", "pagebreak") && name == "span";
+        if let Some(marker) = Marker::of(element)
+            && self.marker.as_ref().is_none_or(|open| open.2 == Marker::Raised)
+        {
+            self.marker = Some((name.to_owned(), self.text.len(), marker));
+        }
+        let is_page_number = name == "span"
+            && (element.has("type", "pagebreak")
+                || element.has("role", "doc-pagebreak")
+                || element.has("class", "pagenum"));
         match name {
             "head" | "title" | "script" | "style" | "nav" | "template" | "annotation" => {
                 self.skip(name)
@@ -132,6 +175,9 @@ impl Extractor<'_> {
                 return;
             }
         }
+        if let Some((_, start, marker)) = self.marker.take_if(|open| open.0 == name) {
+            self.set_apart(start, marker);
+        }
         match name {
             "a" => {
                 if let Some(start) = self.link_start.take().filter(|&start| start < self.text.len())
@@ -154,8 +200,31 @@ impl Extractor<'_> {
         }
     }
 
+    /// Writes a note's number, which is the text from `start` on, so that it fuses with no word.
+    fn set_apart(&mut self, start: usize, marker: Marker) {
+        let Some((before, label)) = self.text.split_at_checked(start) else { return };
+        let is_number = is_note_number(label);
+        if before.is_empty() || before.ends_with('\n') {
+            self.after_number = is_number;
+            return;
+        }
+        let is_label =
+            (1..=4).contains(&label.chars().count()) && !label.contains(['[', '【', '〔', ' ']);
+        let written = match marker {
+            Marker::Raised if is_number => raised(label),
+            Marker::Linked if is_number && !before.ends_with(' ') => format!("[{label}]"),
+            Marker::Stated if is_number => format!("[{label}]"),
+            Marker::Stated if is_label => format!("[^{label}]"),
+            _ => return,
+        };
+        self.text.replace_range(start.., &written);
+    }
+
     /// Appends `words` with each run of white space as one space.
     fn write(&mut self, words: &str) {
+        if std::mem::take(&mut self.after_number) && words.starts_with(char::is_alphabetic) {
+            self.text.push(' ');
+        }
         let is_gap = |text: &str| text.is_empty() || text.ends_with([' ', '\n']);
         let mut from = 0;
         // Single spaces are copied with the words around them.
@@ -184,6 +253,7 @@ impl Extractor<'_> {
     }
 
     fn end_line(&mut self) {
+        (self.marker, self.after_number) = (None, false);
         if self.text.ends_with(' ') {
             self.text.pop();
         }
