@@ -41,6 +41,9 @@ pub fn is_manuscript(
         return Ok(false);
     }
     let has_wikilinks = note.links.iter().any(|link| link.kind == LinkKind::Wiki);
+    if reading.documents.len() == 1 && is_day(&found.path) {
+        return Ok(false);
+    }
     if reading.documents.len() == 1 {
         let is_plain = texture == Texture::Unclear && !has_wikilinks && reading.headings.len() < 2;
         return Ok(!is_only_numbered(&found.path, title)
@@ -60,6 +63,13 @@ pub fn is_manuscript(
 
 fn is_manuscript_type(kind: &str) -> bool {
     means_chapters(kind) || ["scene", "novel", "story", "draft"].contains(&&*kind.to_lowercase())
+}
+
+/// Whether a path ends in a date, as `2020/03/01.md` and `2020-03/01 Sunday.md` do.
+fn is_day(path: &str) -> bool {
+    let numbers = || path.rsplit('/').map_while(|name| Some(arabic(name)?.0));
+    numbers().next().is_some_and(|day| day <= 31)
+        && numbers().skip(1).any(|year| (1900..2100).contains(&year))
 }
 
 /// Whether nothing but the number that opens its name makes a chapter of a file.

@@ -47,6 +47,7 @@ fn a_note_that_divides_like_a_book_is_writable() {
         ("salt/ch5.md", "---\ntags: [harbour]\n---\nThe theme is debt.\n".into()),
         ("choices/0001-use-oak.md", sections(&["Context", "Decision"], "Oak lasts.")),
         ("guide/01-pumps.md", format!("# Pumps\n\n{}", MANUAL.repeat(30))),
+        ("daily/2020/03/01.md", "I walked.\n".into()),
         ("404.md", "The page was not found.\n".into()),
     ];
     check(&notes, true);
