@@ -1,16 +1,18 @@
 //! The barrier on Linux.
 //!
 //! The kernel queues an event before the call that caused it returns. Reading the queue dry is
-//! therefore a barrier by itself: one system call, with no cookie and no thread.
+//! therefore a barrier by itself: two system calls, with no cookie and no thread.
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, Reader, WatchFlags};
 use rustix::io::Errno;
 
@@ -45,6 +47,8 @@ const CHANGES: WatchFlags = WatchFlags::CREATE
 pub(crate) struct Inotify {
     queue: OwnedFd,
     folders: Folders,
+    /// The table of mounts. A drive that is mounted inside the work raises no event but here.
+    mounts: Option<File>,
 }
 
 /// The watched folders, relative to the root, by watch descriptor.
@@ -56,13 +60,19 @@ struct Folders {
 impl Events for Inotify {
     fn start(root: &Path, _: &Path) -> io::Result<Self> {
         let queue = inotify::init(CreateFlags::NONBLOCK | CreateFlags::CLOEXEC)?;
+        let mounts = File::open("/proc/self/mounts").ok();
         let mut folders = Folders { root: root.into(), paths: HashMap::new() };
         folders.watch(&queue, PathBuf::new())?;
-        Ok(Self { queue, folders })
+        Ok(Self { queue, folders, mounts })
     }
 
     fn drain(&mut self, mut changed: impl FnMut(&Path)) -> io::Result<()> {
-        let Self { queue, folders } = self;
+        let Self { queue, folders, mounts } = self;
+        if let Some(mounts) = mounts
+            && poll(&mut [PollFd::new(mounts, PollFlags::PRI)], Some(&Timespec::default()))? > 0
+        {
+            return Err(io::Error::other("a drive was mounted or unmounted"));
+        }
         let mut buffer = [MaybeUninit::uninit(); 8_192];
         let mut events = Reader::new(&*queue, &mut buffer);
         loop {
