@@ -108,8 +108,7 @@ fn format(upkeep: &Upkeep, dry_run: bool) -> Result<(), Failure> {
 }
 
 fn health(upkeep: &Upkeep) -> Result<(), Failure> {
-    let window = if upkeep.json { Ok(Window::ALL) } else { Window::new(None, ROWS_SHOWN) };
-    let window = window.map_err(LibraryError::from)?;
+    let window = if upkeep.json { Window::ALL } else { Window::new(None, ROWS_SHOWN) };
     let reply = upkeep.with_vault(|vault| Ok(vault.health(window, &Bar::new())?))?;
     upkeep.show(&reply, write_health)
 }

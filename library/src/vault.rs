@@ -4,6 +4,7 @@
 //! first, as any query does, and the graph then follows it by the files that changed.
 
 mod browse;
+mod cursor;
 mod health;
 mod lint;
 mod recent;
@@ -20,9 +21,10 @@ use inkdex_storage::{Address, Notice, Snapshot};
 use inkdex_wiki::{NoteFile, Sight, Wiki, WikiError, WikiOptions};
 use parking_lot::{Mutex, RwLock, RwLockWriteGuard};
 
+pub use self::cursor::Window;
 pub use self::health::{Counted, Health};
 pub use self::lint::Findings;
-pub use self::reply::{Paged, Reply, Window};
+pub use self::reply::{Paged, Reply};
 pub use self::search::SearchRequest;
 pub use self::write::{FormatReport, WriteCall};
 use crate::config::open_folder;
@@ -86,13 +88,13 @@ impl Vault {
         &self.work.location().root
     }
 
-    /// The vault's folder under its present settings, with no write half done.
+    /// The vault's folder under its present settings, with no dead writer's work half done.
     pub fn wiki(&self) -> Result<Wiki, LibraryError> {
         let config = self.work.config()?;
         self.work.root.confirm(false)?;
         let sources = self.work.location().sources(&config);
         let wiki = Wiki::open(sources, config.wiki.clone(), self.options.clone())?;
-        if wiki.has_pending_write() {
+        if wiki.has_abandoned_write() {
             let settled = wiki
                 .writer(None)
                 .map_or_else(|error| vec![error.notice()], |writer| writer.notices);

@@ -64,8 +64,8 @@ struct Paging<const LIMIT: usize> {
 }
 
 impl<const LIMIT: usize> Paging<LIMIT> {
-    fn window(&self) -> Result<Window, inkdex_library::LibraryError> {
-        Ok(Window::new(given(&self.cursor), self.limit)?)
+    fn window(&self) -> Window<'_> {
+        Window::new(self.cursor.as_deref(), self.limit)
     }
 }
 

@@ -20,7 +20,7 @@ const MOST_TIES: usize = 220;
 type Row = (String, Option<usize>, String);
 
 pub fn render(view: &VaultView, title: &str) -> Result<String, LibraryError> {
-    let health = view.health(&view.wiki.rules()?, Window::ALL);
+    let health = view.health(&view.wiki.rules()?, Window::ALL)?;
     let (stubs, orphans) = (view.graph.stubs(), view.orphans());
     let mut page = Page::new(view.graph.in_order().map(|(_, node)| node.title.as_str()));
     let counts = |counts: &BTreeMap<String, usize>| {

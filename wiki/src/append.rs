@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 
 use crate::edit::{block, heading};
 use crate::section::{Section, labels};
-use crate::{Action, NoteFile, Page, WikiError, Writer, journal};
+use crate::{Action, NoteFile, Page, WikiError, Writer};
 
 /// How long after an append the same call, made without a hash, is taken for its retry.
 const RETRY_TIME: SignedDuration = SignedDuration::from_mins(10);
@@ -201,7 +201,7 @@ impl Writer<'_> {
                 Some((entry.action, change))
             });
         let version = |hash: &Option<String>| {
-            let bytes = journal::version(&self.wiki.dir, &file.path, hash.as_deref()?).ok()??;
+            let bytes = self.wiki.version(&file.path, hash.as_deref()?).ok()??;
             let declared = self.wiki.sources.settings.encoding_of(&file.path);
             Some(NoteFile::new(file.path.clone(), bytes, file.modified, declared))
         };

@@ -4,7 +4,7 @@ use inkdex_storage::{Note, Notice};
 use serde::Serialize;
 
 use crate::journal::{Journal, Step};
-use crate::{Action, Entry, NoteFile, Wiki, WikiError, git, hash};
+use crate::{Action, Entry, NoteFile, Wiki, WikiError, git, hash, restore};
 
 /// Stands for a hash where there is no file: before a note was made, and after that is undone.
 pub const NO_FILE: &str = "none";
@@ -36,14 +36,20 @@ impl<'a> Writer<'a> {
         let mut writer = Self { wiki, journal, author, notices: Vec::new() };
         if let Some(recovered) = writer.journal.recover()? {
             writer.notices.push(recovered.notice);
-            writer.publish(&recovered.entry);
+            writer.publish(&recovered.entry, &recovered.steps);
         }
         Ok(writer)
     }
 
     pub(crate) fn commit(&mut self, action: Action, steps: &[Step]) -> Result<Written, WikiError> {
-        let entry = self.journal.commit(action, self.author, steps)?;
-        self.publish(&entry);
+        let entry = self.journal.commit(action, self.author, steps).map_err(|error| {
+            match (error, self.journal.conflict_copies.pop()) {
+                (WikiError::Stale { path }, Some(copy)) => WikiError::SavedTwice { path, copy },
+                (error, _) => error,
+            }
+        })?;
+        restore::remember(&entry);
+        self.publish(&entry, steps);
         if let Err(error) = self.journal.prune(self.wiki.settings.keep_days) {
             self.notices.push(Notice::new("VERSIONS_NOT_PRUNED", error.to_string()));
         }
@@ -52,12 +58,16 @@ impl<'a> Writer<'a> {
         Ok(Written::new(path, hash, true))
     }
 
-    fn publish(&mut self, entry: &Entry) {
-        if self.wiki.options.git
-            && let Err(error) = git::commit(&self.wiki.sources.root, entry)
-        {
-            let message = format!("the write stands, but git did not commit it: {error}");
-            self.notices.push(Notice::new("GIT_COMMIT_FAILED", message));
+    fn publish(&mut self, entry: &Entry, steps: &[Step]) {
+        let message = "an editor saved this during a write; compare it with the note beside it";
+        let copies = self.journal.conflict_copies.drain(..);
+        self.notices.extend(copies.map(|copy| Notice::new("CONFLICT_COPY", message).at(copy)));
+        if self.wiki.options.git && !steps.is_empty() {
+            let outcome = git::commit(&self.wiki.sources.root, entry, steps);
+            self.notices.extend(outcome.unwrap_or_else(|error| {
+                let message = format!("the write stands, but git did not commit it: {error}");
+                vec![Notice::new("GIT_COMMIT_FAILED", message)]
+            }));
         }
     }
 }

@@ -1,14 +1,12 @@
-//! Durable changes to one file. After a crash at any step the file is whole, old or new.
-//!
-//! Callers hold the vault's write lock, so one scratch name a folder is enough, and what a crash
-//! leaves under it is removed when the journal is replayed.
+//! The file system's part in a write: renames that replace nothing, and syncs.
 
+use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 
-use cap_std::fs::{Dir, OpenOptions, Permissions};
-use inkdex_text::paths::folder_of;
+use cap_std::fs::{Dir, OpenOptions};
+use inkdex_text::paths::{folder_of, join, name_key};
 
-const SCRATCH: &str = ".inkdex-write.tmp";
+use crate::sharing::Sharing;
 
 /// Turns "no such file" into `None`.
 pub fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {
@@ -19,110 +17,127 @@ pub fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
-/// Writes `path`, keeping its permissions and owner, unless it no longer holds `before`.
-pub fn replace(root: &Dir, path: &str, before: &[u8], after: &[u8]) -> io::Result<bool> {
-    let old = root.metadata(path)?;
-    let scratch = write_scratch(root, path, after, Some(old.permissions()))?;
-    #[cfg(unix)]
-    {
-        use cap_std::fs::MetadataExt;
-        // Only a privileged process may give a file away; any other can still keep its group.
-        _ = std::os::unix::fs::fchown(&scratch, Some(old.uid()), Some(old.gid()))
-            .or_else(|_| std::os::unix::fs::fchown(&scratch, None, Some(old.gid())));
-    }
-    drop(scratch);
-    // Looked at last: syncing takes long enough for an editor to save meanwhile.
-    if optional(root.read(path))?.as_deref() != Some(before) {
-        return remove_scratch(root, path).map(|()| false);
-    }
-    root.rename(scratch_beside(path), root, path)?;
-    sync_folder(root, folder_of(path)).map(|()| true)
-}
-
-/// Writes `path`, and fails with [`ErrorKind::AlreadyExists`] if there is such a file.
-pub fn create(root: &Dir, path: &str, bytes: &[u8]) -> io::Result<()> {
-    make_folders(root, folder_of(path))?;
-    write_scratch(root, path, bytes, None)?;
-    let scratch = scratch_beside(path);
-    match root.hard_link(&scratch, root, path) {
-        Ok(()) => root.remove_file(&scratch)?,
-        // FAT and many network shares have no hard links.
-        Err(_) if optional(root.symlink_metadata(path))?.is_none() => {
-            root.rename(&scratch, root, path)?;
-        }
-        Err(error) => return Err(error),
-    }
+/// Writes `path` whole and durably, and fails with [`ErrorKind::AlreadyExists`] if there is such
+/// a file. `permit` sets its permissions while it is empty. The caller holds the vault's lock.
+pub fn create(root: &Dir, path: &str, bytes: &[u8], permit: impl Fn(&File)) -> io::Result<()> {
+    let scratch = join(folder_of(path), ".inkdex-write.tmp");
+    optional(root.remove_file(&scratch))?;
+    let mut file = create_new(root, &scratch)?;
+    permit(&file);
+    let written = file.write_all(bytes).and_then(|()| file.sync_all());
+    drop(file);
+    written
+        .and_then(|()| rename(root, &scratch, path))
+        .inspect_err(|_| _ = root.remove_file(&scratch))?;
     sync_folder(root, folder_of(path))
 }
 
+pub fn create_new(root: &Dir, path: &str) -> io::Result<File> {
+    Ok(root.open_with(path, OpenOptions::new().write(true).create_new(true))?.into_std())
+}
+
+/// Renames a file or folder, and fails with [`ErrorKind::AlreadyExists`] if `to` is another one.
 pub fn rename(root: &Dir, from: &str, to: &str) -> io::Result<()> {
-    make_folders(root, folder_of(to))?;
-    root.rename(from, root, to)?;
-    sync_folder(root, folder_of(to))?;
-    sync_folder(root, folder_of(from))
-}
-
-pub fn remove(root: &Dir, path: &str) -> io::Result<()> {
-    root.remove_file(path)?;
-    sync_folder(root, folder_of(path))
-}
-
-pub fn remove_scratch(root: &Dir, path: &str) -> io::Result<()> {
-    optional(root.remove_file(scratch_beside(path))).map(drop)
-}
-
-fn scratch_beside(path: &str) -> String {
-    match folder_of(path) {
-        "" => SCRATCH.to_owned(),
-        folder => format!("{folder}/{SCRATCH}"),
+    // Where the disk ignores case, a change of case finds the file itself in its way.
+    if name_key(from) == name_key(to) && is_same_file(root, from, to) {
+        return root.rename(from, root, to);
+    }
+    if let Some(outcome) = rename_as(Rename::NoReplace, root, from, to) {
+        return outcome;
+    }
+    // A save under the old name between a link and an unlink would be lost, so only scratch
+    // files go this way. FAT and many network shares have no hard links.
+    if from.ends_with(".tmp") && root.hard_link(from, root, to).is_ok() {
+        return root.remove_file(from);
+    }
+    match optional(root.symlink_metadata(to))? {
+        None => root.rename(from, root, to),
+        Some(_) => Err(ErrorKind::AlreadyExists.into()),
     }
 }
 
-fn write_scratch(
-    root: &Dir,
-    path: &str,
-    bytes: &[u8],
-    permissions: Option<Permissions>,
-) -> io::Result<cap_std::fs::File> {
-    remove_scratch(root, path)?;
-    let mut file =
-        root.open_with(scratch_beside(path), OpenOptions::new().write(true).create_new(true))?;
-    if let Some(permissions) = permissions {
-        file.set_permissions(permissions)?;
-    }
-    file.write_all(bytes)?;
-    file.sync_all()?;
-    Ok(file)
+/// Gives each of two files the other's name in one step, or `None` where that cannot be done.
+pub fn exchange(root: &Dir, one: &str, other: &str) -> Option<io::Result<()>> {
+    rename_as(Rename::Exchange, root, one, other)
 }
 
-fn make_folders(root: &Dir, folder: &str) -> io::Result<()> {
+enum Rename {
+    NoReplace,
+    Exchange,
+}
+
+#[cfg(any(target_os = "linux", target_vendor = "apple"))]
+fn rename_as(manner: Rename, root: &Dir, from: &str, to: &str) -> Option<io::Result<()>> {
+    use inkdex_text::paths::name_of;
+    use rustix::fs::{RenameFlags, renameat_with};
+    use rustix::io::Errno;
+
+    let flags = match manner {
+        Rename::NoReplace => RenameFlags::NOREPLACE,
+        Rename::Exchange => RenameFlags::EXCHANGE,
+    };
+    let attempt = || -> io::Result<_> {
+        // The folders are opened through the root's handle, which keeps the call inside the vault.
+        let source = root.open_dir(or_dot(folder_of(from)))?;
+        let is_beside = folder_of(from) == folder_of(to);
+        let target = (!is_beside).then(|| root.open_dir(or_dot(folder_of(to)))).transpose()?;
+        let target = target.as_ref().unwrap_or(&source);
+        Ok(renameat_with(&source, name_of(from), target, name_of(to), flags))
+    };
+    match attempt() {
+        Ok(Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP)) => None,
+        outcome => Some(outcome.and_then(|renamed| Ok(renamed?))),
+    }
+}
+
+#[cfg(not(any(target_os = "linux", target_vendor = "apple")))]
+fn rename_as(_: Rename, _: &Dir, _: &str, _: &str) -> Option<io::Result<()>> {
+    None
+}
+
+/// Whether two spellings name one file, as they may where the disk ignores case.
+pub fn is_same_file(root: &Dir, one: &str, other: &str) -> bool {
+    let handle = |path| {
+        let opened = root.open_dir(path).map(Dir::into_std_file);
+        same_file::Handle::from_file(
+            opened.or_else(|_| root.open(path).map(|file| file.into_std()))?,
+        )
+    };
+    matches!((handle(one), handle(other)), (Ok(one), Ok(other)) if one == other)
+}
+
+/// Makes `folder` and those above it, each shared as its parent is.
+pub fn make_folders(root: &Dir, folder: &str) -> io::Result<()> {
     if folder.is_empty() || root.is_dir(folder) {
         return Ok(());
     }
-    make_folders(root, folder_of(folder))?;
+    let parent = folder_of(folder);
+    make_folders(root, parent)?;
     root.create_dir(folder)?;
-    sync_folder(root, folder_of(folder))
+    if let Ok(made) = root.open(folder) {
+        Sharing::of(root, parent)?.extend(&made.into_std());
+    }
+    sync_folder(root, parent)
 }
 
 /// Makes the names in a folder durable. Windows has no such call; NTFS logs them itself.
-fn sync_folder(root: &Dir, folder: &str) -> io::Result<()> {
+pub fn sync_folder(root: &Dir, folder: &str) -> io::Result<()> {
     if cfg!(unix) {
-        root.open(if folder.is_empty() { "." } else { folder })?.sync_all()?;
+        optional(root.open(or_dot(folder)))?.map(|folder| folder.sync_all()).transpose()?;
     }
     Ok(())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Whether [`sync_all`] does anything on this system.
+pub const CAN_SYNC_ALL: bool = cfg!(target_os = "linux");
 
-    #[test]
-    fn a_file_that_has_changed_is_not_replaced() {
-        let folder = tempfile::tempdir().unwrap();
-        let root = Dir::open_ambient_dir(folder.path(), cap_std::ambient_authority()).unwrap();
-        root.write("a.md", "typed meanwhile").unwrap();
-        assert!(!replace(&root, "a.md", b"as it was read", b"new").unwrap());
-        assert_eq!(root.read_to_string("a.md").unwrap(), "typed meanwhile");
-        assert!(!root.exists(SCRATCH));
-    }
+/// Makes everything on the vault's file system durable, at far less cost than file by file.
+pub fn sync_all(_root: &Dir) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    rustix::fs::syncfs(_root.open(".")?)?;
+    Ok(())
+}
+
+fn or_dot(folder: &str) -> &str {
+    if folder.is_empty() { "." } else { folder }
 }

@@ -25,6 +25,10 @@ pub enum WikiError {
     TooLarge { path: String },
     #[error("replacing a body or a section needs expected_hash")]
     HashRequired,
+    #[error("that would remove {lines} line(s) of {path}, which others have changed since")]
+    UnseenLines { path: String, lines: usize },
+    #[error("an editor saved {path} during the write, and another version is kept as {copy}")]
+    SavedTwice { path: String, copy: String },
     #[error("{path} has changed since it was read")]
     Stale { path: String },
     #[error("the hash is of a part of {path}, and the change reaches outside that part")]
@@ -90,10 +94,10 @@ impl WikiError {
                 "Change it with update_note or append_section, or choose another name.",
             ),
             Self::TooLarge { .. } => ("NOTE_TOO_LARGE", "Split it into several notes."),
-            Self::HashRequired => {
+            Self::HashRequired | Self::UnseenLines { .. } => {
                 ("HASH_REQUIRED", "Read it with get_note and pass its hash as expected_hash.")
             }
-            Self::Stale { .. } => {
+            Self::Stale { .. } | Self::SavedTwice { .. } => {
                 ("STALE_HASH", "Read it again, and repeat the change with the new hash.")
             }
             Self::OutsidePart { .. } => (

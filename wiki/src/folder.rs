@@ -4,15 +4,19 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use cap_std::fs::Dir;
-use inkdex_pipeline::{Sources, decode, read_small, role_at};
+use inkdex_pipeline::{Format, Sources, decode, is_hidden, read_small, role_at};
 use inkdex_storage::{Dialect, Role};
+use inkdex_text::paths::join;
 use jiff::Timestamp;
+use rayon::prelude::*;
 
+use crate::asides::may_have_asides;
 use crate::disk::{self, optional};
 use crate::file::MAX_NOTE_BYTES;
 use crate::journal::Journal;
 use crate::obsidian::Obsidian;
 use crate::schema::Schema;
+use crate::sharing::Sharing;
 use crate::{NoteFile, Page, Rules, Trail, WikiError, WikiSettings, Writer, git, path};
 
 const SCHEMA_NAMES: [&str; 3] = ["SCHEMA.md", "schema.md", "Schema.md"];
@@ -56,11 +60,12 @@ impl Wiki {
             .and_then(|()| Dir::open_ambient_dir(root, cap_std::ambient_authority()));
         let dir = dir.map_err(WikiError::io(&name))?;
         let _lock = Journal::lock(&dir).map_err(WikiError::io(&name))?;
+        let sharing = Sharing::of(&dir, "").map_err(WikiError::io(&name))?;
         let has = |file: &str| dir.exists(file) || dir.exists(file.to_lowercase());
         let lacking = STARTER.into_iter().filter(|(file, _)| !has(file));
         lacking
             .map(|(file, text)| {
-                disk::create(&dir, file, text.as_bytes())
+                disk::create(&dir, file, text.as_bytes(), |file| sharing.extend(file))
                     .map(|()| file)
                     .map_err(WikiError::io(file))
             })
@@ -101,9 +106,9 @@ impl Wiki {
         Trail(&self.dir)
     }
 
-    /// Whether a writer is at work, or died at it.
-    pub fn has_pending_write(&self) -> bool {
-        !self.options.read_only && Journal::is_pending(&self.dir)
+    /// Whether a writer died at its work.
+    pub fn has_abandoned_write(&self) -> bool {
+        !self.options.read_only && Journal::is_abandoned(&self.dir)
     }
 
     /// Waits for other writers, and first settles any write that one left unfinished.
@@ -163,6 +168,41 @@ impl Wiki {
             Some(role) => Ok((real, role)),
             None => Err(WikiError::PathRefused { path: asked.to_owned(), reason: "is ignored" }),
         }
+    }
+
+    /// The visible files that are not notes, in order. Links are not followed.
+    pub(crate) fn attachments(&self) -> Vec<String> {
+        let mut paths = self.attachments_in("");
+        paths.sort_unstable();
+        paths
+    }
+
+    fn attachments_in(&self, folder: &str) -> Vec<String> {
+        let (mut paths, mut folders) = (Vec::new(), Vec::new());
+        let entries = std::fs::read_dir(self.sources.root.join(folder)).into_iter().flatten();
+        for entry in entries.flatten() {
+            let name = entry.file_name();
+            let Some(name) = name.to_str().filter(|name| !is_hidden(name)) else { continue };
+            match entry.file_type() {
+                Ok(kind) if kind.is_dir() => folders.push(join(folder, name)),
+                Ok(kind) if kind.is_file() && Format::of(name) != Some(Format::Markdown) => {
+                    paths.push(join(folder, name));
+                }
+                _ => {}
+            }
+        }
+        paths.par_extend(folders.par_iter().flat_map(|folder| self.attachments_in(folder)));
+        paths
+    }
+
+    /// Whether a file of any kind lies where the index does not look.
+    pub(crate) fn is_ignored(&self, path: &str) -> bool {
+        matches!(role_at(&self.sources, &self.dir, &format!("{path}.md")), Ok(None))
+    }
+
+    /// Whether a move must look into the note at `path`, even if no link of it is concerned.
+    pub fn may_have_asides(&self, path: &str) -> bool {
+        self.dir.read(path).is_ok_and(|bytes| may_have_asides(&bytes))
     }
 
     pub fn read(&self, asked: &str) -> Result<NoteFile, WikiError> {

@@ -6,6 +6,8 @@
 
 mod advice;
 mod append;
+mod asides;
+mod canvas;
 mod commit;
 mod dates;
 mod disk;
@@ -19,6 +21,8 @@ mod git;
 mod guard;
 mod hash;
 mod journal;
+mod lease;
+mod merge;
 mod moving;
 mod obsidian;
 mod overlay;
@@ -30,8 +34,10 @@ mod rules;
 mod schema;
 mod section;
 mod settings;
+mod sharing;
 mod sight;
 mod stated;
+mod swap;
 mod trail;
 mod writer;
 

@@ -1,12 +1,14 @@
 //! Moving a note, with every link that leads to it.
 
+use inkdex_pipeline::decode;
 use inkdex_storage::{Move, Notice, Resolver};
-use inkdex_text::paths::{join, name_of, without_markdown_extension};
+use inkdex_text::paths::{extension_of, join, name_of, without_markdown_extension};
 
 use crate::commit::unchanged;
+use crate::file::MAX_NOTE_BYTES;
 use crate::journal::Step;
 use crate::relink::Relinker;
-use crate::{Action, NoteFile, WikiError, Writer, Written};
+use crate::{Action, NoteFile, Page, WikiError, Writer, Written};
 
 impl Writer<'_> {
     /// Where `move_note` would put a note that is sent `to` a path, a bare name or a folder.
@@ -22,7 +24,8 @@ impl Writer<'_> {
         })
     }
 
-    /// `linking` names every note with a link that ends in the old or the new name.
+    /// `linking` names every note that has a link which ends in the old or the new name, or
+    /// [may have asides](crate::Wiki::may_have_asides).
     pub fn move_note(
         &mut self,
         file: &NoteFile,
@@ -41,6 +44,7 @@ impl Writer<'_> {
         let relinker =
             Relinker { resolver, moved: Move { from: &file.path, to: &to }, exists: &exists };
         let (page, mut rewritten) = relinker.relinked(&file.path, &file.page)?;
+        self.name_stale_asides(&relinker, &file.path, &file.page, &to);
         let mut steps =
             vec![Step { path: to.clone(), from: Some(file.path.clone()), ..file.step_to(&page)? }];
         for &path in linking.iter().filter(|&&path| path != file.path) {
@@ -49,12 +53,12 @@ impl Writer<'_> {
                 // A link to a note is mended under the note's own name.
                 Ok(_) | Err(WikiError::NotFound { .. }) => continue,
                 Err(error @ WikiError::PathRefused { .. }) => {
-                    let message = format!("its links keep the old name, since {error}");
-                    self.notices.push(Notice::new("LINKS_NOT_REWRITTEN", message).at(path));
+                    self.name_unmended(path, format!("its links keep the old name, since {error}"));
                     continue;
                 }
                 Err(error) => return Err(error),
             };
+            self.name_stale_asides(&relinker, path, &other.page, path);
             let (page, count) = relinker.relinked(path, &other.page)?;
             if count == 0 {
                 continue;
@@ -65,11 +69,69 @@ impl Writer<'_> {
                     rewritten += count;
                 }
                 Err(error) => {
-                    let message = format!("{count} link(s) keep the old name, since {error}");
-                    self.notices.push(Notice::new("LINKS_NOT_REWRITTEN", message).at(path));
+                    self.name_unmended(
+                        path,
+                        format!("{count} link(s) keep the old name, since {error}"),
+                    );
                 }
             }
         }
+        for path in self.wiki.attachments() {
+            if let Some((step, count)) = self.relink_attachment(&relinker, &path) {
+                steps.push(step);
+                rewritten += count;
+            }
+        }
         Ok(Written { links_rewritten: Some(rewritten), ..self.commit(Action::Move, &steps)? })
+    }
+
+    /// The step that mends a canvas, and how many links it mends. A base or a web page is named.
+    fn relink_attachment(&mut self, relinker: &Relinker, path: &str) -> Option<(Step, usize)> {
+        let kind = extension_of(path).to_ascii_lowercase();
+        if !["canvas", "base", "html", "htm"].contains(&&*kind) || self.wiki.is_ignored(path) {
+            return None;
+        }
+        let metadata =
+            self.wiki.dir.metadata(path).ok().filter(|file| file.len() <= MAX_NOTE_BYTES)?;
+        let bytes = self.wiki.dir.read(path).ok()?;
+        let json = str::from_utf8(&bytes).ok().filter(|_| kind == "canvas");
+        let Some((json, count)) = json.and_then(|json| relinker.relinked_canvas(path, json)) else {
+            if relinker.is_stale(path, &decode(&bytes, None).text, true) {
+                self.name_unmended(
+                    path,
+                    "it has the old name, and cannot be rewritten safely".into(),
+                );
+            }
+            return None;
+        };
+        if count > 0
+            && (metadata.permissions().readonly() || self.wiki.settings.read_only.contains(path))
+        {
+            self.name_unmended(
+                path,
+                format!("{count} link(s) keep the old name, since it is read-only"),
+            );
+            return None;
+        }
+        let step = Step {
+            path: path.to_owned(),
+            from: None,
+            before: Some(bytes),
+            after: Some(json.into()),
+        };
+        (count > 0).then_some((step, count))
+    }
+
+    fn name_stale_asides(&mut self, relinker: &Relinker, path: &str, page: &Page, shown: &str) {
+        for (line, kind) in relinker.stale_asides(path, page) {
+            self.name_unmended(
+                shown,
+                format!("line {line}: a {kind} keeps the old name; mend it if it should follow"),
+            );
+        }
+    }
+
+    fn name_unmended(&mut self, path: &str, message: String) {
+        self.notices.push(Notice::new("LINKS_NOT_REWRITTEN", message).at(path));
     }
 }

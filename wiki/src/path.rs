@@ -4,8 +4,9 @@ use std::path::{Component, Path};
 
 use cap_std::fs::Dir;
 use inkdex_pipeline::Format;
-use inkdex_text::paths::{folder_of, name_of, slug};
+use inkdex_text::paths::{extension_of, folder_of, name_of, slug};
 
+pub use crate::disk::is_same_file;
 use crate::disk::optional;
 use crate::{FileNames, WikiError, one_line};
 
@@ -36,6 +37,15 @@ pub fn relative(root: &Path, asked: &str) -> Result<String, WikiError> {
 
 /// The note that `path` names once links are followed, whether or not it exists yet.
 pub fn real(root: &Dir, path: &str) -> Result<String, WikiError> {
+    let real = followed(root, path)?;
+    if Format::of(&real) != Some(Format::Markdown) {
+        return Err(refused(path, "is not a Markdown file"));
+    }
+    Ok(real)
+}
+
+/// The visible file or folder that `path` names once links are followed.
+fn followed(root: &Dir, path: &str) -> Result<String, WikiError> {
     let mut existing = path;
     while !existing.is_empty() && root.symlink_metadata(existing).is_err() {
         existing = folder_of(existing);
@@ -46,22 +56,18 @@ pub fn real(root: &Dir, path: &str) -> Result<String, WikiError> {
         _ => root.canonicalize(existing).map_err(|_| refused(path, "leads out of the vault"))?,
     };
     real.push(rest);
-    let real = relative(Path::new(""), &real.to_string_lossy())
-        .map_err(|_| refused(path, "leads to a hidden file"))?;
-    if Format::of(&real) != Some(Format::Markdown) {
-        return Err(refused(path, "is not a Markdown file"));
-    }
-    Ok(real)
+    relative(Path::new(""), &real.to_string_lossy())
+        .map_err(|_| refused(path, "leads to a hidden file"))
 }
 
-pub fn check_real(root: &Dir, path: &str) -> Result<(), WikiError> {
-    real(root, &relative(Path::new(""), path)?).map(drop)
+/// Refuses a path that no write could have: one that is not of a visible note or canvas.
+pub fn check_rewritable(root: &Dir, path: &str) -> Result<(), WikiError> {
+    let path = relative(Path::new(""), path)?;
+    if is_canvas(&followed(root, &path)?) { Ok(()) } else { real(root, &path).map(drop) }
 }
 
-/// Whether two spellings name one file, as they may where the disk ignores case.
-pub fn is_same_file(root: &Dir, one: &str, other: &str) -> bool {
-    let handle = |path| same_file::Handle::from_file(root.open(path)?.into_std());
-    matches!((handle(one), handle(other)), (Ok(one), Ok(other)) if one == other)
+pub fn is_canvas(path: &str) -> bool {
+    extension_of(path).eq_ignore_ascii_case("canvas")
 }
 
 /// Refuses to add a file or folder that another system could not hold, or no link could name.

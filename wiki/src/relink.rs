@@ -5,8 +5,13 @@ use std::ops::Range;
 use inkdex_pipeline::markdown::{LinkSpan, span};
 use inkdex_storage::{Address, LinkKind, Move, Resolver};
 use inkdex_text::paths::{folder_of, join, name_key, relative_to, without_markdown_extension};
+use percent_encoding::percent_decode_str;
 
-use crate::{Page, WikiError};
+use crate::asides::Asides;
+use crate::{Page, WikiError, canvas};
+
+/// Of one note.
+const MOST_ASIDES_NAMED: usize = 20;
 
 /// A link of a page, with the place of the text that names its target.
 pub(crate) struct Written<'a> {
@@ -52,18 +57,23 @@ pub(crate) struct Relinker<'a> {
 impl Relinker<'_> {
     /// The page of the note now at `path` with its links mended, and how many needed it.
     pub fn relinked(&self, path: &str, page: &Page) -> Result<(Page, usize), WikiError> {
-        let home = self.after(path);
         let links = page.written_links(self.resolver);
         let mut edits = Vec::new();
         let mut meant = Vec::new();
         for link in &links {
-            let target = match self.resolver.resolve(path, link.address()) {
-                Some(before) => self.respelt(path, link.address(), self.after(&before.path)),
-                None => self.rebased(path, home, link.address()),
-            };
+            let target = self.retargeted(path, link.address());
             edits.extend(target.as_deref().map(|target| edit(page, link, target)));
             meant.push(target.unwrap_or_else(|| link.target.clone()));
         }
+        for range in page.asides().html_targets {
+            let old = page.text[range.clone()].replace("&amp;", "&");
+            let old = percent_decode_str(&old).decode_utf8_lossy();
+            let address = Address { kind: LinkKind::Inline, ..Address::wiki(&old) };
+            let target = self.retargeted(path, address);
+            edits.extend(target.map(|target| (range, escaped(&target, " \"'&<>%#?,=`"))));
+        }
+        edits.sort_by_key(|(range, _)| range.start);
+        edits.dedup_by(|later, earlier| later.0.start < earlier.0.end);
         let count = edits.len();
         let relinked = page.with_edits(edits);
         let read_back = relinked.written_links(self.resolver).into_iter().map(|link| link.target);
@@ -71,6 +81,71 @@ impl Relinker<'_> {
             return Err(WikiError::LinkNotRewritable { path: path.to_owned() });
         }
         Ok((relinked, count))
+    }
+
+    /// The same for a canvas, or `None` if it is not valid.
+    pub fn relinked_canvas(&self, path: &str, json: &str) -> Option<(String, usize)> {
+        let (mut cards, mut count) = (canvas::cards(json)?, 0);
+        cards.retain_mut(|card| {
+            let relinked = match card.is_text {
+                true => self
+                    .relinked(path, &Page::parse(card.value.clone()))
+                    .ok()
+                    .map(|(page, links)| (page.text, links)),
+                false => self.moved_card(&card.value).map(|file| (file, 1)),
+            };
+            let Some((value, links @ 1..)) = relinked else { return false };
+            (card.value, count) = (value, count + links);
+            true
+        });
+        Some((canvas::with_cards(json, &cards), count))
+    }
+
+    /// The lines of a note's comments and queries that name a file which will not be there.
+    /// Nothing can tell whether a comment is meant to follow, or how a query uses a name.
+    pub fn stale_asides(&self, path: &str, page: &Page) -> Vec<(u32, &'static str)> {
+        let Asides { comments, queries, .. } = page.asides();
+        let comments = comments.into_iter().map(|range| (range, "comment"));
+        let asides = comments.chain(queries.into_iter().map(|range| (range, "query")));
+        let stale = asides.filter(|(range, kind)| {
+            self.is_stale(path, &page.text[range.clone()], *kind == "query")
+        });
+        stale
+            .take(MOST_ASIDES_NAMED)
+            .map(|(range, kind)| (page.line_at(range.start), kind))
+            .collect()
+    }
+
+    /// Whether `text` has a link, or if it is code a quoted name, that would need mending.
+    pub fn is_stale(&self, path: &str, text: &str, is_code: bool) -> bool {
+        let is_stale_name = |name: &str| {
+            let old = Address::wiki(name.trim());
+            let found = self.resolver.resolve(path, old);
+            found.is_some_and(|found| *found.path == *self.moved.from)
+                && self.retargeted(path, old).is_some()
+        };
+        let mut names = ['"', '\''].into_iter().flat_map(|quote| text.split(quote));
+        is_code && names.any(is_stale_name)
+            || !matches!(self.relinked(path, &Page::parse(text.to_owned())), Ok((_, 0)))
+    }
+
+    /// The target that leads where `old` did from the note now at `path`, if `old` will not.
+    fn retargeted(&self, path: &str, old: Address) -> Option<String> {
+        match self.resolver.resolve(path, old) {
+            Some(before) => self.respelt(path, old, self.after(&before.path)),
+            None => self.rebased(path, self.after(path), old),
+        }
+    }
+
+    /// A card names its file from the root, which may be that of a larger vault around this one.
+    fn moved_card(&self, file: &str) -> Option<String> {
+        let depth = self.moved.from.split('/').count();
+        let start = file.rmatch_indices('/').nth(depth - 1).map_or(0, |(at, _)| at + 1);
+        let (outer, own) = file.split_at(start);
+        let is_ours = outer.is_empty()
+            || self.resolver.outer_folder() == Some(&name_key(outer.trim_end_matches('/')));
+        (is_ours && name_key(own) == name_key(self.moved.from))
+            .then(|| [outer, self.moved.to].concat())
     }
 
     fn after<'a>(&'a self, path: &'a str) -> &'a str {
@@ -130,7 +205,7 @@ impl Relinker<'_> {
             old.is_relative()
                 || old.kind != LinkKind::Wiki
                     && !old.target.starts_with('/')
-                    && (self.exists)(&mark)
+                    && (self.exists)(mark.split('?').next().unwrap_or(&mark))
         };
         (folder_of(path) != folder_of(home) && !mark.is_empty() && is_relative())
             .then(|| way(home, &mark, old))
@@ -138,7 +213,8 @@ impl Relinker<'_> {
 }
 
 fn way(home: &str, target: &str, old: Address) -> String {
-    let way = relative_to(folder_of(home), target);
+    let slash = if old.target.ends_with('/') { "/" } else { "" };
+    let way = relative_to(folder_of(home), target) + slash;
     let needs_dot = old.target.starts_with("./") || old.kind == LinkKind::Wiki;
     if needs_dot && !way.starts_with("../") { format!("./{way}") } else { way }
 }
@@ -150,12 +226,7 @@ fn edit(page: &Page, link: &Written, target: &str) -> (Range<usize>, String) {
         whole.end < page.markdown.body_start && before.ends_with('\'') && after.starts_with('\'');
     if link.span.kind != LinkKind::Wiki {
         let is_bracketed = page.text[..range.start].ends_with('<');
-        let escape = |character: char| match character {
-            ' ' | '(' | ')' if is_bracketed => character.to_string(),
-            ' ' | '(' | ')' | '%' | '#' => format!("%{:02X}", u32::from(character)),
-            _ => character.to_string(),
-        };
-        (range, target.chars().map(escape).collect())
+        (range, escaped(target, if is_bracketed { "%#" } else { " ()%#" }))
     } else if in_single_quotes && target.contains('\'') {
         let (opening, closing) =
             (&page.text[whole.start..range.start], &page.text[range.end..whole.end]);
@@ -163,4 +234,12 @@ fn edit(page: &Page, link: &Written, target: &str) -> (Range<usize>, String) {
     } else {
         (range, target.to_owned())
     }
+}
+
+fn escaped(target: &str, special: &str) -> String {
+    let escape = |character: char| match special.contains(character) {
+        true => format!("%{:02X}", u32::from(character)),
+        false => character.to_string(),
+    };
+    target.chars().map(escape).collect()
 }

@@ -13,7 +13,7 @@ use crate::disk::optional;
 
 /// Of everything in `.inkdex/`.
 pub const FORMAT: u32 = 1;
-const TRAIL: &str = ".inkdex/audit.jsonl";
+pub(crate) const TRAIL: &str = ".inkdex/audit.jsonl";
 const READ_BYTES: u64 = 64 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

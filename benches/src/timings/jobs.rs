@@ -220,9 +220,8 @@ impl<'a> Asker<'a> {
     }
 
     fn wiki_reads(self) -> Vec<Job<'a>> {
-        let Probe { commonest, stop_phrase, long_question, file, tag, note_type, notes, .. } =
-            self.probe;
-        let (question, last_page) = (self.probe.question(), notes.saturating_sub(10).to_string());
+        let Probe { commonest, stop_phrase, long_question, file, tag, note_type, .. } = self.probe;
+        let question = self.probe.question();
         let folder = file.rsplit_once('/').map_or("", |(folder, _)| folder);
         let tools = [
             ("wiki search", "search", json!({"query": question})),
@@ -246,7 +245,7 @@ impl<'a> Asker<'a> {
             ("get_note", "get_note", json!({"path": file})),
             ("backlinks", "backlinks", json!({"path": file})),
             ("list_notes, one tag", "list_notes", json!({"tag": tag})),
-            ("list_notes, the last page", "list_notes", json!({"cursor": last_page})),
+            ("list_notes, the last page", "list_notes", json!({"cursor": self.probe.last_notes})),
             ("list_tags", "list_tags", json!({})),
             ("taxonomy", "taxonomy", json!({})),
             ("wiki stats", "stats", json!({})),

@@ -36,10 +36,10 @@ pub struct Probe {
     pub book: String,
     pub chapters: u64,
     pub people: Vec<String>,
-    /// A valid type and tag of a vault, and how many notes it has.
+    /// A valid type and tag of a vault, and the cursor of its last ten notes.
     pub note_type: Value,
     pub tag: Value,
-    pub notes: u64,
+    pub last_notes: Value,
 }
 
 impl Probe {
@@ -74,7 +74,11 @@ impl Probe {
             let taxonomy = server.call("taxonomy", &json!({}))?;
             probe.note_type = taxonomy["types"][0].clone();
             probe.tag = taxonomy["tags"].get(0).cloned().unwrap_or("timed".into());
-            probe.notes = server.call("list_notes", &json!({}))?["total"].as_u64().unwrap_or(0);
+            let notes = server.call("list_notes", &json!({}))?["total"].as_u64().unwrap_or(0);
+            for left in (1..=notes.saturating_sub(10)).rev().step_by(500) {
+                let page = json!({"limit": left.min(500), "cursor": probe.last_notes});
+                probe.last_notes = server.call("list_notes", &page)?["nextCursor"].take();
+            }
         } else {
             let cast = explore(json!({"operation": "entity", "path": probe.book, "limit": 2}))?;
             let people = cast["results"].as_array().into_iter().flatten();

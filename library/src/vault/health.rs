@@ -11,6 +11,7 @@ use inkdex_wiki::{Rule, Rules};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::cursor::{id, joined};
 use super::reply::Listing;
 use super::{Paged, Reply, Vault, VaultView, Window};
 use crate::{Caller, LibraryError};
@@ -89,14 +90,14 @@ impl Vault {
     ) -> Result<Reply<Health>, LibraryError> {
         self.view(caller, |view| {
             let rules = view.wiki.rules()?;
-            Ok(Reply::new(view.health(&rules, window)).with(rules.notice()).with(view.problems()))
+            Ok(Reply::new(view.health(&rules, window)?).with(rules.notice()).with(view.problems()))
         })
     }
 
     pub fn stats(&self, caller: &dyn Caller) -> Result<Reply<VaultStats>, LibraryError> {
         self.view(caller, |view| {
             let Health { notes, links, dead_links, compliance, .. } =
-                view.health(&view.wiki.rules()?, Window { start: 0, limit: 0 });
+                view.health(&view.wiki.rules()?, Window::new(None, 0))?;
             let nodes = view.graph.nodes().map(|(_, node)| node);
             let stats = VaultStats {
                 vault: self.name.clone(),
@@ -117,7 +118,8 @@ impl Vault {
         self.view(caller, |view| {
             let (rules, tags) =
                 (view.wiki.rules()?, count_tags(view.graph.nodes().map(|(_, node)| &node.note)));
-            Ok(Reply::new(window.page("tags", tags, |tag| counted(&rules, tag))))
+            let page = window.of_ranked("tags", &self.name, tags, |(tag, _)| id(name_key(tag)))?;
+            Ok(Reply::new(page.map(|tag| counted(&rules, tag))))
         })
     }
 
@@ -125,8 +127,11 @@ impl Vault {
         let rules = self.wiki()?.rules()?;
         let notice = rules.notice();
         let Rules { tags, types, settings, .. } = rules;
-        let (tags, max_lines, min_links) =
-            (window.page("tags", tags, |tag| tag), settings.max_lines, settings.min_links);
+        let (tags, max_lines, min_links) = (
+            window.of_ranked("tags", "taxonomy", tags, |tag| id(tag))?,
+            settings.max_lines,
+            settings.min_links,
+        );
         Ok(Reply::new(Taxonomy { tags, types, required: settings.required, max_lines, min_links })
             .with(notice))
     }
@@ -144,7 +149,7 @@ struct Judged<'a> {
 
 impl VaultView<'_> {
     /// `window` applies to each of the lists.
-    pub fn health(&self, rules: &Rules, window: Window) -> Health {
+    pub fn health(&self, rules: &Rules, window: Window) -> Result<Health, LibraryError> {
         let judged: Vec<Judged> = self
             .graph
             .par_nodes()
@@ -163,14 +168,21 @@ impl VaultView<'_> {
         oversized.sort_unstable();
         let types = ranked(judged.iter().filter_map(|one| one.note.kind.as_deref()));
         let authors = ranked(judged.iter().filter_map(|one| one.note.author.as_deref()));
-        let longest = [types.len(), authors.len(), drift.len(), oversized.len()]
-            .into_iter()
-            .max()
-            .unwrap_or(0);
+        let windows = window.split::<4>();
+        let types = windows[0].of_ranked("byType", (), types, |(kind, _)| id(kind))?;
+        let authors = windows[1].of_ranked("authors", (), authors, |(name, _)| id(name))?;
+        let drift = windows[2].of_ranked("tagDrift", (), drift, |(tag, _)| id(name_key(tag)))?;
+        let oversized = windows[3].of_ranked("oversized", (), oversized, |(_, path)| id(path))?;
         let named = |counts: Vec<(&str, usize)>| {
-            window.cut(counts).map(|(name, count)| (name.to_owned(), count)).collect()
+            counts.into_iter().map(|(name, count)| (name.to_owned(), count)).collect()
         };
-        Health {
+        Ok(Health {
+            next_cursor: joined([
+                &types.next_cursor,
+                &authors.next_cursor,
+                &drift.next_cursor,
+                &oversized.next_cursor,
+            ]),
             notes: judged.len(),
             checked: count,
             compliant,
@@ -178,19 +190,17 @@ impl VaultView<'_> {
             by_rule: ranked(checked().flat_map(|(.., broken)| broken).copied())
                 .into_iter()
                 .collect(),
-            by_type: named(types),
-            authors: named(authors),
-            tag_drift: window.cut(drift).map(|tag| counted(rules, tag)).collect(),
-            oversized: window
-                .cut(oversized)
+            by_type: named(types.items),
+            authors: named(authors.items),
+            tag_drift: drift.map(|tag| counted(rules, tag)).items,
+            oversized: oversized
                 .map(|(lines, path)| Oversized { path: path.into(), lines: lines.0 })
-                .collect(),
+                .items,
             links: judged.iter().map(|one| one.note.links.len()).sum(),
             dead_links: judged.iter().map(|one| one.dead_links).sum(),
             ambiguous_links: judged.iter().map(|one| one.ambiguous_links).sum(),
             missing_anchors: judged.iter().map(|one| one.missing_anchors).sum(),
-            next_cursor: window.next_cursor(longest),
-        }
+        })
     }
 
     fn judge<'a>(&self, rules: &Rules, path: &'a str, note: &'a Note) -> Judged<'a> {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::reply::Listing;
-use super::{Naming, Reply, Vault, VaultView, Window};
+use super::{Naming, Paged, Reply, Vault, VaultView};
 use crate::{Caller, LibraryError};
 
 #[derive(Clone, Debug, Serialize)]
@@ -60,15 +60,20 @@ impl Vault {
                     && (!rules.faults(&node.note).is_empty()
                         || view.anchor_problems(&rules, path, &node.note).next().is_some())
             });
-            let (findings, unread): (_, Vec<Notice>) =
+            let (findings, unread): (Vec<Findings>, Vec<Notice>) =
                 faulty.partition_map(|(path, _)| match view.wiki.read(path) {
                     Ok(file) => Either::Left(view.findings(&rules, Some(path.into()), &file.page)),
                     Err(error) => Either::Right(error.notice().at(path)),
                 });
-            Ok(Reply::new(Window::ALL.page("notes", findings, |note| note))
-                .with(unread)
-                .with(rules.notice())
-                .with(view.problems()))
+            Ok(Reply::new(Paged {
+                key: "notes",
+                total: Some(findings.len()),
+                items: findings,
+                next_cursor: None,
+            })
+            .with(unread)
+            .with(rules.notice())
+            .with(view.problems()))
         })
     }
 }

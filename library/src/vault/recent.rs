@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use inkdex_wiki::{Action, NO_FILE, WikiError};
+use inkdex_query::QueryError;
+use inkdex_wiki::{Action, EntryId, NO_FILE, WikiError};
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
 use super::reply::Listing;
-use super::{Naming, Reply, Vault, VaultView, Window, find};
+use super::{Naming, Paged, Reply, Vault, VaultView, Window, cursor, find};
 use crate::Caller;
 
 /// Of each note's writes, unless the call is about one note.
@@ -31,6 +32,8 @@ pub struct Recent {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct LoggedWrite {
+    #[serde(skip)]
+    pub write: EntryId,
     pub time: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub author: Option<String>,
@@ -61,21 +64,30 @@ impl Vault {
             let mut changed = view.changed_since(since)?;
             changed.retain(|(_, path, _)| only.as_ref().is_none_or(|only| only == path));
             changed.sort_unstable_by(|a, b| (Reverse(a.0), &a.1).cmp(&(Reverse(b.0), &b.1)));
-            let first_writes = changed.first().map_or(0, |(_, _, writes)| writes.len());
             let (notes, writes) = match only {
                 Some(_) => (Window::ALL, window),
-                None => (window, Window { start: 0, limit: WRITES_SHOWN }),
+                None => (window, Window::new(None, WRITES_SHOWN)),
             };
-            let mut page = notes.page("notes", changed, |(modified, path, all)| Recent {
-                title: view.graph.get(&path).map(|node| node.title.clone()),
-                modified: format!("{modified:.0}"),
-                more_writes: Some(all.len().saturating_sub(writes.range().end))
-                    .filter(|&more| more > 0),
-                writes: writes.cut(all).collect(),
-                path,
-            });
-            if only.is_some() {
-                page.next_cursor = writes.next_cursor(first_writes);
+            let notes =
+                notes.of_ranked("notes", &self.name, changed, |(_, path, _)| cursor::id(path))?;
+            let Paged { key, total, next_cursor, .. } = notes;
+            let mut page = Paged { key, items: Vec::new(), total, next_cursor };
+            for (modified, path, mut all) in notes.items {
+                let (limit, last) =
+                    (writes.limit, writes.place(&path)?.map(str::parse).transpose());
+                let last = last.map_err(|_| QueryError::BadCursor)?.map(EntryId);
+                all.retain(|write| last.is_none_or(|last| write.write < last));
+                let more = all.split_off(limit.min(all.len())).len();
+                if let Some(last) = all.last().filter(|_| only.is_some() && more > 0) {
+                    page.next_cursor = Some(cursor::at(&path, &last.write.0.to_string()));
+                }
+                page.items.push(Recent {
+                    title: view.graph.get(&path).map(|node| node.title.clone()),
+                    modified: format!("{modified:.0}"),
+                    more_writes: (more > 0).then_some(more),
+                    writes: all,
+                    path,
+                });
             }
             Ok(Reply::new(page))
         })
@@ -108,6 +120,7 @@ impl VaultView<'_> {
                     .map(|hash| hash.unwrap_or_else(|| NO_FILE.into()));
                 let (time, author) = (format!("{:.0}", entry.time), entry.author.clone());
                 writes.push(LoggedWrite {
+                    write: entry.id,
                     time,
                     author,
                     action: entry.action,

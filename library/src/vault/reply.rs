@@ -1,8 +1,5 @@
 //! What every reply of a vault has in common: notices, and lists of bounded length.
 
-use std::ops::Range;
-
-use inkdex_query::QueryError;
 use inkdex_storage::Notice;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -33,49 +30,6 @@ fn serialize_bounded<S: Serializer>(notices: &[Notice], serializer: S) -> Result
     bounded(notices).serialize(serializer)
 }
 
-/// The part of a list that a call asks for.
-#[derive(Clone, Copy, Debug)]
-pub struct Window {
-    pub(super) start: usize,
-    pub(super) limit: usize,
-}
-
-impl Window {
-    pub const ALL: Self = Self { start: 0, limit: usize::MAX };
-
-    pub fn new(cursor: Option<&str>, limit: usize) -> Result<Self, QueryError> {
-        let start = cursor.filter(|cursor| !cursor.is_empty()).map_or(Ok(0), str::parse::<u32>);
-        Ok(Self { start: start.map_err(|_| QueryError::BadCursor)? as usize, limit })
-    }
-
-    pub(super) fn range(self) -> Range<usize> {
-        self.start..self.start.saturating_add(self.limit)
-    }
-
-    pub(super) fn cut<T>(self, items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
-        items.into_iter().skip(self.start).take(self.limit)
-    }
-
-    pub(super) fn next_cursor(self, total: usize) -> Option<String> {
-        (total > self.range().end).then(|| self.range().end.to_string())
-    }
-
-    pub(super) fn page<T, U>(
-        self,
-        key: &'static str,
-        all: Vec<T>,
-        show: impl FnMut(T) -> U,
-    ) -> Paged<U> {
-        let total = all.len();
-        Paged {
-            key,
-            items: self.cut(all).map(show).collect(),
-            total: Some(total),
-            next_cursor: self.next_cursor(total),
-        }
-    }
-}
-
 pub(super) type Listing<T> = Result<Reply<Paged<T>>, LibraryError>;
 
 /// Serialised with `items` under the name `key`.
@@ -86,6 +40,13 @@ pub struct Paged<T> {
     /// Absent where counting would cost more than answering.
     pub total: Option<usize>,
     pub next_cursor: Option<String>,
+}
+
+impl<T> Paged<T> {
+    pub(super) fn map<U>(self, show: impl FnMut(T) -> U) -> Paged<U> {
+        let Self { key, items, total, next_cursor } = self;
+        Paged { key, items: items.into_iter().map(show).collect(), total, next_cursor }
+    }
 }
 
 impl<T: Serialize> Serialize for Paged<T> {

@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use inkdex_query::Hit;
 use inkdex_query::wiki::{NoteFilter, NoteHit, NoteHits, SNIPPET_SIZES};
 use inkdex_storage::Notice;
 use inkdex_text::{estimate_tokens, o200k_tokens};
 use serde::Serialize;
 
-use super::{Paged, Reply, Vault, Vaults, Window};
+use super::{Paged, Reply, Vault, Vaults, Window, cursor};
 use crate::{Caller, LibraryError};
 
 /// The default budget, for five hits or fewer, and what each further hit adds to it.
@@ -16,14 +17,15 @@ const BUDGET_TOKENS: usize = 400;
 const TOKENS_PER_HIT: usize = 80;
 /// What the keys, lines and score of a hit take in the text of a reply; and its cursor.
 const HIT_FRAME_TOKENS: usize = 28;
-const REPLY_FRAME_TOKENS: usize = 10;
+const REPLY_FRAME_TOKENS: usize = 15;
+const NOTICE_FRAME_TOKENS: usize = 10;
 
-pub struct SearchRequest {
+pub struct SearchRequest<'a> {
     pub query: String,
     /// By default, all of them.
     pub vault: Option<String>,
     pub filter: NoteFilter,
-    pub window: Window,
+    pub window: Window<'a>,
     pub budget_tokens: Option<usize>,
 }
 
@@ -82,7 +84,7 @@ impl Vaults {
                 &current.snapshot,
                 query,
                 filter,
-                window.range().end + 1,
+                window.count_shown()?.saturating_add(window.limit).saturating_add(1),
             )?);
             notices.extend(vault.told(Reply::new(())).notices);
             notices.extend(
@@ -99,14 +101,22 @@ impl Vaults {
             .flat_map(|(vault, hits)| hits.hits.iter().map(move |&hit| (vault, hit)))
             .collect();
         ranked.sort_by_key(|(_, hit)| Reverse(hit.points));
+        let name = |&(vault, hit): &(usize, Hit)| {
+            cursor::id((
+                &vaults[vault].name,
+                &revisions[vault].1.snapshot.files()[hit.place.file].path,
+            ))
+        };
+        let (shown, ranked) =
+            window.unshown((query, &request.vault, &request.filter), ranked, name)?;
 
         let budget =
             request.budget_tokens.unwrap_or(BUDGET_TOKENS.max(TOKENS_PER_HIT * window.limit));
         let told: usize =
-            notices.iter().map(|notice| most_tokens(&notice.message) + REPLY_FRAME_TOKENS).sum();
+            notices.iter().map(|notice| most_tokens(&notice.message) + NOTICE_FRAME_TOKENS).sum();
         let room = budget.saturating_sub(REPLY_FRAME_TOKENS + told);
         let show = |size| {
-            let shown = window.cut(&ranked).map(|&(vault, hit)| {
+            let shown = ranked.iter().take(window.limit).map(|&(vault, hit)| {
                 let name = (self.names().len() > 1).then(|| vaults[vault].name.clone());
                 found[vault].show(hit, size).map(|hit| VaultHit { vault: name, hit })
             });
@@ -117,7 +127,8 @@ impl Vaults {
             items.truncate(fitting);
             notices.push(Notice::new("BUDGET_REACHED", "Raise budget_tokens for more."));
         }
-        let next_cursor = Window { limit: items.len(), ..*window }.next_cursor(ranked.len());
+        let next_cursor = (items.len() < ranked.len())
+            .then(|| shown.cursor_after(ranked[..items.len()].iter().map(name)));
         Ok(Reply::new(Paged { key: "results", items, total: None, next_cursor }).with(notices))
     }
 }

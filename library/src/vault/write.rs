@@ -8,7 +8,7 @@ use inkdex_wiki::{Formatted, Mend, NewNote, Update, Wiki, WikiError, Writer, Wri
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Naming, Paged, Reply, Vault, VaultView, Window};
+use super::{Naming, Paged, Reply, Vault, VaultView, Window, cursor};
 use crate::{Caller, LibraryError};
 
 /// Of the diffs in one reply, unless all were asked for.
@@ -64,7 +64,7 @@ impl Vault {
         self.locked(call, |wiki, writer| {
             self.exact_graph(wiki, call.caller, |graph| {
                 let written = writer.create(new, graph.resolver(), &self.sight)?;
-                let wanting = graph.links_to(new.title.trim()).count();
+                let wanting = graph.links_to(new.title.trim(), "").count();
                 let is_reached = link_key(&written.path) == link_key(new.title.trim());
                 if wanting > 0 && !is_reached {
                     let message = format!("{wanting} link(s) ask for this note by its title, not its file name; format_vault mends them");
@@ -100,19 +100,22 @@ impl Vault {
     pub fn restore_note(&self, path: &str, hash: &str, call: WriteCall) -> Outcome {
         match self.wiki()?.moved_away(path, hash)? {
             Some(now) => self.move_note(&now, path, call),
-            None => {
-                self.locked(call, |_, writer| Ok(writer.restore(path, call.expected_hash, hash)?))
-            }
+            None => self.edit(call, |_, writer| {
+                Ok(writer.restore(path, call.expected_hash, hash, &self.sight)?)
+            }),
         }
     }
 
     pub fn move_note(&self, path: &str, to: &str, call: WriteCall) -> Outcome {
-        self.locked(call, |wiki, writer| {
+        self.edit(call, |wiki, writer| {
             let file = self.read(wiki, path, Naming::Path, call.caller)?;
             let to = writer.destination(&file.path, to)?;
             self.exact_graph(wiki, call.caller, |graph| {
-                let linking: BTreeSet<&str> =
-                    graph.mentioning(&file.path).chain(graph.mentioning(&to)).collect();
+                let with_asides = graph.par_nodes().filter(|(path, node)| {
+                    *node.has_asides.get_or_init(|| wiki.may_have_asides(path))
+                });
+                let mut linking: BTreeSet<&str> = with_asides.map(|(path, _)| path).collect();
+                linking.extend(graph.mentioning(&file.path).chain(graph.mentioning(&to)));
                 let linking = Vec::from_iter(linking);
                 Ok(writer.move_note(&file, call.expected_hash, &to, graph.resolver(), &linking)?)
             })
@@ -169,17 +172,18 @@ impl Vault {
             if call.expected_hash.is_some_and(|expected| expected != hash) {
                 return Err(WikiError::Stale { path: "the vault".into() }.into());
             }
+            let rest = window.after_path(&"format_vault", &formatted, |note| &note.path)?;
             writer.map(|writer| writer.format(&formatted)).transpose()?;
             let mut room = if window.limit == Window::ALL.limit { usize::MAX } else { DIFF_BYTES };
-            let shown = window.cut(&formatted).map_while(|note| {
+            let shown = rest.iter().take(window.limit).map_while(|note| {
                 let diff = (room > 0).then(|| note.diff())?;
                 room = room.saturating_sub(diff.len());
                 Some(FormattedNote { path: note.path.clone(), mends: note.mends.clone(), diff })
             });
             let (items, changed): (Vec<_>, _) = (shown.collect(), formatted.len());
             // Once the changes are made there is no next page to work out; the trail lists them.
-            let next_cursor =
-                Window { limit: items.len(), ..window }.next_cursor(changed).filter(|_| dry_run);
+            let last = items.last().filter(|_| dry_run && items.len() < rest.len());
+            let next_cursor = last.map(|last| cursor::at(&"format_vault", &last.path));
             let notes = Paged { key: "notes", items, total: None, next_cursor };
             Ok(Reply::new(FormatReport { dry_run, changed, hash, notes }).with(passed_over))
         })

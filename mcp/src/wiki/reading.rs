@@ -113,7 +113,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 let request = SearchRequest {
                     vault: given(&vault).map(str::to_owned),
                     filter: arguments.filter.by(None),
-                    window: arguments.paging.window()?,
+                    window: arguments.paging.window(),
                     budget_tokens: arguments.budget_tokens,
                     query: arguments.query,
                 };
@@ -136,28 +136,26 @@ pub(super) fn tools() -> Vec<Tool> {
             Reads,
             "Lists paths and titles of notes.",
             |vault, call, ListNotes { filter, author, paging }| {
-                vault.list_notes(&filter.by(given(&author)), paging.window()?, call)
+                vault.list_notes(&filter.by(given(&author)), paging.window(), call)
             },
         ),
         tool(
             "backlinks",
             Reads,
             "Lists the lines of other notes that link to a note.",
-            |vault, call, Backlinks { path, paging }| {
-                vault.backlinks(&path, paging.window()?, call)
-            },
+            |vault, call, Backlinks { path, paging }| vault.backlinks(&path, paging.window(), call),
         ),
         tool(
             "list_tags",
             Reads,
             "Lists the tags in use with their counts, most used first.",
-            |vault, call, paging: Paging<100>| vault.list_tags(paging.window()?, call),
+            |vault, call, paging: Paging<100>| vault.list_tags(paging.window(), call),
         ),
         tool(
             "taxonomy",
             Reads,
             "Gives the valid tags and types of SCHEMA.md, and the limits on a note.",
-            |vault, _, paging: Paging<500>| vault.taxonomy(paging.window()?),
+            |vault, _, paging: Paging<500>| vault.taxonomy(paging.window()),
         ),
         tool(
             "stats",
@@ -169,13 +167,13 @@ pub(super) fn tools() -> Vec<Tool> {
             "stubs",
             Reads,
             "Lists notes that are linked to but do not exist, most wanted first.",
-            |vault, call, paging: Paging<20>| vault.stubs(paging.window()?, call),
+            |vault, call, paging: Paging<20>| vault.stubs(paging.window(), call),
         ),
         tool(
             "orphans",
             Reads,
             "Lists notes that no other note links to. Links from index.md and log.md do not count.",
-            |vault, call, paging: Paging<30>| vault.orphans(paging.window()?, call),
+            |vault, call, paging: Paging<30>| vault.orphans(paging.window(), call),
         ),
         tool(
             "recent",
@@ -183,7 +181,7 @@ pub(super) fn tools() -> Vec<Tool> {
             "Lists notes changed lately, newest first, each with its logged writes: author, time \
              and the hashes that restore_note takes.",
             |vault, call, Recent { days, path, paging }| {
-                vault.recent(days as u16, given(&path), paging.window()?, call)
+                vault.recent(days as u16, given(&path), paging.window(), call)
             },
         ),
         tool(
@@ -217,7 +215,7 @@ pub(super) fn tools() -> Vec<Tool> {
             Reads,
             "Reports schema compliance in percent, notes by type and author, tags outside the \
              taxonomy, oversized notes and faulty links.",
-            |vault, call, paging: Paging<20>| vault.health(paging.window()?, call),
+            |vault, call, paging: Paging<20>| vault.health(paging.window(), call),
         ),
         tool(
             "reindex",

@@ -29,7 +29,7 @@ pub(crate) fn list(call: &Call, cursor: Option<&str>) -> Result<ListResourcesRes
     let vaults = call.access.vaults.all();
     let place = cursor.unwrap_or("0:").split_once(':');
     let place = place.and_then(|(number, cursor)| {
-        Some((number.parse::<usize>().ok()?, Window::new(Some(cursor), NOTES_A_PAGE).ok()?))
+        Some((number.parse::<usize>().ok()?, Window::new(Some(cursor), NOTES_A_PAGE)))
     });
     let (number, window) =
         place.ok_or_else(|| ErrorData::invalid_params("unknown cursor", None))?;
@@ -78,6 +78,7 @@ fn failed(call: &Call, error: LibraryError) -> ErrorData {
         "NOTE_NOT_FOUND" | "NOTE_AMBIGUOUS" | "VAULT_NOT_FOUND" | "PATH_NOT_ALLOWED" => {
             ErrorData::resource_not_found(message, None)
         }
+        "CURSOR_INVALID" => ErrorData::invalid_params(message, None),
         _ => ErrorData::internal_error(message, None),
     }
 }

@@ -149,7 +149,8 @@ pub(super) fn tools() -> Vec<Tool> {
             "restore_note",
             Changes,
             "Undoes a write: brings back the version of a note that recent lists. The hash `none` \
-             removes a note that write_note made; a move's `from` as path moves it back.",
+             removes a note that write_note made; a move's `from` as path moves it back. Removing \
+             others' lines needs expected_hash.",
             |vault, call, given: Guarded<RestoreNote>| {
                 vault.restore_note(&given.arguments.path, &given.arguments.hash, given.by(call))
             },
@@ -179,7 +180,7 @@ pub(super) fn tools() -> Vec<Tool> {
             |vault, call, given: Guarded<FormatVault>| {
                 vault.format_vault(
                     given.arguments.dry_run,
-                    given.arguments.paging.window()?,
+                    given.arguments.paging.window(),
                     given.by(call),
                 )
             },

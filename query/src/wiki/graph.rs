@@ -4,7 +4,7 @@
 //! comes, goes or changes costs its own links, even though it may redirect those of others.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
@@ -22,12 +22,14 @@ pub struct Node {
     pub title: String,
     pub stamp: Stamp,
     pub note: Note,
+    /// Whether its file may name others in HTML, comments or queries. The first move finds out.
+    pub has_asides: OnceLock<bool>,
     pub(super) anchors: Anchors,
 }
 
 impl Node {
     pub fn new(title: String, stamp: Stamp, note: Note) -> Self {
-        Self { title, stamp, note, anchors: Anchors::default() }
+        Self { title, stamp, note, has_asides: OnceLock::new(), anchors: Anchors::default() }
     }
 }
 

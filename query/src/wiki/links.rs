@@ -54,22 +54,29 @@ pub struct LinkFault<'a> {
 
 impl Graph {
     /// Each other note's first link on a line that leads to `path`, or would if it existed.
-    pub fn links_to<'a>(&'a self, path: &'a str) -> impl Iterator<Item = (&'a str, &'a Link)> {
+    /// The notes come in the order of their paths' bytes, from `first` on.
+    pub fn links_to<'a>(
+        &'a self,
+        path: &'a str,
+        first: &'a str,
+    ) -> impl Iterator<Item = (&'a str, &'a Link)> {
         let (resolver, wanted) = (self.resolver(), name_key(without_markdown_extension(path)));
         let is_missing = self.get(path).is_none();
-        self.mentioning(path).filter(move |&source| source != path).flat_map(move |source| {
-            let links = self.get(source).map_or(&[][..], |node| &node.note.links);
-            let leads_here = |link: &&Link| {
-                let address = link.address(resolver.dialect());
-                match resolver.resolve(source, address) {
-                    Some(found) => *found.path == *path,
-                    None => is_missing && name_key(&wanted_by(source, address)) == wanted,
-                }
-            };
-            let mut found: Vec<&Link> = links.iter().filter(leads_here).collect();
-            found.dedup_by_key(|link| link.line);
-            found.into_iter().map(move |link| (source, link))
-        })
+        self.mentioning(path).filter(move |&source| source != path && source >= first).flat_map(
+            move |source| {
+                let links = self.get(source).map_or(&[][..], |node| &node.note.links);
+                let leads_here = |link: &&Link| {
+                    let address = link.address(resolver.dialect());
+                    match resolver.resolve(source, address) {
+                        Some(found) => *found.path == *path,
+                        None => is_missing && name_key(&wanted_by(source, address)) == wanted,
+                    }
+                };
+                let mut found: Vec<&Link> = links.iter().filter(leads_here).collect();
+                found.dedup_by_key(|link| link.line);
+                found.into_iter().map(move |link| (source, link))
+            },
+        )
     }
 
     /// `snapshot` is the one that the graph follows.

@@ -17,7 +17,7 @@ use crate::{Engine, Hit, QueryError, excerpt};
 /// In bytes. The first is about 24 words; a tight budget takes the next.
 pub const SNIPPET_SIZES: [usize; 4] = [160, 120, 84, 48];
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct NoteFilter {
     pub folder: Option<String>,
     /// Covers the tags nested under it.

@@ -76,7 +76,12 @@ fn inject(kind: &str) {
             if let Some(reply) = reply.filter(|reply| code(reply) != "WRITE_UNFINISHED") {
                 assert_eq!(reply["isError"], !is_written, "{case}: {reply}");
             }
-            for leftover in [".inkdex/journal", ".inkdex-write.tmp", "concepts/.inkdex-write.tmp"] {
+            for leftover in [
+                ".inkdex/journal",
+                ".inkdex-write-0.tmp",
+                "concepts/.inkdex-write-0.tmp",
+                "a (conflict 1).md",
+            ] {
                 assert!(!sandbox.root.join(leftover).exists(), "{case}: {leftover}");
             }
             if let Some(new) = settled.filter(|_| is_written) {

@@ -1,11 +1,17 @@
 //! The wiki, through the real server and command line.
 
+mod colleagues;
+mod cursors;
 mod editing;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod editors;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod faults;
 mod formatting;
+mod git;
 mod links;
 mod manuscripts;
+mod moves;
 mod processes;
 mod reading;
 mod real_vaults;

@@ -96,7 +96,9 @@ fn a_default_search_fits_400_tokens_in_any_script() {
         assert_eq!(list(&reply["structuredContent"]["results"]).len(), 5, "{shown}");
     }
     let tight = client.data("search", json!({"query": "tide", "budget_tokens": 100}));
-    assert_eq!((codes(&tight), &tight["nextCursor"]), (vec!["BUDGET_REACHED"], &json!("1")));
+    assert_eq!((codes(&tight), list(&tight["results"]).len()), (vec!["BUDGET_REACHED"], 1));
+    let next = client.data("search", json!({"query": "tide", "cursor": tight["nextCursor"]}));
+    assert_eq!(next["results"][0]["path"], client.found("tide")[1]);
 }
 
 #[test]

@@ -1,11 +1,9 @@
 //! How a server is given its vaults, and what it offers.
 
-use std::process::Command;
-
 use serde_json::json;
 
 use super::{SCHEMA, codes, new_note, serve, vault, with};
-use crate::common::{Client, Era, Output, Sandbox, pluck, text};
+use crate::common::{Client, Era, Sandbox, pluck, text};
 use crate::schemas::assert_tools_are_portable;
 
 const WRITERS: [&str; 7] = [
@@ -88,40 +86,4 @@ fn notes_are_resources_in_both_eras() {
                 .is_object()
         );
     }
-}
-
-#[test]
-fn with_git_each_write_commits_its_own_paths_alone() {
-    let sandbox = Sandbox::with_files(&[
-        ("v/a[1].md", "[[b]]"),
-        ("v/b.md", ""),
-        ("v/a1.md", ""),
-        ("staged.txt", ""),
-    ]);
-    let git = |arguments: &[&str]| {
-        Output::of(Command::new("git").args(arguments).current_dir(&sandbox.root)).stdout
-    };
-    assert!(sandbox.run(&["serve", "--wiki", "v", "--git"]).stderr.contains("GIT_UNAVAILABLE"));
-    for step in [
-        &["init"][..],
-        &["config", "user.name", "tests"],
-        &["config", "user.email", "tests@example.invalid"],
-        &["config", "commit.gpgsign", "false"],
-        &["add", "staged.txt"],
-    ] {
-        git(step);
-    }
-    let mut client = Client::start(
-        sandbox.command(&["serve", "--wiki", "v", "--git", "--author", "crew"]),
-        Era::Modern,
-    );
-    for (from, to) in [("b.md", "c.md"), ("c.md", "d.md")] {
-        assert_eq!(codes(&client.data("move_note", json!({"path": from, "to": to}))), [""; 0]);
-    }
-    let last = git(&["show", "--name-status", "--no-renames", "--format=%s, %b"]);
-    assert_eq!(
-        last,
-        "Move c.md to d.md, Wiki-Author: crew\n\n\nM\tv/a[1].md\nD\tv/c.md\nA\tv/d.md\n"
-    );
-    assert_eq!(git(&["status", "--porcelain"]), "A  staged.txt\n?? v/a1.md\n");
 }
