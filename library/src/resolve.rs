@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use inkdex_pipeline::{Format, Listing, epub_title, sample};
+use inkdex_formats::format_of;
+use inkdex_pipeline::{Listing, sample, stated_title};
 use inkdex_storage::Notice;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -135,18 +136,19 @@ impl From<&Location> for Candidate {
     fn from(location: &Location) -> Self {
         let path = location.path();
         let name = if location.only.is_some() { path.file_stem() } else { path.file_name() };
-        let epub = location.only.as_deref().filter(|name| Format::of(name) == Some(Format::Epub));
-        let (title, capabilities) = match (location.adapter, epub) {
-            (Adapter::Inkos, _) => (
-                inkos::title(&location.root),
-                vec!["chapters", "characters", "outline", "state", "foreshadow"],
-            ),
-            (Adapter::Generic, Some(name)) => (
-                open_folder(&location.root).ok().and_then(|folder| epub_title(&folder, name)),
-                vec!["documents", "full_text", "epub"],
-            ),
-            (Adapter::Generic, None) => (None, vec!["documents", "full_text"]),
-        };
+        let file = location.only.as_deref().and_then(|name| Some((name, format_of(name)?)));
+        let (title, capabilities) =
+            match (location.adapter, file.filter(|(_, format)| format.is_book())) {
+                (Adapter::Inkos, _) => (
+                    inkos::title(&location.root),
+                    vec!["chapters", "characters", "outline", "state", "foreshadow"],
+                ),
+                (Adapter::Generic, Some((name, format))) => (
+                    open_folder(&location.root).ok().and_then(|folder| stated_title(&folder, name)),
+                    vec!["documents", "full_text", format.name()],
+                ),
+                (Adapter::Generic, None) => (None, vec!["documents", "full_text"]),
+            };
         Self {
             work_ref: location.work_ref.clone(),
             title: title.unwrap_or_else(|| name.unwrap_or_default().to_string_lossy().into_owned()),

@@ -15,7 +15,7 @@ mod write;
 use std::path::Path;
 use std::sync::Arc;
 
-use inkdex_pipeline::{Format, discover};
+use inkdex_pipeline::{discover, is_markdown};
 use inkdex_query::wiki::{Graph, Node};
 use inkdex_storage::{Address, Notice, Snapshot};
 use inkdex_wiki::{NoteFile, Sight, Wiki, WikiError, WikiOptions};
@@ -138,8 +138,7 @@ impl Vault {
         self.work.watch.barrier();
         let (backlog, snapshot) = (self.work.watch.backlog(), self.work.latest()?);
         let are_few_notes = |paths: &Vec<String>| {
-            paths.len() <= MOST_NOTES_AHEAD
-                && paths.iter().all(|path| Format::of(path) == Some(Format::Markdown))
+            paths.len() <= MOST_NOTES_AHEAD && paths.iter().all(|path| is_markdown(path))
         };
         let Some(changed) =
             backlog.under.filter(|paths| snapshot.revision() > 0 && are_few_notes(paths))

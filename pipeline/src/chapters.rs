@@ -1,41 +1,28 @@
-//! Divides a file into documents, in the same way for every format.
-//!
-//! [`heading`] reads a line, [`mark`] finds such lines, [`run`] picks those that number the
-//! chapters, [`outline`] reads headings that have levels, [`cuts`] chooses among these, and
-//! [`book`] labels the pieces. [`kind`] tells chapter files and sheets by their names.
-//!
-//! Invariant: documents tile the text, so no division can lose or repeat any of it.
+//! Decides what a file is, and has it divided into documents if it is a book.
 
-mod book;
-mod cuts;
-mod heading;
 mod kind;
-mod mark;
-mod outline;
-mod run;
 
+use inkdex_formats::chapters::{Division, Expecting, made_up_parts};
+use inkdex_formats::{Content, title};
 use inkdex_storage::{ChapterLabel, Document, DocumentKind, Notice};
 use inkdex_text::paths::stem_of;
 
-use self::cuts::Expecting;
 use self::kind::ChapterName;
-pub(crate) use self::kind::{number_of, volume_of_folder};
-pub(crate) use self::mark::{Edges, MAX_HEADINGS, Mark, lines, scan, title};
+pub(crate) use self::kind::volume_of_folder;
 use crate::Found;
-use crate::formats::Draft;
 
 /// A longer text is divided even if it has no headings.
 const MAX_UNDIVIDED_BYTES: u64 = 128 << 10;
 
 /// The file's title and its documents.
-pub(crate) fn divide(found: &Found, draft: &mut Draft) -> (String, Vec<(u64, Document)>) {
+pub(crate) fn divide(found: &Found, content: &mut Content) -> (String, Vec<(u64, Document)>) {
     let stem = stem_of(&found.path);
-    let title = draft.title.as_deref().map_or_else(|| stem.to_owned(), title);
-    let is_epub = !draft.entries.is_empty();
-    let declared = draft.note.as_ref().and_then(|note| note.kind.as_deref());
+    let title = content.title.as_deref().map_or_else(|| stem.to_owned(), title);
+    let is_book = inkdex_formats::is_book(&found.path);
+    let declared = content.note.as_ref().and_then(|note| note.kind.as_deref());
     let stated = found.role.kind.or(declared.and_then(kind::named));
-    let printed = || kind::of_heading(draft.opening()?.heading)?.number;
-    let kind = stated.or_else(|| kind::of_path(&found.path, printed)).filter(|_| !is_epub);
+    let printed = || kind::of_heading(content.opening()?.heading)?.number;
+    let kind = stated.or_else(|| kind::of_path(&found.path, printed)).filter(|_| !is_book);
     if let Some(kind) = kind.filter(|kind| *kind != DocumentKind::Chapter) {
         // A role card is named by its file, whatever its headings are.
         let is_card =
@@ -44,32 +31,34 @@ pub(crate) fn divide(found: &Found, draft: &mut Draft) -> (String, Vec<(u64, Doc
     }
 
     let is_wiki_page = stated.is_none() && declared.is_some_and(|kind| !kind::is_book_type(kind));
-    let is_long = draft.body.len() > MAX_UNDIVIDED_BYTES;
+    let is_long = content.body.bytes() > MAX_UNDIVIDED_BYTES;
     let name = kind::of_file_name(stem)
-        .filter(|name| !(name.bare && (is_wiki_page || is_long)) && !is_epub);
-    let opening = draft.opening().filter(|_| !is_wiki_page);
+        .filter(|name| !(name.bare && (is_wiki_page || is_long)) && !is_book);
+    let opening = content.opening().filter(|_| !is_wiki_page);
     let opening =
         opening.and_then(|mark| Some((mark.title.to_string(), kind::of_heading(mark.heading)?)));
     if !is_wiki_page && found.role.kind.is_none() {
         let is_one_chapter = stated.is_some() || name.is_some();
-        let expecting = Expecting::of(draft, is_one_chapter || kind.is_some() && !is_long);
-        let cuts = book::join_repeats(cuts::find(draft, expecting), &mut draft.notices);
-        let chapters = cuts::chapters(&cuts);
+        let expecting = Expecting::of(content, is_one_chapter || kind.is_some() && !is_long);
+        let division = Division::find(content, expecting);
+        let chapters = division.chapters();
         if chapters > 1
-            || chapters == 1 && !is_one_chapter && (opening.is_none() && !is_epub || cuts.len() > 1)
+            || chapters == 1
+                && !is_one_chapter
+                && (opening.is_none() && !is_book || division.headings() > 1)
         {
             let title = if opening.is_some_and(|(heading, _)| heading == title) {
                 stem.to_owned()
             } else {
                 title
             };
-            let documents = book::documents(cuts, &title, draft.body.leading_blank());
+            let documents = division.into_documents(&title);
             return (title, documents);
         }
         if is_long && expecting == Expecting::Book && opening.is_none() {
-            let parts = book::made_up_parts(&draft.body, &title);
+            let parts = made_up_parts(&content.body, &title);
             if parts.len() > 1 {
-                draft.notices.push(made_up(parts.len()));
+                content.notices.push(made_up(parts.len()));
                 return (title, parts);
             }
         }
@@ -77,14 +66,14 @@ pub(crate) fn divide(found: &Found, draft: &mut Draft) -> (String, Vec<(u64, Doc
 
     let is_among_chapters = found.role.kind.is_some()
         || kind.is_some() && !is_wiki_page && !kind::is_about_folder(stem);
-    if name.is_none() && opening.is_none() && !is_among_chapters && !is_epub {
+    if name.is_none() && opening.is_none() && !is_among_chapters && !is_book {
         return whole(DocumentKind::Document, title, None);
     }
-    let label = label(found, name, opening.as_ref().map(|(_, printed)| *printed), draft);
+    let label = label(found, name, opening.as_ref().map(|(_, printed)| *printed), content);
     let is_bare = name.is_some_and(|name| name.bare) && !stem.starts_with('0');
     let label =
         ChapterLabel { doubtful: is_bare && opening.is_none() && !is_among_chapters, ..label };
-    let title = opening.filter(|_| draft.title.is_none()).map_or(title, |(heading, _)| heading);
+    let title = opening.filter(|_| content.title.is_none()).map_or(title, |(heading, _)| heading);
     whole(DocumentKind::Chapter, title, Some(label))
 }
 
@@ -93,7 +82,7 @@ fn label(
     found: &Found,
     name: Option<ChapterName>,
     printed: Option<ChapterName>,
-    draft: &Draft,
+    content: &Content,
 ) -> ChapterLabel {
     // The name orders the files, so its number counts, unless it is only there to sort them.
     let telling = name.filter(|name| !name.bare || found.role.kind.is_some());
@@ -101,7 +90,7 @@ fn label(
         telling.or(printed).or(name).unwrap_or_default();
     let folder = || found.path.rsplit('/').skip(1).find_map(volume_of_folder);
     ChapterLabel {
-        number: number.or(draft.note.as_ref().and_then(|note| note.chapter)),
+        number: number.or(content.note.as_ref().and_then(|note| note.chapter)),
         volume: volume.or(printed.and_then(|name| name.volume)).or_else(folder),
         prologue,
         ..ChapterLabel::default()

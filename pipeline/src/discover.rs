@@ -16,32 +16,39 @@ use inkdex_storage::{Notice, Role, Stamp};
 use inkdex_text::paths::name_of;
 
 use self::rules::{Rules, Verdict};
-pub(crate) use self::stamp::stamp;
 use self::walk::{Entry, Place, Walk, child};
 use crate::Settings;
 
+/// Where a work's files are, and how they are read.
 #[derive(Clone, Debug)]
 pub struct Sources {
+    /// The work's folder.
     pub root: PathBuf,
     /// The name of the one file in `root` that is the work.
     pub only: Option<String>,
+    /// The work's settings.
     pub settings: Settings,
 }
 
+/// A source file that a walk has found, and has not read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Found {
-    /// Relative to the root, with `/`.
+    /// Its path from the root, with `/`.
     pub path: String,
+    /// Its size and times when it was found.
     pub stamp: Stamp,
+    /// What its place in the work says about it.
     pub role: Role,
     /// Where in the work the file really is, if `path` leads through a symbolic link.
     pub real_path: Option<PathBuf>,
 }
 
+/// What a walk of a work has found.
 #[derive(Debug, Default)]
 pub struct Listing {
-    /// In reading order.
+    /// The source files, in natural order.
     pub files: Vec<Found>,
+    /// Why some files or folders were left out.
     pub problems: Vec<Notice>,
     /// Sources and folders that an ignore rule or an InkOS layout left out. A folder counts once.
     pub ignored: u64,

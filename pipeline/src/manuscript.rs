@@ -1,11 +1,11 @@
 //! Tells a manuscript, which the wiki leaves alone, from a note that only divides like one.
 
 use cap_std::fs::Dir;
+use inkdex_formats::heading::chapter_number;
 use inkdex_storage::{ChapterLabel, DocumentKind, LinkKind, Notice};
 use inkdex_text::numerals::arabic;
 use inkdex_text::paths::{folder_of, means_chapters, name_of, stem_of};
 
-use crate::chapters::number_of;
 use crate::texture::Texture;
 use crate::{Found, Reading, Settings, read};
 
@@ -75,7 +75,9 @@ fn is_day(path: &str) -> bool {
 /// Whether nothing but the number that opens its name makes a chapter of a file.
 fn is_only_numbered(path: &str, title: &str) -> bool {
     arabic(stem_of(path)).is_some_and(|(_, rest)| {
-        number_of(title).or_else(|| number_of(rest.trim_start_matches(['.', ' ']))).is_none()
+        chapter_number(title)
+            .or_else(|| chapter_number(rest.trim_start_matches(['.', ' '])))
+            .is_none()
             && !folder_of(path).split('/').any(means_chapters)
     })
 }

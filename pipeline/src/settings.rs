@@ -6,11 +6,12 @@ use std::hash::{Hash, Hasher};
 use encoding_rs::Encoding;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use inkdex_storage::DocumentKind;
+use inkdex_text::composed;
 use inkdex_text::paths::folder_of;
 use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
-use unicode_normalization::UnicodeNormalization;
 
+/// The keys of `inkdex.toml` that say how files are read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(default)]
 pub struct Settings {
@@ -20,9 +21,11 @@ pub struct Settings {
     pub encodings: BTreeMap<Glob, EncodingName>,
     /// Where a line of a file matches, such lines alone are the file's chapter headings.
     pub chapter_pattern: Option<ChapterPattern>,
+    /// The files and folders to leave out.
     pub ignore: Vec<Glob>,
     /// Folders that each hold the volumes of one book.
     pub join: Vec<FolderName>,
+    /// What some files are, whatever their names say.
     pub kinds: Kinds,
 }
 
@@ -51,6 +54,7 @@ impl Settings {
     pub const KEYS: [&str; 6] =
         ["encoding", "encodings", "chapter_pattern", "ignore", "join", "kinds"];
 
+    /// The encoding that is named for the file at `path`.
     pub fn encoding_of(&self, path: &str) -> Option<&'static Encoding> {
         let matching = self.encodings.iter().filter(|(glob, _)| glob.covers(path));
         let own = matching.max_by_key(|(glob, _)| glob.source.len()).map(|(_, name)| name);
@@ -69,13 +73,7 @@ impl Settings {
     }
 }
 
-/// Names and patterns are compared in NFC and with plain spaces, since macOS may store `é` as two
-/// characters, and a pasted space may be a no-break one.
-pub(crate) fn composed(text: &str) -> String {
-    let plain = |c: char| if !c.is_ascii() && c.is_whitespace() { ' ' } else { c };
-    if text.is_ascii() { text.to_owned() } else { text.nfc().map(plain).collect() }
-}
-
+/// An encoding, by any of its usual names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(try_from = "String")]
 pub struct EncodingName(&'static Encoding);

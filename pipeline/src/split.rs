@@ -25,14 +25,10 @@ pub(crate) fn split_section(text: &str, section: Range<usize>, starts: &mut Vec<
     }
 }
 
-/// Whether `lead`, the text before a heading, is too slight to be a passage: blank, or front matter.
-pub(crate) fn joins_next_heading(lead: &str, opens_file: bool) -> bool {
-    let lead = lead.trim_end();
-    lead.is_empty()
-        || (opens_file
-            && lead.len() < CUT_WINDOW.start
-            && lead.starts_with("---")
-            && lead.ends_with("\n---"))
+/// Whether `lead`, the text before a heading, is too slight to be a passage: blank, or short and
+/// within the bytes of `front_matter`.
+pub(crate) fn joins_next_heading(lead: &str, front_matter: usize) -> bool {
+    lead.trim_end().len() <= front_matter.min(CUT_WINDOW.start - 1)
 }
 
 fn best_cut(window: &str, is_clean: impl Fn(&usize) -> bool) -> usize {

@@ -35,12 +35,15 @@ use crate::Sources;
 /// When every file changed and there is this much text, a new database is quicker than a log.
 const DRAFT_BYTES: u64 = 16 << 20;
 
+/// How an update is run.
 pub struct UpdateOptions<'a> {
+    /// Read every file again, changed or not.
     pub rebuild: bool,
     /// The number of workers; by default, as many as the cores and the work allow.
     pub jobs: Option<usize>,
     /// Look only at these files and folders: the caller knows that nothing else changed.
     pub under: Option<&'a [String]>,
+    /// Where the run counts its work, and learns that it is cancelled.
     pub progress: &'a Progress,
 }
 

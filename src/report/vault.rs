@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use inkdex_library::query::wiki::Graph;
-use inkdex_library::{LibraryError, VaultView, Window};
+use inkdex_library::{Address, LibraryError, VaultView, Window};
 use maud::{Markup, html};
 
 use super::network::{self, Node, Tie};
@@ -112,7 +112,7 @@ fn links(page: &mut Page, graph: &Graph) -> Markup {
     let mut pairs: BTreeMap<[usize; 2], (u64, u32)> = BTreeMap::new();
     for (source, &(path, node)) in notes.iter().enumerate() {
         for link in &node.note.links {
-            let found = resolver.resolve(path, link.address(resolver.dialect()));
+            let found = resolver.resolve(path, Address::of(link, resolver.dialect()));
             if let Some(&target) = found
                 .and_then(|found| numbers.get(&*found.path))
                 .filter(|&&target| target != source)

@@ -32,6 +32,12 @@ pub struct Address<'a> {
 }
 
 impl<'a> Address<'a> {
+    /// Where a stored link leads.
+    pub fn of(link: &'a Link, dialect: Dialect) -> Self {
+        Self { kind: link.kind, target: &link.target, anchor: link.anchor.as_deref() }
+            .read_as(dialect, link.label.as_deref())
+    }
+
     pub fn wiki(target: &'a str) -> Self {
         Self { kind: LinkKind::Wiki, target, anchor: None }
     }
@@ -67,13 +73,6 @@ impl<'a> Address<'a> {
     /// Whether the target is meant from the folder of the linking note, and from there alone.
     pub fn is_relative(&self) -> bool {
         self.target.starts_with("./") || self.target.starts_with("../")
-    }
-}
-
-impl Link {
-    pub fn address(&self, dialect: Dialect) -> Address<'_> {
-        Address { kind: self.kind, target: &self.target, anchor: self.anchor.as_deref() }
-            .read_as(dialect, self.label.as_deref())
     }
 }
 
@@ -232,7 +231,7 @@ impl Resolver {
         }
         for link in note.links.iter().filter(|link| link.kind == LinkKind::Wiki) {
             let [before, after] =
-                [Dialect::Obsidian, Dialect::Dendron].map(|as_| link.address(as_));
+                [Dialect::Obsidian, Dialect::Dendron].map(|as_| Address::of(link, as_));
             let folder = folder_of(before.target);
             if folder.contains('/') && !folder.starts_with(['.', '/']) {
                 tally(&mut self.link_folders, name_key(folder), sign);

@@ -2,9 +2,12 @@
 
 static CLASSES: &[u8; 0x10000] = include_bytes!(concat!(env!("OUT_DIR"), "/classes.bin"));
 
+/// The part that a folded character plays in a term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
+    /// White space or a control character.
     Space,
+    /// A sign that is no letter or digit.
     Punctuation,
     /// A letter or digit of a script that puts spaces between words.
     Letter,
@@ -13,6 +16,7 @@ pub enum Class {
 }
 
 impl Class {
+    /// The class of a folded character.
     #[inline]
     pub fn of(c: char) -> Self {
         match CLASSES.get(c as usize) {

@@ -5,6 +5,7 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::compose;
 use wide::i8x16;
 
@@ -17,6 +18,7 @@ const LANES: usize = 16;
 /// In bytes: the Arabic ligature ﷺ spells out four words.
 const LONGEST_FOLDING: usize = 33;
 
+/// The form of a text in which it is matched.
 pub fn fold(text: &str) -> String {
     let mut folded = String::new();
     fold_into(text, &mut folded);
@@ -40,7 +42,14 @@ pub fn fold_char(c: char) -> Option<char> {
     char::from_u32(code)
 }
 
-/// Replaces the contents of `folded`, reusing its memory.
+/// A text in NFC and with plain spaces, to compare names and patterns: macOS may store `é` as two
+/// characters, and a pasted space may be a no-break one.
+pub fn composed(text: &str) -> String {
+    let plain = |c: char| if !c.is_ascii() && c.is_whitespace() { ' ' } else { c };
+    if text.is_ascii() { text.to_owned() } else { text.nfc().map(plain).collect() }
+}
+
+/// Folds `text` into `folded`, reusing its memory.
 pub fn fold_into(text: &str, folded: &mut String) {
     fold_noting_shifts(text, folded, |_, _| {});
 }
@@ -53,12 +62,14 @@ pub struct Folded {
 }
 
 impl Folded {
+    /// Folds `source`.
     pub fn new(source: &str) -> Self {
         let (mut text, mut shifts) = (String::new(), vec![(0, 0)]);
         fold_noting_shifts(source, &mut text, |folded, source| shifts.push((folded, source)));
         Self { text, shifts }
     }
 
+    /// The folded text.
     pub fn as_str(&self) -> &str {
         &self.text
     }

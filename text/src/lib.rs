@@ -3,6 +3,10 @@
 //! Text is first folded ([`fold`]), then cut into tokens ([`scan`]), and each token is indexed
 //! under a term. Queries take the same path, and a [`Phrase`] matches on the same folded text.
 //! Both read past markup, such as the stars of `un*believ*able`, as well as through it.
+//!
+//! The records that pass between the other crates, such as [`Document`] and [`Notice`], are here too.
+
+#![warn(missing_docs)]
 
 mod class;
 mod count;
@@ -10,6 +14,7 @@ mod fold;
 mod irregular;
 mod markup;
 mod phrase;
+mod records;
 mod scan;
 mod sentence;
 mod sieve;
@@ -17,9 +22,10 @@ mod term;
 
 pub use class::Class;
 pub use count::{cl100k_tokens, estimate_tokens, o200k_tokens, word_count};
-pub use fold::{Folded, fold, fold_char, fold_into};
+pub use fold::{Folded, composed, fold, fold_char, fold_into};
 pub use markup::cuts_markup;
 pub use phrase::{Phrase, PhraseMatch, Strictness};
+pub use records::{ChapterLabel, Document, DocumentKind, Link, LinkKind, Note, Notice};
 pub use scan::{Tokens, joined_words, leading_gram, scan};
 pub use sentence::{ends_sentence, sentence_starts};
 pub use term::{

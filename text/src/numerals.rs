@@ -172,6 +172,7 @@ pub fn lowercase_word<'a>(word: &str, buffer: &'a mut [u8; 12]) -> &'a [u8] {
     lower
 }
 
+/// The rest of `text`, if it starts with the ASCII `prefix` in any letter case.
 pub fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (head, rest) = text.split_at_checked(prefix.len())?;
     head.eq_ignore_ascii_case(prefix).then_some(rest)

@@ -11,6 +11,7 @@ use crate::sieve::Sieve;
 use crate::term::{ANY_ENDING, ending_term};
 use crate::{fold, word_term};
 
+/// How closely a text must agree with a phrase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Strictness {
     /// Whole words, with the same punctuation.
@@ -21,25 +22,28 @@ pub enum Strictness {
     Words,
 }
 
+/// What a search for a phrase found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PhraseMatch {
+    /// A match, as a range of the folded text.
     Whole(Range<usize>),
     /// The text ends in the middle of what may be a match.
     Unfinished,
 }
 
+/// A run of words, prepared for matching.
 pub struct Phrase {
     folded: String,
     /// Words, and other characters one by one: white space may lie only between these.
     atoms: Vec<(Range<usize>, Class)>,
     first_atom: Finder<'static>,
-    /// If it opens with a whole word.
+    /// Finds the first atom faster, if that is a whole word.
     sieve: Option<Sieve>,
     strictness: Strictness,
 }
 
 impl Phrase {
-    /// `None` if there is nothing but white space and punctuation to look for.
+    /// Prepares `text`; `None` if it has nothing but white space and punctuation to look for.
     pub fn new(text: &str, strictness: Strictness) -> Option<Self> {
         let folded = fold(text);
         let mut atoms: Vec<(Range<usize>, Class)> = Vec::new();

@@ -11,10 +11,11 @@ const WINDOW: usize = 64;
 
 /// Takes the tokens of a text, as ranges of the folded text.
 pub trait Tokens {
+    /// A run of letters and digits.
     fn word(&mut self, range: Range<usize>);
-    /// Follows the words that it is made of: `v1.2.3`, `don't`, `c++`.
+    /// Words with signs between, after those words themselves: `v1.2.3`, `don't`, `c++`.
     fn compound(&mut self, range: Range<usize>);
-    /// Follows the first piece of a word that markup or a hyphen at a line's end has broken. The
+    /// A word that markup or a hyphen at a line's end has broken, after its first piece. The
     /// pieces are words too, since the hyphen may be a real one.
     fn joined(&mut self, _range: Range<usize>, _word: &str) {}
     /// A character of an unspaced script, with the next one if a reader sees only white space
@@ -22,6 +23,8 @@ pub trait Tokens {
     fn gram(&mut self, at: usize, gram: char, next: Option<char>);
 }
 
+/// Gives each token of a folded text to `tokens`.
+///
 /// `following` is the [`leading_gram`] of whatever comes after the text, so that a pair of
 /// characters cut in two by a passage's end belongs to the passage where it starts.
 pub fn scan(folded: &str, following: Option<char>, tokens: &mut impl Tokens) {

@@ -6,6 +6,7 @@ const WIDE_STOPS: [char; 4] = ['。', '！', '？', '｡'];
 const STOPS: [char; 6] = ['.', '!', '?', '…', '؟', '।'];
 const TITLES: [&str; 8] = ["Mr", "Mrs", "Ms", "Dr", "St", "Prof", "Capt", "Mme"];
 
+/// Whether a text ends with the end of a sentence.
 pub fn ends_sentence(text: &str) -> bool {
     let text = text.trim_end_matches(CLOSERS);
     text.ends_with(WIDE_STOPS) || (text.ends_with(STOPS) && !ends_in_abbreviation(text))

@@ -17,24 +17,32 @@ const LONGEST_TERM: usize = 64;
 /// phrase's first word be looked for in pieces.
 pub const JOINED_TERM: &str = "\u{5}";
 
+/// What a token is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {
+    /// A run of letters and digits.
     Word,
+    /// Words with signs between, such as `v1.2.3`.
     Compound,
     /// A word whose pieces lie apart; see [`Tokens::joined`].
     Joined,
+    /// One character of an unspaced script.
     Single(char),
+    /// Two such characters in a row.
     Pair(char, char),
 }
 
+/// A piece of folded text that is indexed under one term.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Token {
+    /// What it is made of.
     pub kind: TokenKind,
-    /// In the folded text. For a pair, its first character.
+    /// Its place in the folded text. For a pair, its first character.
     pub range: Range<usize>,
 }
 
 impl Token {
+    /// The term that it is indexed under. `folded` is the text that it was found in.
     pub fn term<'a>(&self, folded: &'a str) -> Cow<'a, str> {
         match self.kind {
             TokenKind::Word | TokenKind::Compound | TokenKind::Single(_) => {
@@ -68,6 +76,7 @@ impl Tokens for Vec<Token> {
     }
 }
 
+/// The tokens of a folded text, in order.
 pub fn tokens(folded: &str) -> Vec<Token> {
     let mut tokens = Vec::new();
     scan(folded, None, &mut tokens);

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use cap_std::fs::Dir;
-use inkdex_pipeline::{Format, Sources, decode, is_hidden, read_small, role_at};
+use inkdex_pipeline::{Sources, decode, is_hidden, is_markdown, read_small, role_at};
 use inkdex_storage::{Dialect, Role};
 use inkdex_text::paths::join;
 use jiff::Timestamp;
@@ -185,7 +185,7 @@ impl Wiki {
             let Some(name) = name.to_str().filter(|name| !is_hidden(name)) else { continue };
             match entry.file_type() {
                 Ok(kind) if kind.is_dir() => folders.push(join(folder, name)),
-                Ok(kind) if kind.is_file() && Format::of(name) != Some(Format::Markdown) => {
+                Ok(kind) if kind.is_file() && !is_markdown(name) => {
                     paths.push(join(folder, name));
                 }
                 _ => {}

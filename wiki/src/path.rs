@@ -3,7 +3,7 @@
 use std::path::{Component, Path};
 
 use cap_std::fs::Dir;
-use inkdex_pipeline::Format;
+use inkdex_pipeline::is_markdown;
 use inkdex_text::paths::{extension_of, folder_of, name_of, slug};
 
 pub use crate::disk::is_same_file;
@@ -38,7 +38,7 @@ pub fn relative(root: &Path, asked: &str) -> Result<String, WikiError> {
 /// The note that `path` names once links are followed, whether or not it exists yet.
 pub fn real(root: &Dir, path: &str) -> Result<String, WikiError> {
     let real = followed(root, path)?;
-    if Format::of(&real) != Some(Format::Markdown) {
+    if !is_markdown(&real) {
         return Err(refused(path, "is not a Markdown file"));
     }
     Ok(real)

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use inkdex_storage::{Dialect, LinkKind, Note, Notice};
+use inkdex_storage::{Address, Dialect, LinkKind, Note, Notice};
 use inkdex_text::paths::{covers, name_key};
 use serde::{Deserialize, Serialize};
 
@@ -127,7 +127,7 @@ impl Rules {
         }
         fault(Rule::H1, "", !note.opens_with_title);
         let wikilinks = note.links.iter().filter(|link| {
-            link.kind == LinkKind::Wiki && !link.address(Dialect::Obsidian).is_attachment()
+            link.kind == LinkKind::Wiki && !Address::of(link, Dialect::Obsidian).is_attachment()
         });
         fault(
             Rule::Wikilink,

@@ -4,7 +4,7 @@ use inkdex_storage::DocumentKind;
 use inkdex_text::numerals;
 use inkdex_text::paths::{means_chapters, stem_of, without_sorting_prefix};
 
-use super::heading::{self, Confidence, Heading, Style};
+use inkdex_formats::heading::{self, Confidence, HeadingKind, Style};
 
 /// The kind that a folder's name, a file's name or a `type` stands for.
 pub(super) fn named(name: &str) -> Option<DocumentKind> {
@@ -67,9 +67,9 @@ pub(super) struct ChapterName {
     pub bare: bool,
 }
 
-pub(super) fn of_heading(heading: Heading) -> Option<ChapterName> {
+pub(super) fn of_heading(heading: HeadingKind) -> Option<ChapterName> {
     match heading {
-        Heading::Numbered(found)
+        HeadingKind::Numbered(found)
             if found.style <= Style::Section && found.confidence > Confidence::Low =>
         {
             let number =
@@ -81,8 +81,8 @@ pub(super) fn of_heading(heading: Heading) -> Option<ChapterName> {
                 bare: false,
             })
         }
-        Heading::Prologue => Some(ChapterName { prologue: true, ..ChapterName::default() }),
-        Heading::Extra => Some(ChapterName::default()),
+        HeadingKind::Prologue => Some(ChapterName { prologue: true, ..ChapterName::default() }),
+        HeadingKind::Extra => Some(ChapterName::default()),
         _ => None,
     }
 }
@@ -91,8 +91,8 @@ pub(super) fn of_heading(heading: Heading) -> Option<ChapterName> {
 pub(super) fn of_file_name(stem: &str) -> Option<ChapterName> {
     let spelt = |name: &str| match heading::parse(name)? {
         // A name is not prose: `ch1 rain` is a chapter.
-        Heading::Numbered(found) if found.style == Style::Chapter && name.is_ascii() => {
-            of_heading(Heading::Numbered(heading::Numbered {
+        HeadingKind::Numbered(found) if found.style == Style::Chapter && name.is_ascii() => {
+            of_heading(HeadingKind::Numbered(heading::Numbered {
                 confidence: Confidence::High,
                 ..found
             }))
@@ -128,16 +128,11 @@ pub(super) fn of_file_name(stem: &str) -> Option<ChapterName> {
 pub(crate) fn volume_of_folder(name: &str) -> Option<u32> {
     let name = without_sorting_prefix(name);
     match heading::parse(name)? {
-        Heading::Numbered(found)
+        HeadingKind::Numbered(found)
             if found.style == Style::Volume && found.confidence > Confidence::Low =>
         {
             numerals::strip_prefix_ignoring_case(name, "book").is_none().then_some(found.number)
         }
         _ => None,
     }
-}
-
-/// The number in a heading such as `第三章`.
-pub(crate) fn number_of(heading: &str) -> Option<u32> {
-    of_heading(heading::parse(heading)?)?.number
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use inkdex_formats::format_of;
 use inkdex_storage::{DocumentKind, Notice, Role};
 use inkdex_text::numerals;
 use inkdex_text::paths::{folder_of, name_of};
@@ -9,7 +10,6 @@ use serde::Deserialize;
 
 use super::rules::Verdict;
 use super::{Entry, Walk, child};
-use crate::formats::Format;
 use crate::reading::read_small;
 
 /// Each English folder of role cards, and the Chinese one that wins over it.
@@ -101,7 +101,7 @@ impl Book {
             | "story/state/current_state.json"
             | "story/state/chapter_summaries.json" => State,
             "book.json" | "story/book_rules.json" => Document,
-            _ if Format::of(path).is_none() => return None,
+            _ if format_of(path).is_none() => return None,
             _ if inside.starts_with("chapters/") => Chapter,
             _ if inside.starts_with("story/outline/") => Outline,
             _ if inside.starts_with("story/summaries_archive/") => State,
@@ -115,7 +115,7 @@ impl Book {
 
     fn has_role_cards(&self, walk: &Walk) -> bool {
         let is_card = |entry: &cap_std::fs::DirEntry| {
-            Format::of(&entry.file_name().to_string_lossy()).is_some()
+            format_of(&entry.file_name().to_string_lossy()).is_some()
         };
         let roles = walk.dir.read_dir(child(&self.folder, "story/roles"));
         roles.into_iter().flatten().flatten().any(|entry| {
@@ -157,7 +157,7 @@ fn missing_chapters(walk: &Walk, folder: &str, entries: &[Entry]) -> Option<Noti
         number: u64,
     }
 
-    let files = entries.iter().filter(|entry| Format::of(&entry.name).is_some());
+    let files = entries.iter().filter(|entry| format_of(&entry.name).is_some());
     let mut numbers: BTreeSet<u64> =
         files.filter_map(|file| Some(numerals::arabic(&file.name)?.0)).collect();
     let listed: Vec<Listed> = json(walk, &child(folder, "index.json")).unwrap_or_default();

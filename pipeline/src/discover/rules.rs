@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use ignore::gitignore::Gitignore;
+use inkdex_formats::{format_of, unsupported};
 use inkdex_storage::{Notice, Role};
+use inkdex_text::composed;
 use inkdex_text::paths::{folder_of, means_chapters, name_of};
 
 use super::inkos::{self, Book};
 use super::{Entry, Walk, child};
 use crate::chapters::volume_of_folder;
-use crate::formats::{self, Format};
 use crate::reading::read_small;
-use crate::settings::{compile_globs, composed};
+use crate::settings::compile_globs;
 
 /// Later ones overrule earlier ones.
 pub(super) const IGNORE_FILES: [&str; 2] = [".gitignore", ".inkdexignore"];
@@ -86,16 +87,16 @@ impl Rules {
             None => None,
         };
         let verdict = verdict.unwrap_or_else(|| {
-            if is_folder || Format::of(path).is_some() {
+            if is_folder || format_of(path).is_some() {
                 let inkos = self.inkos.as_ref().map(|book| book.folder.as_str());
-                let is_part = is_numbered_part(path) && Format::of(path) != Some(Format::Epub);
+                let is_part = is_numbered_part(path) && !inkdex_formats::is_book(path);
                 let joined = self.joined.as_deref().or(is_part.then(|| folder_of(path)));
                 Verdict::Take(Role {
                     kind: walk.settings.kinds.of(path),
                     book: inkos.or(joined).map(Into::into),
                 })
             } else {
-                formats::unsupported(path).map_or(Verdict::Unrelated, Verdict::Reported)
+                unsupported(path).map_or(Verdict::Unrelated, Verdict::Reported)
             }
         });
         match verdict {

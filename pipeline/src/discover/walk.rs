@@ -6,6 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use cap_std::fs::Dir;
+use inkdex_formats::unreadable;
+use inkdex_formats::{format_of, unsupported};
 use inkdex_storage::{Notice, Role};
 use inkdex_text::natural_key;
 use rayon::prelude::*;
@@ -15,8 +17,6 @@ use super::rules::{Rules, Verdict};
 use super::stamp::{has_other_names, stamp};
 use super::{Found, Listing, is_hidden};
 use crate::Settings;
-use crate::formats::{self, Format};
-use crate::reading::unreadable;
 
 /// Deeper folders are reported and left out.
 const MAX_DEPTH: usize = 100;
@@ -52,8 +52,8 @@ impl Walk<'_> {
         if self.under.as_ref().is_some_and(|paths| !paths.contains(&name)) {
             return Ok(Listing::default());
         }
-        if Format::of(name).is_none() {
-            let problem = formats::unsupported(name).map(|notice| notice.at(name));
+        if format_of(name).is_none() {
+            let problem = unsupported(name).map(|notice| notice.at(name));
             return Ok(problem.map(Listing::problem).unwrap_or_default());
         }
         let mut place = Place { path: name.to_owned(), real_path: None, whole: true };
@@ -120,7 +120,7 @@ impl Walk<'_> {
                 Ok(name) => entries.push(Entry { name, kind, handle: Some(handle) }),
                 Err(name) => {
                     let name = name.to_string_lossy();
-                    if !is_hidden(&name) && (kind.is_dir() || Format::of(&name).is_some()) {
+                    if !is_hidden(&name) && (kind.is_dir() || format_of(&name).is_some()) {
                         let message = "the name is not valid Unicode; rename it";
                         let path = child(&place.path, &name);
                         listing.problems.push(Notice::new("FILE_NAME_INVALID", message).at(path));
@@ -276,7 +276,7 @@ fn is_hidden_path(path: &Path) -> bool {
 
 fn source(place: Place, metadata: &Metadata, role: Role) -> Result<Found, Notice> {
     if !metadata.is_file() {
-        return Err(formats::not_a_file().at(place.path));
+        return Err(crate::reading::not_a_file().at(place.path));
     }
     Ok(Found { path: place.path, stamp: stamp(metadata), role, real_path: place.real_path })
 }

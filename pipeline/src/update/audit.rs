@@ -7,6 +7,7 @@ use super::UpdateError;
 use super::plan::Survey;
 use crate::{Found, Sources, read};
 
+/// How an index compares with its sources.
 pub struct Audit {
     /// The files that were compared: those that the index takes to be current.
     pub compared: usize,
@@ -14,6 +15,7 @@ pub struct Audit {
     pub mismatched: Vec<String>,
 }
 
+/// Reads the sources again, and compares their text with the index's.
 pub fn audit(snapshot: &Snapshot, sources: &Sources) -> Result<Audit, UpdateError> {
     let first = compare(snapshot, &Survey::take(sources, None)?)?;
     // A file that was saved while it was being compared is passed over the second time.

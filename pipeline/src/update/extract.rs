@@ -3,13 +3,14 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use inkdex_formats::Slice;
 use inkdex_storage::{BlobId, Block, Outbox, Pack, Part, PassageStart, StorageError, index_at};
 use inkdex_text::leading_gram;
 
 use super::stages::{Stage, Stopwatch};
+use crate::Reading;
 use crate::invert::{Inverter, Passage};
 use crate::split::{joins_next_heading, split_section};
-use crate::{Reading, Slice};
 
 /// Passages are compressed together until a block has this many bytes. A hit unpacks one block.
 const BLOCK_BYTES: usize = 14 << 10;
@@ -111,11 +112,14 @@ impl SliceOfFile<'_> {
         let mut cuts: Vec<usize> =
             hard.chain(self.starts_in_slice(&reading.headings)).chain([text.len()]).collect();
         cuts.sort_unstable();
+        let body_start = reading.note.as_ref().map_or(0, |note| u64::from(note.body_start));
+        let front_matter = body_start.saturating_sub(self.slice.start) as usize;
         let (mut bounds, mut start) = (Vec::new(), 0);
         for cut in cuts {
             let forced = cut == text.len() || self.is_hard_break(cut);
             if cut > start
-                && (forced || !joins_next_heading(&text[start..cut], self.offset(start) == 0))
+                && (forced
+                    || !joins_next_heading(&text[start..cut], front_matter.saturating_sub(start)))
             {
                 split_section(text, start..cut, &mut bounds);
                 start = cut;

@@ -22,12 +22,14 @@ pub(super) enum Stage {
 const NAMES: [&str; 8] =
     ["discover", "read", "split", "compress", "invert", "encode", "write", "merge"];
 
+/// The time that one stage of a run took.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct StageTime {
+    /// The stage's name.
     pub name: &'static str,
     /// CPU time, summed over threads.
     pub seconds: f64,
-    /// Of the time of all stages.
+    /// Its share of the time of all stages.
     pub share: f64,
 }
 

@@ -1,4 +1,4 @@
-use inkdex_pipeline::markdown::{Markdown, Value};
+use inkdex_formats::markdown::{Markdown, Value};
 
 use crate::common::book;
 

@@ -8,7 +8,9 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
-use inkdex_storage::{Catalog, Dialect, LinkKind, Note, Resolver, Snapshot, Stamp, link_key};
+use inkdex_storage::{
+    Address, Catalog, Dialect, LinkKind, Note, Resolver, Snapshot, Stamp, link_key,
+};
 use rayon::prelude::*;
 
 use super::anchors::Anchors;
@@ -167,6 +169,6 @@ fn names_in(note: &Note) -> impl Iterator<Item = String> {
         let is_piped = link.kind == LinkKind::Wiki && link.label.is_some();
         let dialects =
             std::iter::once(Dialect::Obsidian).chain(is_piped.then_some(Dialect::Dendron));
-        dialects.map(|dialect| link_key(link.address(dialect).target))
+        dialects.map(|dialect| link_key(Address::of(link, dialect).target))
     })
 }

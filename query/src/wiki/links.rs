@@ -66,7 +66,7 @@ impl Graph {
             move |source| {
                 let links = self.get(source).map_or(&[][..], |node| &node.note.links);
                 let leads_here = |link: &&Link| {
-                    let address = link.address(resolver.dialect());
+                    let address = Address::of(link, resolver.dialect());
                     match resolver.resolve(source, address) {
                         Some(found) => *found.path == *path,
                         None => is_missing && name_key(&wanted_by(source, address)) == wanted,
@@ -124,7 +124,7 @@ impl Graph {
     ) -> impl Iterator<Item = LinkFault<'a>> {
         let (dialect, own) = (self.resolver().dialect(), Anchors::default());
         note.links.iter().chain(&note.inner_links).filter_map(move |link| {
-            let address = link.address(dialect);
+            let address = Address::of(link, dialect);
             let lacks_anchor = |target: Option<&Node>| {
                 let (note, anchors) =
                     target.map_or((note, &own), |node| (&node.note, &node.anchors));
@@ -169,7 +169,7 @@ impl Graph {
             note.links.iter().chain(&note.inner_links).map(move |link| (source, link))
         });
         let broken = links.filter_map(|(source, link)| {
-            let (dialect, address) = (resolver.dialect(), link.address(resolver.dialect()));
+            let (dialect, address) = (resolver.dialect(), Address::of(link, resolver.dialect()));
             let anchor = address.anchor?;
             let leads_here = match address.target {
                 "" => source == path,
@@ -221,7 +221,7 @@ impl Graph {
         let mut dead: Vec<(&str, Cow<str>)> = self
             .par_nodes()
             .flat_map_iter(|(path, node)| {
-                let addresses = node.note.links.iter().map(move |link| link.address(dialect));
+                let addresses = node.note.links.iter().map(move |link| Address::of(link, dialect));
                 addresses
                     .filter(move |address| {
                         !address.target.is_empty() && resolver.resolve(path, *address).is_none()
@@ -254,7 +254,7 @@ impl Graph {
     /// Whether one of a note's links is dead, and has a [`Self::suggestion`].
     pub fn has_mendable_link(&self, path: &str, note: &Note) -> bool {
         let resolver = self.resolver();
-        note.links.iter().map(|link| link.address(resolver.dialect())).any(|address| {
+        note.links.iter().map(|link| Address::of(link, resolver.dialect())).any(|address| {
             resolver.resolve(path, address).is_none() && self.suggestion(address.target).is_some()
         })
     }
@@ -273,8 +273,9 @@ impl Graph {
             .par_nodes()
             .flat_map_iter(|(path, node)| {
                 let links = node.note.links.iter();
-                let found = links
-                    .filter_map(|link| resolver.resolve(path, link.address(resolver.dialect())));
+                let found = links.filter_map(|link| {
+                    resolver.resolve(path, Address::of(link, resolver.dialect()))
+                });
                 found.map(|found| found.path).filter(move |to| **to != *path && counts(path, to))
             })
             .collect();

@@ -1,0 +1,277 @@
+//! What one line says, taken alone. Whether it really is a heading depends on the lines around it.
+
+mod han;
+
+use inkdex_text::numerals::{self, lowercase_word, strip_prefix_ignoring_case, word};
+
+use self::han::{after_prefix, han, han_counted};
+
+/// How a heading is numbered. A book's chapters share one style; they are tried in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Style {
+    /// Matches the work's own pattern.
+    Custom,
+    /// `Chapter 3`, `第三章`, `第三回`.
+    Chapter,
+    /// `Letter 3`, `Stave III`, `第三节`, `第三话`.
+    Section,
+    /// `III. The Return`, `12、归港`.
+    NumberAndTitle(Digits),
+    /// `III`, `12`, `十二`.
+    Number(Digits),
+    /// `Part Three`, `第三卷`, `卷三`.
+    Volume,
+    /// `第三则`, `言語第二`: any other counting word.
+    Counted,
+}
+
+/// How a bare number is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Digits {
+    /// `XII`.
+    Roman,
+    /// `12`.
+    Arabic,
+    /// `Twelve`, `十二`.
+    Words,
+}
+
+/// How much a numbered line looks like a heading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Confidence {
+    /// Reads like prose: a heading only if its number is missing between two others.
+    Low,
+    /// A heading if its number continues a run.
+    Fair,
+    /// A heading wherever it stands.
+    High,
+}
+
+/// A heading that has a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Numbered {
+    /// The way that it is numbered.
+    pub style: Style,
+    /// The number as it is printed.
+    pub number: u32,
+    /// A volume named on the same line.
+    pub volume: Option<u32>,
+    /// How much the line looks like a heading, and not like prose.
+    pub confidence: Confidence,
+}
+
+/// What a heading opens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HeadingKind {
+    /// A chapter, section or volume with a number.
+    Numbered(Numbered),
+    /// The part of the story before its first chapter.
+    Prologue,
+    /// A part of the story that has no number: an epilogue, an interlude, a side story.
+    Extra,
+    /// Not part of the story: a preface, contents, an afterword, a licence.
+    Matter,
+    /// Anything else that is set like a title.
+    Title,
+}
+
+const MAX_NUMBER: u64 = 99_999;
+
+/// The number in a chapter's heading, such as `第三章`.
+pub fn chapter_number(line: &str) -> Option<u32> {
+    let HeadingKind::Numbered(found) = parse(line)? else { return None };
+    (found.style <= Style::Section && found.confidence > Confidence::Low).then_some(found.number)
+}
+
+/// What kind of heading a line would be, if it has a number or a word that names one.
+pub fn parse(line: &str) -> Option<HeadingKind> {
+    let line = line.trim_start_matches(is_ornament);
+    let heading = match *line.as_bytes().first()? {
+        b'A'..=b'Z' | b'a'..=b'z' => latin(line),
+        _ => han(line),
+    };
+    heading.or_else(|| bare_number(line)).or_else(|| after_prefix(line))
+}
+
+fn is_ornament(c: char) -> bool {
+    match c {
+        '#' | '*' | '_' | '=' | '-' | '~' | '[' | ']' | '(' | ')' | '<' | '>' => true,
+        _ if c.is_ascii() => c.is_whitespace(),
+        '\u{4e00}'..='\u{9fff}' => false,
+        '\u{feff}' | '\u{200b}' | '—' | '–' | '─' | '【' | '】' | '〔' | '〕' | '（' | '）'
+        | '［' | '］' => true,
+        '●' | '◆' | '◇' | '■' | '□' | '★' | '☆' | '◎' | '※' | '§' | '•' | '·' => {
+            true
+        }
+        _ => c.is_whitespace(),
+    }
+}
+
+fn numbered(style: Style, number: u64, confidence: Confidence) -> Option<HeadingKind> {
+    let heading = Numbered { style, number: number as u32, volume: None, confidence };
+    (number <= MAX_NUMBER).then_some(HeadingKind::Numbered(heading))
+}
+
+fn latin(line: &str) -> Option<HeadingKind> {
+    let (keyword, rest) = word(line);
+    let style = match lowercase_word(keyword, &mut [0; 12]) {
+        b"chapter" | b"chap" | b"ch" | b"chapitre" | b"kapitel" | b"capitolo" => Style::Chapter,
+        b"letter" | b"stave" | b"canto" | b"episode" | b"adventure" | b"story" => Style::Section,
+        b"part" | b"book" | b"volume" | b"vol" | b"act" => Style::Volume,
+        b"prologue" | b"prolog" | b"prelude" => return named(HeadingKind::Prologue, keyword, rest),
+        b"epilogue" | b"epilog" | b"interlude" => return named(HeadingKind::Extra, keyword, rest),
+        b"preface" | b"foreword" | b"introduction" | b"contents" | b"afterword" | b"appendix"
+        | b"glossary" | b"footnotes" | b"endnotes" | b"colophon" => {
+            return named(HeadingKind::Matter, keyword, rest);
+        }
+        b"end" if is_gutenberg_end(rest) => return Some(HeadingKind::Matter),
+        _ => return None,
+    };
+    let written = rest.trim_start_matches(|c: char| c.is_whitespace() || ".-_#:".contains(c));
+    let written = strip_prefix_ignoring_case(written, "the ").unwrap_or(written);
+    let Some((number, title)) = numerals::any(written) else {
+        let last = style == Style::Chapter && word(written).0.eq_ignore_ascii_case("last");
+        return named(HeadingKind::Extra, keyword, word(written).1).filter(|_| last);
+    };
+    let confidence = match latin_title(title) {
+        // A wrapped line of prose can start with "chapter 4."
+        Confidence::High
+            if keyword.starts_with(char::is_lowercase) && title.ends_with(['.', ',']) =>
+        {
+            Confidence::Fair
+        }
+        confidence => confidence,
+    };
+    if style == Style::Volume
+        && confidence == Confidence::High
+        && let Some(chapter) = chapter_in(title)
+    {
+        let volume = (number <= MAX_NUMBER).then_some(number as u32);
+        return Some(HeadingKind::Numbered(Numbered { volume, ..chapter }));
+    }
+    numbered(style, number, confidence)
+}
+
+fn is_gutenberg_end(rest: &str) -> bool {
+    [" of project gutenberg", " of the project gutenberg", " of this project gutenberg"]
+        .iter()
+        .any(|words| strip_prefix_ignoring_case(rest, words).is_some())
+}
+
+/// A keyword that is the whole line, or is set off from a title.
+fn named(heading: HeadingKind, keyword: &str, rest: &str) -> Option<HeadingKind> {
+    let rest = rest.trim_matches(|c: char| c.is_whitespace() || "*_#=]".contains(c));
+    let is_set_off = matches!(rest, "" | ".")
+        || rest.starts_with([':', '-', '—', '–', '：'])
+        || rest.starts_with('.') && !rest.ends_with(char::is_lowercase) && rest.len() < 48
+        || numerals::any(rest).is_some_and(|(_, after)| after.len() <= 1);
+    (is_set_off && (rest.is_empty() || keyword.starts_with(char::is_uppercase))).then_some(heading)
+}
+
+/// How much what follows a number looks like a title.
+fn latin_title(rest: &str) -> Confidence {
+    let title = rest.trim_start();
+    match title.chars().next() {
+        None => Confidence::High,
+        Some(',' | ';' | '\'' | '’' | ')') if title.len() == rest.len() => {
+            if chapter_in(title).is_some() { Confidence::High } else { Confidence::Low }
+        }
+        Some(c) if c.is_lowercase() => Confidence::Low,
+        _ if rest.len() > 160 => Confidence::Fair,
+        _ => Confidence::High,
+    }
+}
+
+/// The chapter heading that follows a volume's title on the same line.
+fn chapter_in(title: &str) -> Option<Numbered> {
+    let starts = title.char_indices().take(40).filter(|&(at, c)| {
+        c == '第' || strip_prefix_ignoring_case(&title[at..], "chapter").is_some()
+    });
+    starts.take(3).find_map(|(at, c)| {
+        match if c == '第' { han_counted(&title[at..]) } else { latin(&title[at..]) }? {
+            HeadingKind::Numbered(found) if found.style <= Style::Section => Some(found),
+            _ => None,
+        }
+    })
+}
+
+fn bare_number(line: &str) -> Option<HeadingKind> {
+    let (digits, (number, rest)) = match line.chars().next()? {
+        '0'..='9' | '０'..='９' => (Digits::Arabic, numerals::arabic(line)?),
+        'A'..='Z' | 'Ⅰ'..='Ⅻ' => match numerals::roman(line) {
+            Some(found) if !word(line).0.contains(char::is_lowercase) => (Digits::Roman, found),
+            _ if line.len() > 60 => return None,
+            _ => (Digits::Words, numerals::english(line)?),
+        },
+        _ => (Digits::Words, numerals::chinese(line)?),
+    };
+    if rest.chars().all(|c| is_ornament(c) || ".．、:：".contains(c)) {
+        return numbered(Style::Number(digits), number, Confidence::Fair);
+    }
+    let title = rest.trim_start_matches(|c: char| is_ornament(c) || ".．、:：".contains(c));
+    let separator = &rest[..rest.len() - title.len()];
+    let is_title = !separator.is_empty()
+        && rest.len() <= 160
+        && !title.starts_with(|c: char| c.is_lowercase() || c.is_ascii_digit() && !separator.contains([' ', '、']))
+        && !title.contains('。')
+        && !title.ends_with([',', ';', '，', '；', '：'])
+        // "I Am Born" and "One Day" are titles without a number.
+        && (separator != " " || digits == Digits::Arabic || number > 1 && digits == Digits::Roman || !line.starts_with(|c: char| c.is_ascii()));
+    numbered(Style::NumberAndTitle(digits), number, Confidence::Fair).filter(|_| is_title)
+}
+
+/// Whether a real heading names a page that is not part of the story.
+pub(crate) fn is_matter(title: &str) -> bool {
+    const NAMES: [&str; 24] = [
+        "cover",
+        "title page",
+        "titlepage",
+        "half title",
+        "copyright",
+        "copyright page",
+        "imprint",
+        "dedication",
+        "epigraph",
+        "table of contents",
+        "notes",
+        "index",
+        "bibliography",
+        "license",
+        "the end",
+        "封面",
+        "扉页",
+        "版权",
+        "版权信息",
+        "版权页",
+        "简介",
+        "内容简介",
+        "作者简介",
+        "制作说明",
+    ];
+    const OPENINGS: [&str; 6] = [
+        "about the author",
+        "also by",
+        "acknowledg",
+        "praise for",
+        "author’s note",
+        "the full project gutenberg",
+    ];
+    let title = title.trim_end_matches('.');
+    NAMES.iter().any(|name| title.eq_ignore_ascii_case(name))
+        || OPENINGS.iter().any(|opening| strip_prefix_ignoring_case(title, opening).is_some())
+}
+
+/// Whether a line that stands alone is set like a title: in capitals, or short and unpunctuated.
+pub(crate) fn is_title(line: &str) -> bool {
+    match line.chars().next() {
+        Some('A'..='Z') => {
+            (4..=80).contains(&line.len())
+                && !line.contains(char::is_lowercase)
+                && !line.ends_with([',', '!', '”', '"'])
+        }
+        Some('\u{3400}'..='\u{9fff}') => {
+            line.len() <= 60 && line.chars().all(|c| c.is_alphanumeric() || is_ornament(c))
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,37 @@
+//! Inkdex's readers: from a file's bytes to its text, headings, chapters and links.
+//!
+//! A [`Format`] reads a [`Source`] into [`Content`]: the text, and the [`HeadingLine`]s that may
+//! divide it. [`chapters`] then chooses among those lines, in the same way for every format.
+//! [`markdown`] is the one reader of Markdown and front matter, for the index and the wiki alike.
+//!
+//! Invariant: what is read depends on the one source and on nothing else, so no other file's
+//! change can make it stale.
+
+#![warn(missing_docs)]
+
+mod archive;
+mod body;
+pub mod chapters;
+mod content;
+mod decode;
+mod docx;
+mod epub;
+mod format;
+pub mod heading;
+mod heading_line;
+mod json;
+mod large;
+pub mod markdown;
+mod plain;
+mod registry;
+mod source;
+mod xml;
+
+pub use body::{Body, Text};
+pub use content::Content;
+pub use decode::{Decoded, decode};
+pub use format::Format;
+pub use heading_line::{HeadingLine, title};
+pub use large::Slice;
+pub use registry::{format_of, is_book, is_markdown, read, unsupported};
+pub use source::{Source, too_large, unreadable};

@@ -1,0 +1,10 @@
+//! The records that the readers make and the index keeps. They are here so that neither of those
+//! two depends on the other.
+
+mod document;
+mod note;
+mod notice;
+
+pub use document::{ChapterLabel, Document, DocumentKind};
+pub use note::{Link, LinkKind, Note};
+pub use notice::Notice;

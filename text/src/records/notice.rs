@@ -1,0 +1,32 @@
+//! A remark that goes with a reply or with a file.
+
+use std::borrow::Cow;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Something that the caller should know: a skipped file, an unmatched term, a cut reply.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Notice {
+    /// A name for programs to branch on, which never changes.
+    #[schemars(description = "")]
+    pub code: Cow<'static, str>,
+    /// The cause, and the remedy where there is one.
+    pub message: String,
+    /// The file that it is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(description = "")]
+    pub path: Option<String>,
+}
+
+impl Notice {
+    /// A notice about no file in particular.
+    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
+        Self { code: code.into(), message: message.into(), path: None }
+    }
+
+    /// The same notice, about the file at `path`.
+    pub fn at(self, path: impl Into<String>) -> Self {
+        Self { path: Some(path.into()), ..self }
+    }
+}
