@@ -110,9 +110,9 @@ impl<'a> NoteHits<'a> {
             return Ok(Self { view, query, weights: Vec::new(), hits: Vec::new(), notices });
         }
         let mut allowed = Cow::Borrowed(snapshot.live());
-        for term in &query.excluded_terms {
-            // An excluded word rules out the whole note, not just the passage that has it.
-            let holders = snapshot.postings(term)?.select(&allowed)?;
+        // An excluded word rules out the whole note, not just the passage that has it.
+        let holders = view.with_excluded_words(&query, &allowed)?;
+        if !holders.is_empty() {
             allowed = Cow::Owned(allowed.without(&whole_notes(snapshot, &holders)));
         }
         let eligible = filter.candidates(snapshot, &allowed)?;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::common::{Sandbox, paths};
+use crate::common::{Client, Era, Sandbox, paths, pluck};
 use crate::story::{Book, SALTMARSH, codes};
 
 #[test]
@@ -30,6 +30,28 @@ fn a_cursor_goes_on_after_the_last_result_or_is_refused() {
     assert_eq!(client.data("writing_explore", page("quote", &next))["results"], json!([]));
     write(4, "A light.\n");
     assert_eq!(client.error("writing_explore", page("quote", &next))["code"], "CURSOR_INVALID");
+}
+
+#[test]
+fn a_chinese_word_excludes_as_an_english_one_does() {
+    let far =
+        |last: &str| format!("灯塔 lighthouse\n\n{}\n\n# Later\n\n{last}\n", "Tide. ".repeat(500));
+    let sandbox = Sandbox::with_files(&[
+        ("far.md", &far("雾港湾 harbour")),
+        ("near.md", "灯塔在雾港湾 lighthouse harbour\n"),
+        ("plain.md", "灯塔在雾里 lighthouse\n"),
+        ("third.md", "灯塔 lighthouse\n"),
+    ]);
+    let mut wiki = Client::start(sandbox.command(&["serve", "--wiki", "."]), Era::Modern);
+    for query in ["lighthouse -harbour", "灯塔 -雾港", "灯塔 -雾港湾", "灯塔 －霧港", "灯塔，-雾港"]
+    {
+        let found = wiki.data("search", json!({"query": query}));
+        let mut notes = pluck(&found["results"], "/path");
+        notes.sort_unstable();
+        assert_eq!(notes, ["plain.md", "third.md"], "{query}");
+        let passages = sandbox.json(&["search", ".", query, "--limit", "1"]);
+        assert_eq!(passages["metrics"]["candidateCount"], 3, "{query}");
+    }
 }
 
 #[test]
