@@ -62,8 +62,8 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let jobs = arguments.jobs.map(usize::from);
     let wanted = Update { rebuild: arguments.rebuild, jobs, compact: arguments.compact };
     let Indexed { report, update, snapshot } = work.update(&wanted, &Bar::new())?;
-    let (books, name) = (work.engine().books(&snapshot), work.location().name());
-    let books = books.all().iter().filter(|book| book.chapters > 0);
+    let (layout, name) = (work.engine().layout(&snapshot), work.location().name());
+    let books = layout.books().iter();
     let report = Report {
         work_ref: &report.work_ref,
         revision: report.revision,

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use inkdex_pipeline::Sources;
 use inkdex_query::reference;
-use inkdex_text::paths::means_chapters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -125,7 +124,7 @@ impl Location {
 
     /// The name of its folder, or of the one above a folder such as `chapters`.
     pub fn name(&self) -> String {
-        let mut names = self.root.iter().rev().map(|name| name.to_string_lossy());
-        names.find(|name| !means_chapters(name)).unwrap_or_default().into()
+        let names: Vec<_> = self.root.iter().map(|name| name.to_string_lossy()).collect();
+        inkdex_layout::title_of_folder(names.iter().map(|name| &**name)).into()
     }
 }

@@ -2,7 +2,6 @@
 
 mod audit;
 mod compact;
-mod drafts;
 mod extract;
 mod plan;
 mod repair;
@@ -148,7 +147,7 @@ fn attempt(
             .problems
             .into_iter()
             .chain(catalog.files().iter().flat_map(|file| file.notices()))
-            .chain(drafts::rival_drafts(&catalog))
+            .chain(inkdex_layout::repeated_chapters(catalog.files()))
             .collect(),
         stages: Vec::new(),
         elapsed: Duration::ZERO,

@@ -1,5 +1,6 @@
 //! What a query returns. These types are also the `data` of the tools.
 
+use inkdex_layout::Chapter;
 use inkdex_storage::Notice;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -79,15 +80,4 @@ pub struct Evidence {
     /// Where the query matched in `excerpt`, in bytes, for a terminal to highlight.
     #[serde(skip)]
     pub matches: Vec<std::ops::Range<usize>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-pub struct Chapter {
-    /// Counts from 1 in reading order; a prologue is 0.
-    pub position: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub number: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub volume: Option<u32>,
-    pub title: String,
 }

@@ -27,12 +27,12 @@ impl View<'_> {
         let folded = fold(name);
         let mut named = (usize::MAX, Vec::new());
         for (file, mut visible) in scope.visible() {
-            match &chapter {
-                Some((wanted, _)) if wanted.index != file => continue,
-                Some((wanted, document)) => {
-                    visible = overlap(&visible, &wanted.detail.passages_of(*document))
-                }
-                None => {}
+            if let Some(parts) = &chapter {
+                let Some((part, document)) = parts.iter().find(|(part, _)| part.index == file)
+                else {
+                    continue;
+                };
+                visible = overlap(&visible, &part.detail.passages_of(*document));
             }
             if named.0 != file {
                 named = (file, self.passages_named(file, name, &folded)?);

@@ -13,7 +13,7 @@ use crate::scope::Scope;
 use crate::story::{Stories, Story};
 use crate::view::View;
 use crate::{
-    Books, ContextRequest, Exploration, ExploreRequest, Hit, Operation, Overview, Packet,
+    ContextRequest, Exploration, ExploreRequest, Hit, Layout, Operation, Overview, Packet,
     QueryError, Stats, StorySettings, resume,
 };
 
@@ -22,7 +22,7 @@ pub const MAX_QUERY_CHARACTERS: usize = 2_048;
 /// Holds what is derived from a work's revisions. Answers never depend on what it holds.
 pub struct Engine {
     work_ref: String,
-    books: Mutex<((i64, i64), Arc<Books>)>,
+    layout: Mutex<((i64, i64), Arc<Layout>)>,
     /// A version of the catalog, and a hash of its files.
     files_hash: Mutex<((i64, i64), u64)>,
     stories: Stories,
@@ -32,7 +32,7 @@ impl Engine {
     pub fn new(work_ref: String) -> Self {
         Self {
             work_ref,
-            books: Mutex::default(),
+            layout: Mutex::default(),
             files_hash: Mutex::default(),
             stories: Stories::default(),
         }
@@ -160,24 +160,24 @@ impl Engine {
         self.view(snapshot).stats(&Scope::whole(snapshot))
     }
 
-    pub fn books(&self, snapshot: &Snapshot) -> Arc<Books> {
-        let mut cached = self.books.lock();
+    pub fn layout(&self, snapshot: &Snapshot) -> Arc<Layout> {
+        let mut cached = self.layout.lock();
         if cached.0 != snapshot.version() {
-            *cached = (snapshot.version(), Arc::new(Books::join(snapshot)));
+            *cached = (snapshot.version(), Arc::new(Layout::new(snapshot.files())));
         }
         cached.1.clone()
     }
 
     /// Notes have no chapter positions, so no books need be joined for them.
     pub(crate) fn view_of_notes<'a>(&'a self, snapshot: &'a Snapshot) -> View<'a> {
-        View { work_ref: &self.work_ref, snapshot, books: Arc::default(), stories: &self.stories }
+        View { work_ref: &self.work_ref, snapshot, layout: Arc::default(), stories: &self.stories }
     }
 
     pub fn view<'a>(&'a self, snapshot: &'a Snapshot) -> View<'a> {
         View {
             work_ref: &self.work_ref,
             snapshot,
-            books: self.books(snapshot),
+            layout: self.layout(snapshot),
             stories: &self.stories,
         }
     }

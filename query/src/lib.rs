@@ -4,7 +4,6 @@
 //! [`View`], sees only its scope, and fills a page with items whose evidence the view makes.
 
 mod answer;
-mod books;
 mod cast;
 mod context;
 mod document;
@@ -25,11 +24,11 @@ mod story;
 mod view;
 pub mod wiki;
 
-pub use answer::{Chapter, Evidence, Exploration, Item, Metrics, SourceKind};
-pub use books::{Book, Books};
+pub use answer::{Evidence, Exploration, Item, Metrics, SourceKind};
 pub use context::{Block, ContextRequest, Layer, Omission, OmissionReason, Packet, PacketStatus};
 pub use engine::{Engine, MAX_QUERY_CHARACTERS};
 pub use error::QueryError;
+pub use inkdex_layout::{Book, Chapter, Layout};
 pub use refs::reference;
 pub use request::{ExploreRequest, Operation, Tokenizer};
 pub use search::{B, Hit, K1, literal_terms};

@@ -6,7 +6,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use inkdex_storage::{Catalog, DocumentKind, Notice, Selection};
+use inkdex_layout::Visibility;
+use inkdex_storage::{Catalog, Notice, Selection};
 use inkdex_text::fold;
 
 use crate::view::{OpenFile, View};
@@ -25,7 +26,7 @@ pub(crate) struct Scope<'a> {
 
 /// A call needs one book, and these are in its scope.
 pub(crate) struct SeveralBooks {
-    /// Indexes into `Books::all`.
+    /// Indexes into `Layout::books`.
     pub books: Vec<usize>,
     /// The call has a cut, so no text of any of them may be shown.
     pub is_cut: bool,
@@ -70,9 +71,9 @@ impl<'a> View<'a> {
     ) -> Result<Result<Scope<'a>, SeveralBooks>, QueryError> {
         let mut scope = self.folder_scope(path)?;
         if let [book] = self.books_meant(&scope)[..]
-            && self.books_among(scope.files.clone()).len() > 1
+            && self.layout.books_among(scope.files.clone()).len() > 1
         {
-            let own = self.files_serving(&self.books.all()[book]);
+            let own = self.layout.files_serving(&self.layout.books()[book], self.snapshot.files());
             let visible = scope.visible().filter(|(file, _)| own.binary_search(file).is_ok());
             scope.visible = Some(visible.collect());
         }
@@ -134,25 +135,14 @@ impl<'a> View<'a> {
             .ok_or_else(|| QueryError::NoSuchPath(given.into()))
     }
 
-    /// The books that have chapters and any of `files`.
-    pub(crate) fn books_among(&self, files: Range<usize>) -> Vec<usize> {
-        let mut books: Vec<_> = files
-            .map(|file| self.books.index_of(file))
-            .filter(|&book| self.books.all()[book].chapters > 0)
-            .collect();
-        books.sort_unstable();
-        books.dedup();
-        books
-    }
-
     /// The books that a call which needs one could mean.
     pub(crate) fn books_meant(&self, scope: &Scope) -> Vec<usize> {
-        let books = self.books_among(scope.files.clone());
+        let books = self.layout.books_among(scope.files.clone());
         if books.len() < 2 || !scope.is_named {
             return books;
         }
         let is_named =
-            |&book: &usize| self.snapshot.under(&self.books.all()[book].path) == scope.files;
+            |&book: &usize| self.snapshot.under(&self.layout.books()[book].path) == scope.files;
         books.iter().copied().find(is_named).map_or(books, |named| vec![named])
     }
 
@@ -163,56 +153,53 @@ impl<'a> View<'a> {
         let books = self.books_meant(scope);
         match books[..] {
             [] => Err(QueryError::NoChapters),
-            [book] => Ok(Ok(&self.books.all()[book])),
+            [book] => Ok(Ok(&self.layout.books()[book])),
             _ => Ok(Err(SeveralBooks { books, is_cut: false })),
         }
     }
 
-    /// The file and document of the chapter at `position`.
+    /// Each file and document of the chapter at `position`, in reading order; at least one.
     pub(crate) fn chapter_at(
         &self,
         book: &Book,
         position: u32,
-    ) -> Result<(OpenFile<'a>, usize), QueryError> {
-        let missing = || QueryError::NoSuchChapter {
-            asked: position,
-            first: book.first_position,
-            last: book.positions().end - 1,
-        };
-        let after =
-            book.files.partition_point(|&file| self.books.first_position_in(file) <= position);
-        let file = self.open(book.files[after.checked_sub(1).ok_or_else(missing)?])?;
-        let document = file
-            .chapters()
-            .nth((position - self.books.first_position_in(file.index)) as usize)
-            .ok_or_else(missing)?;
-        Ok((file, document))
+    ) -> Result<Vec<(OpenFile<'a>, usize)>, QueryError> {
+        let mut found = Vec::new();
+        for file in self.layout.files_of_chapter(book, position) {
+            let file = self.open(file)?;
+            let documents = self.layout.documents(file.index, &file.detail).enumerate();
+            let own = documents.filter(|(_, (_, at))| *at == Some(position));
+            found.extend(own.map(|(document, _)| (file.clone(), document)));
+        }
+        let (first, last) = (book.first_position, book.positions().end - 1);
+        match found.is_empty() {
+            true => Err(QueryError::NoSuchChapter { asked: position, first, last }),
+            false => Ok(found),
+        }
     }
 
-    /// Hides all but the book's chapters up to `position`. Nothing else is known to lie before the
-    /// cut: a note may tell the ending, and so may a preface or a contents page.
+    /// Hides all but the book's chapters up to `position`.
     fn cut(&self, scope: &mut Scope, book: &Book, position: u32) -> Result<(), QueryError> {
         let position = position.min(book.positions().end - 1);
-        let (last_file, last) = self.chapter_at(book, position)?;
+        let (last_file, last) = &self.chapter_at(book, position)?[0];
         let (mut visible, mut withheld) = (Vec::new(), 0);
         for (file, _) in scope.visible() {
             let entry = &self.snapshot.files()[file];
-            let (first, chapters) =
-                (self.books.first_position_in(file), entry.count_of(DocumentKind::Chapter));
-            withheld += entry.document_count() - chapters;
-            if chapters == 0 || first > position || book.files.binary_search(&file).is_err() {
-                continue;
-            }
-            if chapters == entry.document_count() && first + chapters - 1 <= position {
-                visible.push((file, 0..usize::MAX));
-            } else {
-                let open = self.open(file)?;
-                let shown = open.chapters().take((position - first) as usize + 1);
-                visible.extend(shown.map(|chapter| (file, open.detail.passages_of(chapter))));
+            withheld += entry.document_count() - self.layout.positions_in(file).len() as u32;
+            match self.layout.visibility(book, position, file, entry) {
+                Visibility::Hidden => {}
+                Visibility::Whole => visible.push((file, 0..usize::MAX)),
+                Visibility::Partly => {
+                    let detail = self.open(file)?.detail;
+                    let documents = self.layout.documents(file, &detail).enumerate();
+                    let shown =
+                        documents.filter(|(_, (_, at))| at.is_some_and(|at| at <= position));
+                    visible.extend(shown.map(|(document, _)| (file, detail.passages_of(document))));
+                }
             }
         }
         scope.visible = Some(visible);
-        let title = &last_file.detail.documents[last].1.title;
+        let title = self.chapter(last_file, *last).map(|chapter| chapter.title).unwrap_or_default();
         let later = book.positions().end - 1 - position;
         let message =
             format!("The book is read as if it ended with \"{title}\". Later chapters: {later}.");
@@ -233,7 +220,7 @@ impl<'a> View<'a> {
         limit: usize,
     ) -> Result<Exploration, QueryError> {
         let mut answer = Exploration { truncated: books.len() > limit, ..Exploration::default() };
-        for book in books.iter().take(limit).map(|&book| &self.books.all()[book]) {
+        for book in books.iter().take(limit).map(|&book| &self.layout.books()[book]) {
             let has_text = |&&file: &&usize| self.snapshot.files()[file].passage_count() > 0;
             let Some(&first) = book.files.iter().find(has_text) else { continue };
             let file = self.open(first)?;

@@ -60,7 +60,8 @@ impl View<'_> {
             spans,
             entities: chapters + counts[DocumentKind::Character as usize],
             edges: spans
-                + chapters.saturating_sub(self.books_among(scope.files.clone()).len() as u64),
+                + chapters
+                    .saturating_sub(self.layout.books_among(scope.files.clone()).len() as u64),
             context_sources: sources,
         })
     }

@@ -7,12 +7,12 @@ use inkdex_storage::{DocumentKind, FileDetail, FileEntry, Snapshot, StoredText, 
 use sha2::{Digest, Sha256};
 
 use crate::story::Stories;
-use crate::{Books, Chapter, Evidence, Item, QueryError, SourceKind};
+use crate::{Chapter, Evidence, Item, Layout, QueryError, SourceKind};
 
 pub struct View<'a> {
     pub(crate) work_ref: &'a str,
     pub(crate) snapshot: &'a Snapshot,
-    pub(crate) books: Arc<Books>,
+    pub(crate) layout: Arc<Layout>,
     pub(crate) stories: &'a Stories,
 }
 
@@ -27,12 +27,6 @@ pub(crate) struct OpenFile<'a> {
 impl OpenFile<'_> {
     pub fn document_of(&self, passage: usize) -> usize {
         self.detail.document_at(self.detail.passages[passage].offset)
-    }
-
-    /// The indexes of the documents that are chapters.
-    pub fn chapters(&self) -> impl Iterator<Item = usize> {
-        (0..self.detail.documents.len())
-            .filter(|&document| self.detail.documents[document].1.kind == DocumentKind::Chapter)
     }
 }
 
@@ -51,16 +45,11 @@ impl<'a> View<'a> {
     }
 
     pub(crate) fn chapter(&self, file: &OpenFile, document: usize) -> Option<Chapter> {
-        let described = &file.detail.documents[document].1;
-        let label = described.chapter.as_ref()?;
-        let before = file.chapters().take_while(|&chapter| chapter < document).count() as u32;
-        let position = self.books.first_position_in(file.index) + before;
-        Some(Chapter {
-            position,
-            number: label.number,
-            volume: label.volume,
-            title: described.title.clone(),
-        })
+        self.layout.chapter(file.index, &file.detail, document)
+    }
+
+    pub(crate) fn kind(&self, file: &OpenFile, document: usize) -> DocumentKind {
+        self.layout.kind(file.index, &file.detail, document)
     }
 
     pub(crate) fn line_at(&self, file: &OpenFile, offset: u64) -> Result<u64, QueryError> {
@@ -126,7 +115,7 @@ impl<'a> View<'a> {
     ) -> Result<Item, QueryError> {
         Ok(Item {
             reference: self.span_ref(file, passage)?,
-            kind: file.detail.documents[file.document_of(passage)].1.kind.name().into(),
+            kind: self.kind(file, file.document_of(passage)).name().into(),
             title: file.detail.heading_of(passage).into(),
             score,
             source_kind: SourceKind::Deterministic,

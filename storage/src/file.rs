@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 use crate::{
     BlobId, Block, Document, DocumentKind, FileId, Note, Notice, Role, RowId, SegmentId, Stamp,
 };
-use inkdex_text::paths::{extension_of, folder_of};
 
 /// The start of a file's BLAKE3 hash.
 pub type ContentHash = [u8; 16];
@@ -61,16 +60,6 @@ impl FileEntry {
 
     pub fn count_of(&self, kind: DocumentKind) -> u32 {
         self.documents[kind as usize]
-    }
-
-    /// The path of its book: the one it was put in, itself, or else its folder.
-    pub fn book(&self) -> &str {
-        let is_epub = extension_of(&self.path).eq_ignore_ascii_case("epub");
-        match &self.role.book {
-            Some(book) => book,
-            None if is_epub || self.count_of(DocumentKind::Chapter) > 1 => &self.path,
-            None => folder_of(&self.path),
-        }
     }
 
     pub fn notices(&self) -> impl Iterator<Item = Notice> {

@@ -201,7 +201,7 @@ impl<'a> Filler<'a> {
         let text = self.view.snapshot.text(&file.detail, open.clone())?;
         let within = |offset: u64| (offset.clamp(open.start, open.end) - open.start) as usize;
         let core = within(piece.core.start)..within(piece.core.end);
-        let kind = file.detail.documents[file.detail.document_at(open.start)].1.kind;
+        let kind = self.view.kind(&file, file.detail.document_at(open.start));
         let is_sheet = !matches!(kind, DocumentKind::Chapter | DocumentKind::Document);
         let cutter = Cutter { text: &text, core, room, tokenizer: self.request.tokenizer };
         let (mut range, mut tokens) = cutter.at_sentences(size, is_sheet);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
-use inkdex_storage::{DocumentKind, Place};
+use inkdex_storage::Place;
 
 use super::filler::{Filler, Piece, Subject};
 use super::packet::{ContextRequest, OmissionReason};
@@ -156,7 +156,7 @@ impl View<'_> {
         let place =
             Place { file: file.index, passage: file.detail.passage_at(named.piece.bounds.start) };
         let is_beyond = story.is_some_and(|story| story.is_cut && story.part_at(place).is_none())
-            && file.entry.count_of(DocumentKind::Chapter) > 0;
+            && !self.layout.positions_in(file.index).is_empty();
         Ok((!is_beyond).then_some(named))
     }
 

@@ -105,16 +105,16 @@ impl View<'_> {
         let (mut parts, mut calendar) = (Vec::<Part>::new(), Calendar::default());
         for file in files.filter(|&file| self.snapshot.files()[file].passage_count() > 0) {
             let file = self.open(file)?;
-            let mut positions = self.books.first_position_in(file.index)..;
-            for (document, (_, described)) in file.detail.documents.iter().enumerate() {
-                let position = described.chapter.as_ref().and_then(|_| positions.next());
+            let placed = self.layout.documents(file.index, &file.detail);
+            for (document, (kind, position)) in placed.enumerate() {
+                let described = &file.detail.documents[document].1;
                 if let Some((position, label)) = position.zip(described.chapter.as_ref()) {
                     calendar.push(position, label);
                 }
                 parts.push(Part {
                     file: file.index,
                     document,
-                    kind: described.kind,
+                    kind,
                     is_prose: position.is_some(),
                     position,
                     range: file.detail.document_range(document),

@@ -14,7 +14,7 @@ use super::{Story, StorySettings};
 use crate::cast::spelling_key;
 use crate::scope::{Scope, SeveralBooks};
 use crate::view::View;
-use crate::{Book, QueryError, sheets};
+use crate::{QueryError, sheets};
 
 const KEPT: usize = 12;
 /// The stories before the latest have at most this many mentions in all: about 50 MB.
@@ -98,10 +98,6 @@ impl Stories {
     }
 }
 
-fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain([""])
-}
-
 impl View<'_> {
     /// The story of the one book in scope. A path inside a book chooses the whole of it.
     pub(crate) fn story(
@@ -120,7 +116,7 @@ impl View<'_> {
     ) -> Result<Result<Arc<Story>, SeveralBooks>, QueryError> {
         let book = match self.books_meant(scope)[..] {
             [] => None,
-            [book] => Some(&self.books.all()[book]),
+            [book] => Some(&self.layout.books()[book]),
             ref books => return Ok(Err(SeveralBooks { books: books.to_vec(), is_cut: false })),
         };
         let key =
@@ -129,12 +125,13 @@ impl View<'_> {
         if let Some(story) = self.stories.find(&key, |entry| entry.version == version) {
             return Ok(Ok(story));
         }
-        let indexes =
-            book.map_or_else(|| scope.files.clone().collect(), |book| self.files_serving(book));
+        let indexes = book.map_or_else(
+            || scope.files.clone().collect(),
+            |book| self.layout.files_serving(book, self.snapshot.files()),
+        );
         let is_read = |&file: &usize| {
-            let has_chapters = self.snapshot.files()[file].count_of(DocumentKind::Chapter) > 0;
-            !has_chapters
-                || until_chapter.is_none_or(|last| self.books.first_position_in(file) <= last)
+            let positions = self.layout.positions_in(file);
+            positions.is_empty() || until_chapter.is_none_or(|last| positions.start <= last)
         };
         let declaring = (depth == Depth::Declared).then(|| self.files_declaring()).transpose()?;
         let files: Vec<_> = indexes
@@ -175,21 +172,6 @@ impl View<'_> {
             files.extend(holders.iter().map(|passage| self.snapshot.place(passage).file));
         }
         Ok(files)
-    }
-
-    /// A book's own files, and the sheets and notes whose nearest folder with a book in it holds this one.
-    pub(crate) fn files_serving(&self, book: &Book) -> Vec<usize> {
-        let books = self.books.all().iter().filter(|book| book.chapters > 0);
-        let homes: HashSet<&str> =
-            books.flat_map(|book| folders_above(&book.path).chain([&*book.path])).collect();
-        let own_homes: Vec<&str> = folders_above(&book.path).chain([&*book.path]).collect();
-        let serves = |(index, file): &(usize, &Arc<FileEntry>)| {
-            let home = || folders_above(&file.path).find(|folder| homes.contains(folder));
-            let is_sheet = file.count_of(DocumentKind::Chapter) == 0 && file.role.book.is_none();
-            book.files.binary_search(index).is_ok()
-                || is_sheet && home().is_some_and(|home| own_homes.contains(&home))
-        };
-        self.snapshot.files().iter().enumerate().filter(serves).map(|(index, _)| index).collect()
     }
 
     /// For each declared entity that `query` names, all its names. Empty unless the scope is one

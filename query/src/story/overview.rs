@@ -102,7 +102,7 @@ impl View<'_> {
         let book = story
             .chapters
             .first()
-            .map(|first| &self.books.all()[self.books.index_of(story.part(first.part).file)]);
+            .and_then(|first| self.layout.book_of(story.part(first.part).file));
         Ok(Overview {
             title: book.map(|book| book.title.clone()).unwrap_or_default(),
             people: main

@@ -14,14 +14,14 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::Books;
+use crate::Layout;
 
 const FOLDER: &str = "casts";
 
 pub(super) struct Shelf {
     folder: PathBuf,
     /// The books that the folder was last found to hold nothing but.
-    swept_for: Mutex<Weak<Books>>,
+    swept_for: Mutex<Weak<Layout>>,
 }
 
 /// A book has two: one for the whole of it, and one for its latest cut.
@@ -52,8 +52,8 @@ impl Shelf {
     }
 
     /// Also drops what was kept of books that are gone.
-    pub fn store(&self, slot: Slot, value: &impl Serialize, books: &Arc<Books>) {
-        _ = self.write(slot, value).and_then(|()| self.sweep(books));
+    pub fn store(&self, slot: Slot, value: &impl Serialize, layout: &Arc<Layout>) {
+        _ = self.write(slot, value).and_then(|()| self.sweep(layout));
     }
 
     pub fn clear(&self) {
@@ -77,14 +77,15 @@ impl Shelf {
     }
 
     /// Takes a dead process's drafts too. A live one that loses its draft just keeps nothing.
-    fn sweep(&self, books: &Arc<Books>) -> io::Result<()> {
-        let current = Arc::downgrade(books);
+    fn sweep(&self, layout: &Arc<Layout>) -> io::Result<()> {
+        let current = Arc::downgrade(layout);
         if std::mem::replace(&mut *self.swept_for.lock(), current.clone()).ptr_eq(&current) {
             return Ok(());
         }
-        let slots = books.all().iter().flat_map(|book| {
-            [false, true].map(|is_cut| Slot { book: &book.path, is_cut }.file_name())
-        });
+        // Notes that are in no book have the work's own slot.
+        let paths = layout.books().iter().map(|book| &*book.path).chain([""]);
+        let slots =
+            paths.flat_map(|book| [false, true].map(|is_cut| Slot { book, is_cut }.file_name()));
         let slots: HashSet<String> = slots.collect();
         for entry in fs::read_dir(&self.folder)? {
             let entry = entry?;

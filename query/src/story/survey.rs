@@ -58,7 +58,7 @@ impl<'a> Surveyor<'a> {
         let prose: Vec<&Part> = parts.iter().filter(|part| part.is_prose).collect();
         let bytes = prose.iter().map(|part| part.range.end - part.range.start).sum();
         let slot = prose.first().filter(|_| bytes >= LEAST_KEPT_BYTES).map(|first| Slot {
-            book: &view.books.all()[view.books.index_of(first.file)].path,
+            book: view.layout.book_of(first.file).map_or("", |book| &book.path),
             is_cut,
         });
         Self { view, prose, bytes, kept_in: view.stories.shelf.as_ref().zip(slot) }
@@ -96,7 +96,7 @@ impl<'a> Surveyor<'a> {
         survey.tallies = self.prose.par_iter().map(tally).collect::<Result<_, QueryError>>()?;
         survey.names_hash = Some(matcher.hash());
         if let Some((shelf, slot)) = self.kept_in {
-            shelf.store(slot, survey, &self.view.books);
+            shelf.store(slot, survey, &self.view.layout);
         }
         Ok(())
     }

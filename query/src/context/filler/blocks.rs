@@ -48,11 +48,13 @@ impl Filler<'_> {
         for Taken { piece, range, tokens, standing, given_ref } in &self.taken {
             let mut item = self.item(piece, range.clone())?;
             item.reference = given_ref.clone().unwrap_or(item.reference);
-            let detail = self.view.open(piece.file)?.detail;
+            let file = self.view.open(piece.file)?;
             let layer = match (standing, piece.subject, self.story) {
                 (Standing::Required, ..) => Layer::L0,
                 (_, Subject::Entity(id), Some(story)) => Layer::of_entity(story.entity(id).kind),
-                _ => Layer::of_document(detail.documents[detail.document_at(range.start)].1.kind),
+                _ => {
+                    Layer::of_document(self.view.kind(&file, file.detail.document_at(range.start)))
+                }
             };
             let position = item
                 .evidence

@@ -1,16 +1,20 @@
 //! Finds the folders of chapters whose prologue or epilogue lies beside them.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
-use inkdex_storage::Catalog;
+use inkdex_storage::FileEntry;
 use inkdex_text::paths::{folder_of, means_chapters, name_of};
+
+use crate::books::path_of;
 
 /// Each belongs to the book of the folder above it, which has no numbered chapter of its own, and
 /// no other such folder.
-pub(super) fn folders(catalog: &Catalog) -> HashSet<&str> {
+pub(crate) fn folders(files: &[Arc<FileEntry>]) -> HashSet<&str> {
     let mut is_numbered: HashMap<&str, bool> = HashMap::default();
-    for file in catalog.files() {
+    for file in files {
         if let Some(label) = &file.first_chapter {
-            *is_numbered.entry(file.book()).or_default() |= label.number.is_some();
+            *is_numbered.entry(path_of(file)).or_default() |= label.number.is_some();
         }
     }
     let mut inside: HashMap<&str, Vec<&str>> = HashMap::default();

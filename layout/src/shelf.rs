@@ -3,10 +3,14 @@
 //! Taken alone, `932_the_fall.txt` is chapter 932. Only the files beside it can show that the
 //! number is a catalogue's, so that is settled here and not when the file is read.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
-use inkdex_storage::{Catalog, DocumentKind};
+use inkdex_storage::{DocumentKind, FileEntry};
 use inkdex_text::numerals::arabic;
 use inkdex_text::paths::{folder_of, name_of};
+
+use crate::books::path_of;
 
 /// Chapters may be numbered in tens or hundreds, to leave room between them.
 const LONGEST_STEP: u64 = 100;
@@ -20,16 +24,16 @@ struct Numbered<'a> {
 }
 
 /// The paths of the one-chapter files that are books of their own.
-pub(super) fn shelved(catalog: &Catalog) -> HashSet<&str> {
+pub(crate) fn shelved(files: &[Arc<FileEntry>]) -> HashSet<&str> {
     let mut folders: HashMap<&str, Numbered> = HashMap::default();
-    let files = catalog.files().iter();
+    let files = files.iter();
     for file in files.filter(|file| file.role.book.is_none() && file.role.kind.is_none()) {
         let has_chapters = file.count_of(DocumentKind::Chapter) > 0;
         let Some((number, _)) = has_chapters.then(|| arabic(name_of(&file.path))).flatten() else {
             continue;
         };
         let folder = folders.entry(folder_of(&file.path)).or_default();
-        if file.book() == &*file.path {
+        if path_of(file) == &*file.path {
             folder.books += 1;
         } else if file.first_chapter.as_ref().is_some_and(|label| label.doubtful) {
             folder.doubtful.push((number, &file.path));

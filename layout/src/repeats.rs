@@ -1,18 +1,22 @@
 //! Points out chapter files that claim the same place in one book.
 
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use foldhash::HashMap;
-use inkdex_storage::{Catalog, DocumentKind, Notice};
+use inkdex_storage::{DocumentKind, FileEntry, Notice};
 
-/// Each draft takes a position of its own, which shifts every chapter after it.
-pub(super) fn rival_drafts(catalog: &Catalog) -> Vec<Notice> {
+use crate::books::path_of;
+
+/// A notice for each file that has the number of an earlier chapter of its book. Each draft takes
+/// a position of its own, which shifts every chapter after it.
+pub fn repeated_chapters(files: &[Arc<FileEntry>]) -> Vec<Notice> {
     let mut first_claims = HashMap::default();
     let mut notices = Vec::new();
-    for file in catalog.files().iter().filter(|file| file.count_of(DocumentKind::Chapter) == 1) {
+    for file in files.iter().filter(|file| file.count_of(DocumentKind::Chapter) == 1) {
         let Some(label) = &file.first_chapter else { continue };
         let Some(number) = label.number else { continue };
-        match first_claims.entry((file.book(), label.volume, number)) {
+        match first_claims.entry((path_of(file), label.volume, number)) {
             Entry::Vacant(place) => _ = place.insert(&file.path),
             Entry::Occupied(first) => {
                 let message = format!(
