@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use inkdex_storage::{DocumentKind, FileEntry};
-use inkdex_text::paths::{extension_of, folder_of, means_chapters};
+use inkdex_text::paths::folder_of;
 
-use crate::{framed, shelf};
+use crate::names::means_chapters;
+use crate::{framed, inkos, shelf};
 
 /// Chapters that are read in order, in one file or in many.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,8 +47,7 @@ pub(crate) fn join(files: &[Arc<FileEntry>]) -> Vec<Book> {
             books.len() - 1
         });
         let book = &mut books[number];
-        if file.role.kind.is_some() && file.path.ends_with("book.json") {
-            // An InkOS book keeps its title there.
+        if inkos::holds_title(file) {
             book.title = file.title.to_string();
         }
         if book.chapters == 0 && file.first_chapter.as_ref().is_some_and(|label| label.prologue) {
@@ -62,10 +62,11 @@ pub(crate) fn join(files: &[Arc<FileEntry>]) -> Vec<Book> {
 
 /// The path of the book that a file alone suggests: the one it was put in, itself, or its folder.
 pub(crate) fn path_of(file: &FileEntry) -> &str {
-    let is_epub = extension_of(&file.path).eq_ignore_ascii_case("epub");
-    match &file.role.book {
+    match &file.preset.book {
         Some(book) => book,
-        None if is_epub || file.count_of(DocumentKind::Chapter) > 1 => &file.path,
+        None if inkdex_formats::is_book(&file.path) || file.count_of(DocumentKind::Chapter) > 1 => {
+            &file.path
+        }
         None => folder_of(&file.path),
     }
 }

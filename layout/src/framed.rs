@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use inkdex_storage::FileEntry;
-use inkdex_text::paths::{folder_of, means_chapters, name_of};
+use inkdex_text::paths::{folder_of, name_of};
 
 use crate::books::path_of;
+use crate::names::means_chapters;
 
 /// Each belongs to the book of the folder above it, which has no numbered chapter of its own, and
 /// no other such folder.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 use inkdex_storage::{DocumentKind, FileDetail, FileEntry};
+use inkdex_text::paths::and_above;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -152,15 +153,10 @@ impl Layout {
         let serves = |&index: &usize| {
             let file = &files[index];
             let home = || and_above(&file.path).skip(1).find(|folder| homes.contains(folder));
-            let is_sheet = self.positions_in(index).is_empty() && file.role.book.is_none();
+            let is_sheet = self.positions_in(index).is_empty() && file.preset.book.is_none();
             self.book_of(index).is_some_and(|own| std::ptr::eq(own, book))
                 || is_sheet && home().is_some_and(|home| own_homes.contains(&home))
         };
         (0..files.len()).filter(serves).collect()
     }
-}
-
-/// A path, and each folder above it up to the work's own.
-fn and_above(path: &str) -> impl Iterator<Item = &str> {
-    [path].into_iter().chain(path.rmatch_indices('/').map(|(at, _)| &path[..at])).chain([""])
 }

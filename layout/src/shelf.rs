@@ -27,7 +27,7 @@ struct Numbered<'a> {
 pub(crate) fn shelved(files: &[Arc<FileEntry>]) -> HashSet<&str> {
     let mut folders: HashMap<&str, Numbered> = HashMap::default();
     let files = files.iter();
-    for file in files.filter(|file| file.role.book.is_none() && file.role.kind.is_none()) {
+    for file in files.filter(|file| file.preset.book.is_none() && file.preset.kind.is_none()) {
         let has_chapters = file.count_of(DocumentKind::Chapter) > 0;
         let Some((number, _)) = has_chapters.then(|| arabic(name_of(&file.path))).flatten() else {
             continue;

@@ -4,21 +4,11 @@ use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::Path;
 
-use inkdex_pipeline::read_small;
-use serde::Deserialize;
+use inkdex_layout::inkos::{self, BOOK_FOLDERS, PROJECT_FILE};
+use inkdex_pipeline::OnDisk;
 
 use crate::config::open_folder;
 use crate::{Adapter, Location, WorkRef};
-
-const PROJECT_FILE: &str = "inkos.json";
-
-/// What is used of `book.json` and `work.json`.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Manifest {
-    title: Option<String>,
-    profile_id: Option<String>,
-}
 
 /// All books for a project or its `inkos.json`; one for a book's folder or a file directly in it.
 pub(crate) fn books_at(real: &Path) -> Vec<Location> {
@@ -28,7 +18,7 @@ pub(crate) fn books_at(real: &Path) -> Vec<Location> {
         return Vec::new();
     };
     if real == project || real == project.join(PROJECT_FILE) {
-        let ids: BTreeSet<_> = ["books", "works"]
+        let ids: BTreeSet<_> = BOOK_FOLDERS
             .iter()
             .filter_map(|shelf| project.join(shelf).read_dir().ok())
             .flat_map(|entries| entries.flatten().map(|entry| entry.file_name()))
@@ -45,9 +35,8 @@ pub(crate) fn books_at(real: &Path) -> Vec<Location> {
 /// Migration to 2.0 leaves the old folder behind, so `works/` wins.
 fn book(project: &Path, id: &OsStr) -> Option<Location> {
     let work = project.join("works").join(id);
-    let is_novel = is_real(&work)
-        && manifest(&work, "work.json")
-            .is_some_and(|work| work.profile_id.as_deref() == Some("longform-novel"));
+    let is_novel =
+        is_real(&work) && open_folder(&work).is_ok_and(|work| inkos::is_novel(&OnDisk(&work), ""));
     let root = if is_novel { work.join("source") } else { project.join("books").join(id) };
     (is_real(&root) && (is_novel || root.join("book.json").is_file())).then(|| Location {
         work_ref: WorkRef::of(&["inkos", &project.to_string_lossy(), &id.to_string_lossy()]),
@@ -63,13 +52,9 @@ fn is_real(folder: &Path) -> bool {
 }
 
 pub(crate) fn title(book: &Path) -> Option<String> {
-    let titled = |folder, file| manifest(folder, file)?.title;
+    let titled = |folder, file| inkos::title(&OnDisk(&open_folder(folder).ok()?), file);
     let work = book.parent().filter(|_| book.ends_with("source"));
     titled(book, "book.json")
         .or_else(|| titled(work?, "work.json"))
         .or_else(|| Some(work?.file_name()?.to_string_lossy().into_owned()))
-}
-
-fn manifest(folder: &Path, file: &str) -> Option<Manifest> {
-    serde_json::from_str(&read_small(&open_folder(folder).ok()?, file).ok()?).ok()
 }

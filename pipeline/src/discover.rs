@@ -2,7 +2,7 @@
 //!
 //! Invariant: a walk of some paths gives exactly the part of the full walk that lies under them.
 
-mod inkos;
+mod disk;
 mod rules;
 mod stamp;
 mod walk;
@@ -12,11 +12,13 @@ use std::io;
 use std::path::PathBuf;
 
 use cap_std::fs::Dir;
-use inkdex_storage::{Notice, Role, Stamp};
+use inkdex_layout::{Verdict, inkos};
+use inkdex_storage::{Notice, Preset, Stamp};
 use inkdex_text::paths::name_of;
 
-use self::rules::{Rules, Verdict};
-use self::walk::{Entry, Place, Walk, child};
+pub use self::disk::OnDisk;
+use self::rules::Rules;
+use self::walk::{Entry, Place, Walk};
 use crate::Settings;
 
 /// Where a work's files are, and how they are read.
@@ -38,7 +40,7 @@ pub struct Found {
     /// Its size and times when it was found.
     pub stamp: Stamp,
     /// What its place in the work says about it.
-    pub role: Role,
+    pub preset: Preset,
     /// Where in the work the file really is, if `path` leads through a symbolic link.
     pub real_path: Option<PathBuf>,
 }
@@ -105,8 +107,8 @@ fn list(sources: &Sources, under: Option<&[String]>, most: Option<usize>) -> io:
     }
 }
 
-/// The role that a file at `path` has or would have, or `None` if a walk would leave it out.
-pub fn role_at(sources: &Sources, dir: &Dir, path: &str) -> io::Result<Option<Role>> {
+/// The preset that a file at `path` has or would have, or `None` if a walk would leave it out.
+pub fn preset_at(sources: &Sources, dir: &Dir, path: &str) -> io::Result<Option<Preset>> {
     let walk = Walk {
         root: sources.root.clone(),
         dir: dir.try_clone()?,
@@ -120,7 +122,7 @@ pub fn role_at(sources: &Sources, dir: &Dir, path: &str) -> io::Result<Option<Ro
         rules = rules.enter(&walk, folder, None, &mut Vec::new());
     }
     Ok(match rules.judge(&walk, path, false) {
-        Verdict::Take(role) if !is_hidden(path) => Some(role),
+        Verdict::Take(preset) if !is_hidden(path) => Some(preset),
         _ => None,
     })
 }

@@ -6,23 +6,19 @@
 
 #![warn(missing_docs)]
 
-mod chapters;
 mod discover;
 mod invert;
-mod manuscript;
 mod reading;
 mod settings;
 mod split;
-mod texture;
 mod update;
 
 pub use discover::{
-    Found, Listing, Sources, affects_other_files, discover, is_hidden, role_at, sample,
+    Found, Listing, OnDisk, Sources, affects_other_files, discover, is_hidden, preset_at, sample,
 };
 pub use inkdex_formats::{decode, is_markdown, markdown};
-pub use manuscript::is_manuscript;
-pub use reading::{Reading, read, read_small, stated_title};
-pub use settings::{ChapterPattern, EncodingName, FolderName, Glob, Kinds, Pattern, Settings};
+pub use reading::{Reading, is_manuscript, read, read_small, stated_title};
+pub use settings::{ChapterPattern, EncodingName, Glob, Pattern, Settings};
 pub use update::{
     Audit, Changes, Progress, StageTime, UpdateError, UpdateOptions, UpdateReport, audit, compact,
     compact_when_idle, is_current, pending, update,

@@ -8,9 +8,10 @@ use std::path::Path;
 
 use cap_std::fs::{Dir, OpenOptions};
 use inkdex_formats::{Source, Text, decode, format_of, too_large, unreadable};
+use inkdex_layout::{FileText, divide};
 use inkdex_storage::{ContentHash, Document, Note, Notice};
 
-use crate::{Found, Settings, chapters};
+use crate::{Found, OnDisk, Settings};
 
 /// Ignore files and InkOS metadata.
 const MAX_SMALL_FILE_BYTES: u64 = 8 << 20;
@@ -40,6 +41,35 @@ pub fn read(dir: &Dir, found: &Found, settings: &Settings) -> Result<Reading, No
     contained(&found.path, || read_whole(dir, found, settings))
 }
 
+/// Whether `found` holds the text of a book, which the wiki leaves alone. In a catalogue, such as a
+/// log, only numbered chapters count. The error says why the file cannot be read.
+pub fn is_manuscript(
+    dir: &Dir,
+    found: &Found,
+    settings: &Settings,
+    is_catalogue: bool,
+) -> Result<bool, Notice> {
+    let reading = read(dir, found, settings)?;
+    let opening = reading.text.slice(0)?.text;
+    Ok(inkdex_layout::is_manuscript(&reading.of(found, &opening), &OnDisk(dir), is_catalogue))
+}
+
+impl Reading {
+    /// The reading as the layout takes it. `opening` is the text of its first slice.
+    pub(crate) fn of<'a>(&'a self, found: &'a Found, opening: &'a str) -> FileText<'a> {
+        FileText {
+            path: &found.path,
+            preset: &found.preset,
+            title: &self.title,
+            text: opening,
+            length: self.text.bytes(),
+            documents: &self.documents,
+            headings: &self.headings,
+            note: self.note.as_ref(),
+        }
+    }
+}
+
 /// One file that trips up a parser must not fail its work.
 fn contained<T>(path: &str, read: impl FnOnce() -> Result<T, Notice>) -> Result<T, Notice> {
     catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
@@ -57,7 +87,7 @@ fn read_whole(dir: &Dir, found: &Found, settings: &Settings) -> Result<Reading, 
     });
     let mut content =
         source.and_then(inkdex_formats::read).map_err(|notice| notice.at(&found.path))?;
-    let (title, documents) = chapters::divide(found, &mut content);
+    let (title, documents) = divide(&found.path, &found.preset, &mut content);
     Ok(Reading {
         hash: std::array::from_fn(|at| content.hash[at]),
         title,

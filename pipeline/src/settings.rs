@@ -5,9 +5,9 @@ use std::hash::{Hash, Hasher};
 
 use encoding_rs::Encoding;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use inkdex_layout::{ByPath, FolderName};
 use inkdex_storage::DocumentKind;
 use inkdex_text::composed;
-use inkdex_text::paths::folder_of;
 use regex::{Regex, RegexBuilder};
 use serde::Deserialize;
 
@@ -26,27 +26,7 @@ pub struct Settings {
     /// Folders that each hold the volumes of one book.
     pub join: Vec<FolderName>,
     /// What some files are, whatever their names say.
-    pub kinds: Kinds,
-}
-
-/// What some files, or the files in some folders, are. The longest path that matches wins.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-pub struct Kinds(BTreeMap<FolderName, DocumentKind>);
-
-impl Kinds {
-    pub(crate) fn of(&self, path: &str) -> Option<DocumentKind> {
-        if self.0.is_empty() {
-            return None;
-        }
-        let mut paths =
-            std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| folder_of(path)));
-        paths.find_map(|path| self.0.get(&path.to_owned().into()).copied())
-    }
-}
-
-/// A kind is part of a file's role, so a change to one must not have every other file read again.
-impl Hash for Kinds {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
+    pub kinds: ByPath<DocumentKind>,
 }
 
 impl Settings {
@@ -66,10 +46,6 @@ impl Settings {
         let mut matches =
             self.ignore.iter().map(|glob| glob.compiled.matched(composed(path), is_folder));
         matches.rfind(|found| !found.is_none()).map(|found| found.is_ignore())
-    }
-
-    pub(crate) fn joins(&self, folder: &str) -> bool {
-        self.join.iter().any(|name| name.0 == composed(folder).to_lowercase())
     }
 }
 
@@ -100,18 +76,6 @@ impl TryFrom<String> for EncodingName {
                     "unknown encoding {name:?}; use a name such as gb18030, big5 or windows-1252"
                 )
             })
-    }
-}
-
-/// A folder or file of the work, in lower case; empty for the work itself.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
-#[serde(from = "String")]
-pub struct FolderName(String);
-
-impl From<String> for FolderName {
-    fn from(name: String) -> Self {
-        let parts = name.trim().split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
-        Self(composed(&parts.collect::<Vec<_>>().join("/")).to_lowercase())
     }
 }
 

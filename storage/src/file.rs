@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{
-    BlobId, Block, Document, DocumentKind, FileId, Note, Notice, Role, RowId, SegmentId, Stamp,
+    BlobId, Block, Document, DocumentKind, FileId, Note, Notice, Preset, RowId, SegmentId, Stamp,
 };
 
 /// The start of a file's BLAKE3 hash.
@@ -23,7 +23,7 @@ pub struct FileEntry {
     pub stamp: Stamp,
     /// False if the file was read so soon after a change that another could hide under the same stamp.
     pub settled: bool,
-    pub role: Role,
+    pub preset: Preset,
     /// A hash of the settings that it was read with.
     pub settings: u64,
     pub hash: ContentHash,

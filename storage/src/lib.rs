@@ -53,6 +53,6 @@ pub use schema::FORMAT_VERSION;
 pub use segment::SegmentWriter;
 pub use selection::{PassageNumber, Selection};
 pub use snapshot::{Guard, Snapshot};
-pub use source::{Role, Stamp};
+pub use source::{Preset, Stamp};
 pub use text::{Keeping, StoredText, TextReader};
 pub use writer::{Destination, Publication, Writer};

@@ -13,9 +13,9 @@ pub struct Stamp {
     pub inode: u64,
 }
 
-/// What a file's place in the work says about it. A file whose role changes is read again.
+/// What a file's place in the work says about it. A file whose preset changes is read again.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Role {
+pub struct Preset {
     /// The kind that the layout of the work dictates, as in an InkOS book.
     pub kind: Option<DocumentKind>,
     /// The book that the layout or the settings put the file in, as a folder of the work.

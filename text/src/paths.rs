@@ -12,18 +12,6 @@ pub fn name_key(name: &str) -> String {
     }
 }
 
-/// Folders are often numbered to sort them: `02_Manuscript`.
-pub fn without_sorting_prefix(name: &str) -> &str {
-    name.trim_start_matches(|c: char| !c.is_alphabetic())
-}
-
-/// Whether a folder's name only says that it holds chapters, as `02_Manuscript` does.
-pub fn means_chapters(name: &str) -> bool {
-    let name = without_sorting_prefix(name);
-    let known = ["chapter", "chapters", "manuscript", "章节", "章節", "正文"];
-    known.iter().any(|known| name.eq_ignore_ascii_case(known))
-}
-
 /// `Tide Table` as `tide-table`. `C`, `C++` and `C#` stay apart.
 pub fn slug(title: &str) -> String {
     let key = name_key(title);
@@ -74,6 +62,16 @@ pub fn without_markdown_extension(path: &str) -> &str {
         Some((stem, extension)) if extension.eq_ignore_ascii_case("md") => stem,
         _ => path,
     }
+}
+
+/// A path, and each folder above it up to the work's own, which is empty.
+pub fn and_above(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| folder_of(path)))
+}
+
+/// The path of `name` in `folder`.
+pub fn child(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { [folder, name].join("/") }
 }
 
 /// Whether `path` is `place` or lies in it, in any case: `b` covers `b/x.md` but not `b2/x.md`.

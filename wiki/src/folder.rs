@@ -4,8 +4,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use cap_std::fs::Dir;
-use inkdex_pipeline::{Sources, decode, is_hidden, is_markdown, read_small, role_at};
-use inkdex_storage::{Dialect, Role};
+use inkdex_pipeline::{Sources, decode, is_hidden, is_markdown, preset_at, read_small};
+use inkdex_storage::{Dialect, Preset};
 use inkdex_text::paths::join;
 use jiff::Timestamp;
 use rayon::prelude::*;
@@ -155,8 +155,8 @@ impl Wiki {
         Ok(moved.map(|change| change.path))
     }
 
-    /// Where the note that is or would be at `asked` really lies, and its role.
-    pub(crate) fn place(&self, asked: &str) -> Result<(String, Role), WikiError> {
+    /// Where the note that is or would be at `asked` really lies, and its preset.
+    pub(crate) fn place(&self, asked: &str) -> Result<(String, Preset), WikiError> {
         let path = self.relative(asked)?;
         let real = path::real(&self.dir, &path).or_else(|refusal| {
             // A handle on a folder follows no absolute link, even one that leads back into it.
@@ -164,8 +164,8 @@ impl Wiki {
             let inside = target.and_then(|target| self.relative(target.to_str()?).ok());
             inside.and_then(|inside| path::real(&self.dir, &inside).ok()).ok_or(refusal)
         })?;
-        match role_at(&self.sources, &self.dir, &real).map_err(WikiError::io(&real))? {
-            Some(role) => Ok((real, role)),
+        match preset_at(&self.sources, &self.dir, &real).map_err(WikiError::io(&real))? {
+            Some(preset) => Ok((real, preset)),
             None => Err(WikiError::PathRefused { path: asked.to_owned(), reason: "is ignored" }),
         }
     }
@@ -197,7 +197,7 @@ impl Wiki {
 
     /// Whether a file of any kind lies where the index does not look.
     pub(crate) fn is_ignored(&self, path: &str) -> bool {
-        matches!(role_at(&self.sources, &self.dir, &format!("{path}.md")), Ok(None))
+        matches!(preset_at(&self.sources, &self.dir, &format!("{path}.md")), Ok(None))
     }
 
     /// Whether a move must look into the note at `path`, even if no link of it is concerned.

@@ -1,7 +1,7 @@
 //! Which files the wiki may write.
 
 use inkdex_pipeline::{Found, is_manuscript};
-use inkdex_storage::{DocumentKind, Role};
+use inkdex_storage::{DocumentKind, Preset};
 
 use crate::{NoteFile, Wiki, WikiError};
 
@@ -13,12 +13,12 @@ impl Wiki {
 
     /// Refuses a note that is set aside, read-only on disk, or part of a manuscript.
     pub(crate) fn check_writable(&self, file: &NoteFile) -> Result<(), WikiError> {
-        let (path, role) = self.open_place(&file.path)?;
+        let (path, preset) = self.open_place(&file.path)?;
         if self.dir.metadata(&path).is_ok_and(|metadata| metadata.permissions().readonly()) {
             return Err(WikiError::ReadOnly { path, reason: "its permissions say so" });
         }
         let is_catalogue = self.settings.catalogues.contains(&path);
-        let found = Found { path, stamp: Default::default(), role, real_path: None };
+        let found = Found { path, stamp: Default::default(), preset, real_path: None };
         match is_manuscript(&self.dir, &found, &self.sources.settings, is_catalogue) {
             Ok(true) if !self.settings.write_chapters => Err(chapter(found.path)),
             Ok(_) => Ok(()),
@@ -28,18 +28,18 @@ impl Wiki {
         }
     }
 
-    fn open_place(&self, asked: &str) -> Result<(String, Role), WikiError> {
-        let (path, role) = self.place(asked)?;
+    fn open_place(&self, asked: &str) -> Result<(String, Preset), WikiError> {
+        let (path, preset) = self.place(asked)?;
         if self.settings.read_only.contains(&path) {
             return Err(WikiError::ReadOnly {
                 path,
                 reason: "it is the schema, a raw source or under `read_only` in inkdex.toml",
             });
         }
-        if role.kind == Some(DocumentKind::Chapter) && !self.settings.write_chapters {
+        if preset.kind == Some(DocumentKind::Chapter) && !self.settings.write_chapters {
             return Err(chapter(path));
         }
-        Ok((path, role))
+        Ok((path, preset))
     }
 }
 

@@ -1,37 +1,25 @@
-//! What holds inside one folder: ignore files, and the book that its files belong to.
+//! What holds inside one folder: its ignore files, and what the layout dictates there.
 
 use std::sync::Arc;
 
 use ignore::gitignore::Gitignore;
-use inkdex_formats::{format_of, unsupported};
-use inkdex_storage::{Notice, Role};
+use inkdex_layout::{Presets, Verdict, Work};
+use inkdex_storage::Notice;
 use inkdex_text::composed;
-use inkdex_text::paths::{folder_of, means_chapters, name_of};
+use inkdex_text::paths::child;
 
-use super::inkos::{self, Book};
-use super::{Entry, Walk, child};
-use crate::chapters::volume_of_folder;
+use super::{Entry, OnDisk, Walk};
 use crate::reading::read_small;
 use crate::settings::compile_globs;
 
 /// Later ones overrule earlier ones.
 pub(super) const IGNORE_FILES: [&str; 2] = [".gitignore", ".inkdexignore"];
 
-pub(super) enum Verdict {
-    Take(Role),
-    /// Left out by a rule, and counted.
-    Ignored,
-    Reported(Notice),
-    /// Not prose: an image, a program.
-    Unrelated,
-}
-
 #[derive(Clone, Default)]
 pub(super) struct Rules {
     /// Outermost first, each with the length of its folder's path.
     ignores: Vec<(usize, Arc<Gitignore>)>,
-    joined: Option<String>,
-    inkos: Option<Arc<Book>>,
+    presets: Presets,
 }
 
 impl Rules {
@@ -64,41 +52,16 @@ impl Rules {
                 Err(notice) => problems.push(notice.at(path)),
             }
         }
-        if rules.joined.is_none() {
-            let (parent, name) = (folder_of(folder), name_of(folder));
-            if walk.settings.joins(folder) {
-                rules.joined = Some(folder.to_owned());
-            } else if volume_of_folder(name).is_some() || is_numbered_part(folder) {
-                rules.joined = Some(parent.to_owned());
-            }
-        }
-        match &rules.inkos {
-            Some(book) => problems
-                .extend(entries.into_iter().flat_map(|all| book.problems(walk, folder, all))),
-            None => rules.inkos = Book::at(walk, folder, has).map(Arc::new),
-        }
-        rules
+        let disk = OnDisk(&walk.dir);
+        let work = work(walk, &disk);
+        problems.extend(entries.into_iter().flat_map(|entries| {
+            self.presets.problems(work, folder, entries.iter().map(|entry| &*entry.name))
+        }));
+        Self { presets: self.presets.enter(work, folder, has), ..rules }
     }
 
     pub(super) fn judge(&self, walk: &Walk, path: &str, is_folder: bool) -> Verdict {
-        let verdict = match &self.inkos {
-            Some(book) => book.judge(walk, path, is_folder),
-            None if is_folder => inkos::judge_project_folder(walk, path),
-            None => None,
-        };
-        let verdict = verdict.unwrap_or_else(|| {
-            if is_folder || format_of(path).is_some() {
-                let inkos = self.inkos.as_ref().map(|book| book.folder.as_str());
-                let is_part = is_numbered_part(path) && !inkdex_formats::is_book(path);
-                let joined = self.joined.as_deref().or(is_part.then(|| folder_of(path)));
-                Verdict::Take(Role {
-                    kind: walk.settings.kinds.of(path),
-                    book: inkos.or(joined).map(Into::into),
-                })
-            } else {
-                unsupported(path).map_or(Verdict::Unrelated, Verdict::Reported)
-            }
-        });
+        let verdict = self.presets.judge(work(walk, &OnDisk(&walk.dir)), path, is_folder);
         match verdict {
             Verdict::Unrelated => verdict,
             _ if self.ignores(walk, path, is_folder) => Verdict::Ignored,
@@ -116,8 +79,6 @@ impl Rules {
     }
 }
 
-/// As `chapters/02-the-north`, `chapters/04-06.md` and `正文/第二卷.txt` are.
-fn is_numbered_part(path: &str) -> bool {
-    name_of(path).starts_with(|c: char| c.is_ascii_digit() || c == '第')
-        && means_chapters(name_of(folder_of(path)))
+fn work<'a>(walk: &'a Walk, disk: &'a OnDisk) -> Work<'a> {
+    Work { disk, root: &walk.root, join: &walk.settings.join, kinds: &walk.settings.kinds }
 }

@@ -8,12 +8,14 @@ use std::path::{Path, PathBuf};
 use cap_std::fs::Dir;
 use inkdex_formats::unreadable;
 use inkdex_formats::{format_of, unsupported};
-use inkdex_storage::{Notice, Role};
+use inkdex_layout::Verdict;
+use inkdex_storage::{Notice, Preset};
 use inkdex_text::natural_key;
+use inkdex_text::paths::child;
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
-use super::rules::{Rules, Verdict};
+use super::rules::Rules;
 use super::stamp::{has_other_names, stamp};
 use super::{Found, Listing, is_hidden};
 use crate::Settings;
@@ -67,7 +69,7 @@ impl Walk<'_> {
                 Err(notice) => return Ok(Listing::problem(notice.at(name))),
             }
         }
-        Ok(match source(place, &metadata, Role::default()) {
+        Ok(match source(place, &metadata, Preset::default()) {
             Ok(found) => Listing { files: vec![found], ..Listing::default() },
             Err(notice) => Listing::problem(notice),
         })
@@ -181,8 +183,8 @@ impl Walk<'_> {
         let is_link = entry.kind.is_symlink();
         let is_folder = entry.kind.is_dir() || is_link && self.root.join(&place.path).is_dir();
         listing.links.extend(is_link.then(|| place.path.clone()));
-        let role = match rules.judge(self, &place.path, is_folder) {
-            Verdict::Take(role) if is_folder || place.whole => role,
+        let preset = match rules.judge(self, &place.path, is_folder) {
+            Verdict::Take(preset) if is_folder || place.whole => preset,
             Verdict::Ignored => return listing.ignored += u64::from(place.whole),
             Verdict::Reported(notice) if place.whole => {
                 return listing.problems.push(notice.at(place.path));
@@ -205,7 +207,7 @@ impl Walk<'_> {
         match target
             .map_or_else(|| entry.handle.as_ref().map_or_else(look_up, DirEntry::metadata), Ok)
         {
-            Ok(metadata) => match source(place, &metadata, role) {
+            Ok(metadata) => match source(place, &metadata, preset) {
                 Ok(found) => {
                     listing.links.extend(has_other_names(&metadata).then(|| found.path.clone()));
                     listing.files.push(found);
@@ -274,13 +276,9 @@ fn is_hidden_path(path: &Path) -> bool {
     path.iter().any(|name| is_hidden(&name.to_string_lossy()))
 }
 
-fn source(place: Place, metadata: &Metadata, role: Role) -> Result<Found, Notice> {
+fn source(place: Place, metadata: &Metadata, preset: Preset) -> Result<Found, Notice> {
     if !metadata.is_file() {
         return Err(crate::reading::not_a_file().at(place.path));
     }
-    Ok(Found { path: place.path, stamp: stamp(metadata), role, real_path: place.real_path })
-}
-
-pub(super) fn child(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { [folder, name].join("/") }
+    Ok(Found { path: place.path, stamp: stamp(metadata), preset, real_path: place.real_path })
 }

@@ -120,7 +120,7 @@ impl<'a> Survey<'a> {
     }
 
     pub fn reads_alike(&self, entry: &FileEntry, found: &Found) -> bool {
-        entry.role == found.role && entry.settings == self.settings
+        entry.preset == found.preset && entry.settings == self.settings
     }
 
     fn has_same_bytes(&self, entry: &FileEntry, found: &Found) -> bool {

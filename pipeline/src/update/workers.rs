@@ -112,7 +112,7 @@ impl Workers<'_> {
         let mut entry = FileEntry {
             path: found.path.as_str().into(),
             stamp: found.stamp,
-            role: found.role.clone(),
+            preset: found.preset.clone(),
             settings: self.survey.settings,
             ..FileEntry::default()
         };

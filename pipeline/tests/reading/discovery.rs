@@ -91,7 +91,7 @@ fn volumes_join_into_one_book() {
         "chapters/01-south/ch1.md",
     ]);
     let files = work.with_settings("join = ['saga/']").list().files;
-    let books: Vec<_> = files.iter().map(|found| found.role.book.as_deref()).collect();
+    let books: Vec<_> = files.iter().map(|found| found.preset.book.as_deref()).collect();
     assert_eq!(books, [Some("chapters"), Some("Saga"), Some("Saga"), None, Some("海"), Some("海")]);
 }
 

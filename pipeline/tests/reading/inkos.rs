@@ -3,7 +3,7 @@ use crate::common::{Work, codes};
 /// Each file of the work as `path kind`, for a work whose files are all in `book`.
 fn kinds(work: &Work, book: &str) -> Vec<String> {
     let describe = |found: inkdex_pipeline::Found| {
-        assert_eq!(found.role.book.as_deref(), Some(book));
+        assert_eq!(found.preset.book.as_deref(), Some(book));
         let kind = work.read(&found.path).expect("a readable file").reading.documents[0].1.kind;
         format!("{} {}", found.path[book.len()..].trim_start_matches('/'), kind.name())
     };

@@ -159,8 +159,7 @@ impl View<'_> {
                 note_type: note.and_then(|note| note.kind.as_deref()),
                 aliases: note.map_or(&[], |note| &note.aliases),
                 chapter: note.and_then(|note| note.chapter),
-                is_role_card: file.entry.role.kind == Some(DocumentKind::Character)
-                    && path.contains("roles/"),
+                is_role_card: inkdex_layout::is_role_card(path, &file.entry.preset),
                 text: &self.part_text(part)?,
                 calendar,
             });

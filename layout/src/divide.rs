@@ -1,43 +1,45 @@
 //! Decides what a file is, and has it divided into documents if it is a book.
 
-mod kind;
-
 use inkdex_formats::chapters::{Division, Expecting, made_up_parts};
 use inkdex_formats::{Content, title};
-use inkdex_storage::{ChapterLabel, Document, DocumentKind, Notice};
+use inkdex_storage::{ChapterLabel, Document, DocumentKind, Notice, Preset};
 use inkdex_text::paths::stem_of;
 
-use self::kind::ChapterName;
-pub(crate) use self::kind::volume_of_folder;
-use crate::Found;
+use crate::names::{self, ChapterName, volume_of_folder};
 
 /// A longer text is divided even if it has no headings.
 const MAX_UNDIVIDED_BYTES: u64 = 128 << 10;
 
-/// The file's title and its documents.
-pub(crate) fn divide(found: &Found, content: &mut Content) -> (String, Vec<(u64, Document)>) {
-    let stem = stem_of(&found.path);
+/// Whether a file is a role card, which is named by its file whatever its headings are.
+pub fn is_role_card(path: &str, preset: &Preset) -> bool {
+    preset.kind == Some(DocumentKind::Character) && path.contains("roles/")
+}
+
+/// The title of the file at `path`, and its documents, each with its start.
+pub fn divide(
+    path: &str,
+    preset: &Preset,
+    content: &mut Content,
+) -> (String, Vec<(u64, Document)>) {
+    let stem = stem_of(path);
     let title = content.title.as_deref().map_or_else(|| stem.to_owned(), title);
-    let is_book = inkdex_formats::is_book(&found.path);
+    let is_book = inkdex_formats::is_book(path);
     let declared = content.note.as_ref().and_then(|note| note.kind.as_deref());
-    let stated = found.role.kind.or(declared.and_then(kind::named));
-    let printed = || kind::of_heading(content.opening()?.heading)?.number;
-    let kind = stated.or_else(|| kind::of_path(&found.path, printed)).filter(|_| !is_book);
+    let stated = preset.kind.or(declared.and_then(names::named));
+    let printed = || names::of_heading(content.opening()?.heading)?.number;
+    let kind = stated.or_else(|| names::of_path(path, printed)).filter(|_| !is_book);
     if let Some(kind) = kind.filter(|kind| *kind != DocumentKind::Chapter) {
-        // A role card is named by its file, whatever its headings are.
-        let is_card =
-            found.role.kind == Some(DocumentKind::Character) && found.path.contains("roles/");
-        return whole(kind, if is_card { stem.to_owned() } else { title }, None);
+        return whole(kind, if is_role_card(path, preset) { stem.to_owned() } else { title }, None);
     }
 
-    let is_wiki_page = stated.is_none() && declared.is_some_and(|kind| !kind::is_book_type(kind));
+    let is_wiki_page = stated.is_none() && declared.is_some_and(|kind| !names::is_book_type(kind));
     let is_long = content.body.bytes() > MAX_UNDIVIDED_BYTES;
-    let name = kind::of_file_name(stem)
+    let name = names::of_file_name(stem)
         .filter(|name| !(name.bare && (is_wiki_page || is_long)) && !is_book);
     let opening = content.opening().filter(|_| !is_wiki_page);
     let opening =
-        opening.and_then(|mark| Some((mark.title.to_string(), kind::of_heading(mark.heading)?)));
-    if !is_wiki_page && found.role.kind.is_none() {
+        opening.and_then(|mark| Some((mark.title.to_string(), names::of_heading(mark.heading)?)));
+    if !is_wiki_page && preset.kind.is_none() {
         let is_one_chapter = stated.is_some() || name.is_some();
         let expecting = Expecting::of(content, is_one_chapter || kind.is_some() && !is_long);
         let division = Division::find(content, expecting);
@@ -64,12 +66,12 @@ pub(crate) fn divide(found: &Found, content: &mut Content) -> (String, Vec<(u64,
         }
     }
 
-    let is_among_chapters = found.role.kind.is_some()
-        || kind.is_some() && !is_wiki_page && !kind::is_about_folder(stem);
+    let is_among_chapters =
+        preset.kind.is_some() || kind.is_some() && !is_wiki_page && !names::is_about_folder(stem);
     if name.is_none() && opening.is_none() && !is_among_chapters && !is_book {
         return whole(DocumentKind::Document, title, None);
     }
-    let label = label(found, name, opening.as_ref().map(|(_, printed)| *printed), content);
+    let label = label(path, preset, name, opening.as_ref().map(|(_, printed)| *printed), content);
     let is_bare = name.is_some_and(|name| name.bare) && !stem.starts_with('0');
     let label =
         ChapterLabel { doubtful: is_bare && opening.is_none() && !is_among_chapters, ..label };
@@ -79,16 +81,17 @@ pub(crate) fn divide(found: &Found, content: &mut Content) -> (String, Vec<(u64,
 
 /// The label of a file that is one chapter, from its name, its first line and its front matter.
 fn label(
-    found: &Found,
+    path: &str,
+    preset: &Preset,
     name: Option<ChapterName>,
     printed: Option<ChapterName>,
     content: &Content,
 ) -> ChapterLabel {
     // The name orders the files, so its number counts, unless it is only there to sort them.
-    let telling = name.filter(|name| !name.bare || found.role.kind.is_some());
+    let telling = name.filter(|name| !name.bare || preset.kind.is_some());
     let ChapterName { number, volume, prologue, .. } =
         telling.or(printed).or(name).unwrap_or_default();
-    let folder = || found.path.rsplit('/').skip(1).find_map(volume_of_folder);
+    let folder = || path.rsplit('/').skip(1).find_map(volume_of_folder);
     ChapterLabel {
         number: number.or(content.note.as_ref().and_then(|note| note.chapter)),
         volume: volume.or(printed.and_then(|name| name.volume)).or_else(folder),

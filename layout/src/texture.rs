@@ -10,7 +10,7 @@ const LEAST_WORDS: usize = 150;
 
 /// How a text reads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Texture {
+pub(crate) enum Texture {
     /// Paragraphs in which people act and speak.
     Narrative,
     /// Paragraphs in which nobody does.

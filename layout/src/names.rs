@@ -2,12 +2,24 @@
 
 use inkdex_storage::DocumentKind;
 use inkdex_text::numerals;
-use inkdex_text::paths::{means_chapters, stem_of, without_sorting_prefix};
+use inkdex_text::paths::stem_of;
 
 use inkdex_formats::heading::{self, Confidence, HeadingKind, Style};
 
+/// A name without the number that only sorts it: `02_Manuscript` is `Manuscript`.
+pub(crate) fn without_sorting_prefix(name: &str) -> &str {
+    name.trim_start_matches(|c: char| !c.is_alphabetic())
+}
+
+/// Whether a folder's name only says that it holds chapters, as `02_Manuscript` does.
+pub(crate) fn means_chapters(name: &str) -> bool {
+    let name = without_sorting_prefix(name);
+    let known = ["chapter", "chapters", "manuscript", "章节", "章節", "正文"];
+    known.iter().any(|known| name.eq_ignore_ascii_case(known))
+}
+
 /// The kind that a folder's name, a file's name or a `type` stands for.
-pub(super) fn named(name: &str) -> Option<DocumentKind> {
+pub(crate) fn named(name: &str) -> Option<DocumentKind> {
     // Folders are often numbered to sort them: `02_Characters`.
     let name = name.trim_matches(|c: char| !c.is_alphabetic());
     if name.len() > 24 {
@@ -34,7 +46,7 @@ pub(super) fn named(name: &str) -> Option<DocumentKind> {
 
 /// The kind that the file's own name gives it, or else the nearest folder that has one.
 /// `opening` gives the number of the chapter heading that it starts with.
-pub(super) fn of_path(path: &str, opening: impl FnOnce() -> Option<u32>) -> Option<DocumentKind> {
+pub(crate) fn of_path(path: &str, opening: impl FnOnce() -> Option<u32>) -> Option<DocumentKind> {
     let (stem, around) = (stem_of(path), path.rsplit('/').skip(1).find_map(named));
     let own = named(stem).filter(|kind| *kind != DocumentKind::Chapter);
     // A chapter may be called `03-plot`. But any outline may start with a first chapter.
@@ -47,19 +59,20 @@ pub(super) fn of_path(path: &str, opening: impl FnOnce() -> Option<u32>) -> Opti
 }
 
 /// Whether front matter's `type` allows the file to be a whole book.
-pub(super) fn is_book_type(kind: &str) -> bool {
+pub(crate) fn is_book_type(kind: &str) -> bool {
     let names = ["novel", "novella", "book", "story", "draft", "小说"];
     names.iter().any(|name| kind.eq_ignore_ascii_case(name))
 }
 
 /// Whether a file in a folder of chapters describes that folder.
-pub(super) fn is_about_folder(stem: &str) -> bool {
+pub(crate) fn is_about_folder(stem: &str) -> bool {
     let names = ["readme", "index", "notes", "summary", "toc", "目录"];
     names.iter().any(|name| stem.eq_ignore_ascii_case(name))
 }
 
+/// What a name or a heading says of the chapter that bears it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct ChapterName {
+pub(crate) struct ChapterName {
     pub number: Option<u32>,
     pub volume: Option<u32>,
     pub prologue: bool,
@@ -67,7 +80,7 @@ pub(super) struct ChapterName {
     pub bare: bool,
 }
 
-pub(super) fn of_heading(heading: HeadingKind) -> Option<ChapterName> {
+pub(crate) fn of_heading(heading: HeadingKind) -> Option<ChapterName> {
     match heading {
         HeadingKind::Numbered(found)
             if found.style <= Style::Section && found.confidence > Confidence::Low =>
@@ -88,7 +101,7 @@ pub(super) fn of_heading(heading: HeadingKind) -> Option<ChapterName> {
 }
 
 /// Reads `ch1`, `chapter-three`, `第3章 雨`, `001`, `01_rain` and `prologue`, but no date.
-pub(super) fn of_file_name(stem: &str) -> Option<ChapterName> {
+pub(crate) fn of_file_name(stem: &str) -> Option<ChapterName> {
     let spelt = |name: &str| match heading::parse(name)? {
         // A name is not prose: `ch1 rain` is a chapter.
         HeadingKind::Numbered(found) if found.style == Style::Chapter && name.is_ascii() => {
@@ -135,4 +148,9 @@ pub(crate) fn volume_of_folder(name: &str) -> Option<u32> {
         }
         _ => None,
     }
+}
+
+/// Whether front matter's `type` leaves a file to be a book or part of one.
+pub(crate) fn is_manuscript_type(kind: &str) -> bool {
+    means_chapters(kind) || ["scene", "novel", "story", "draft"].contains(&&*kind.to_lowercase())
 }
