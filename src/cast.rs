@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use inkdex_library::query::{Exploration, ExploreRequest, Item, Operation, SourceKind};
+use inkdex_library::query::{Exploration, ExploreRequest, Item, SourceKind};
+use inkdex_story::{AnyDetails, AnyOperation, Lookup, NameDetails};
 
 use crate::between;
 use crate::evidence::list_books;
@@ -33,32 +34,34 @@ pub fn run(Arguments { scope, limit, cursor, json }: Arguments) -> Result<(), Fa
         path: scope.part.clone(),
         until_chapter: scope.until_chapter,
         budget_tokens: usize::MAX,
-        ..ExploreRequest::new(Operation::Entity, "")
+        ..ExploreRequest::new("")
     };
-    let (_, answer) = scope.ask(|work| work.explore(&request, &Bar::new()))?;
+    let (_, answer) =
+        scope.ask(|work| work.explore(&AnyOperation::of(&Lookup {}), &request, &Bar::new()))?;
     let cast = &answer.found.exploration;
     Ok(show(json, &answer, &cast.diagnostics, |text| describe(text, cast))?)
 }
 
-fn describe(text: &mut Vec<u8>, cast: &Exploration) -> io::Result<()> {
+fn describe(text: &mut Vec<u8>, cast: &Exploration<AnyDetails>) -> io::Result<()> {
     list_books(text, &cast.ambiguous)?;
     if !cast.results.is_empty() {
         writeln!(text, "{DETAIL}mentions   chapters  found by   name{DETAIL:#}")?;
     }
     for Item { title, source_kind, confidence, details, .. } in &cast.results {
+        let details: NameDetails = details.read().unwrap_or_default();
         let chapters = details.first_chapter.zip(details.last_chapter);
         let chapters = chapters.map(|(first, last)| format!("{first}-{last}")).unwrap_or_default();
         let found_by = match source_kind {
             SourceKind::Heuristic => format!("rule {confidence:.2}"),
             _ => "author".to_owned(),
         };
-        let mentions = details.mention_count.unwrap_or_default();
+        let mentions = details.mention_count;
         write!(
             text,
             "{mentions:>8} {chapters:>10}  {found_by:<9}  {TITLE}{}{TITLE:#}",
             printable(title)
         )?;
-        match details.aliases.as_deref().unwrap_or_default() {
+        match &details.aliases[..] {
             [] => writeln!(text)?,
             aliases => writeln!(text, "  {DETAIL}{}{DETAIL:#}", printable(&aliases.join(", ")))?,
         }

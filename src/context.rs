@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use inkdex_library::query::{ContextRequest, Packet, Tokenizer};
+use inkdex_library::query::Tokenizer;
+use inkdex_story::{ContextRequest, Packet};
 
 use crate::between;
 use crate::evidence::{from_here, list_books, write_item};
@@ -70,7 +71,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 fn describe(text: &mut Vec<u8>, root: &Path, packet: &Packet) -> io::Result<()> {
     list_books(text, &packet.ambiguous)?;
     for block in &packet.blocks {
-        write!(text, "{DETAIL}{}{DETAIL:#} ", block.layer.name())?;
+        write!(text, "{DETAIL}{}{DETAIL:#} ", <&str>::from(block.layer))?;
         write_item(text, root, &block.item)?;
     }
     for omission in &packet.omitted {

@@ -17,11 +17,11 @@ pub fn write_place(text: &mut Vec<u8>, path: &Path, line: u64) -> io::Result<()>
 }
 
 /// The books to choose from, where a question needs one.
-pub fn list_books(text: &mut Vec<u8>, books: &[Item]) -> io::Result<()> {
+pub fn list_books<D>(text: &mut Vec<u8>, books: &[Item<D>]) -> io::Result<()> {
     books.iter().try_for_each(|book| writeln!(text, "{}", printable(&book.title)))
 }
 
-pub fn write_item(text: &mut Vec<u8>, root: &Path, item: &Item) -> io::Result<()> {
+pub fn write_item<D>(text: &mut Vec<u8>, root: &Path, item: &Item<D>) -> io::Result<()> {
     let Evidence { relative_path, start_line, excerpt, matches, chapter, .. } = &item.evidence;
     write_place(text, &root.join(relative_path), *start_line)?;
     write!(text, "  {TITLE}{}{TITLE:#}", printable(&item.title))?;

@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use inkdex_library::query::{Exploration, ExploreRequest, Operation};
+use inkdex_library::query::{Exploration, ExploreRequest, Quote};
+use inkdex_story::{AnyDetails, AnyOperation};
 
 use crate::between;
 use crate::evidence::{from_here, list_books, write_item};
@@ -33,9 +34,9 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(operation: Operation, arguments: Arguments) -> Result<(), Failure> {
+pub fn run(operation: &AnyOperation, arguments: Arguments) -> Result<(), Failure> {
     let Arguments { scope, query, limit, budget, cursor, json } = arguments;
-    let usual = ExploreRequest::new(operation, query);
+    let usual = ExploreRequest::new(query);
     let request = ExploreRequest {
         limit: limit.unwrap_or(usual.limit),
         path: scope.part.clone(),
@@ -44,7 +45,7 @@ pub fn run(operation: Operation, arguments: Arguments) -> Result<(), Failure> {
         cursor,
         ..usual
     };
-    let (work, answer) = scope.ask(|work| work.explore(&request, &Bar::new()))?;
+    let (work, answer) = scope.ask(|work| work.explore(operation, &request, &Bar::new()))?;
     let (root, found) = (from_here(&work.location().root), &answer.found.exploration);
     Ok(show(json, &answer, &found.diagnostics, |text| describe(text, root, operation, found))?)
 }
@@ -52,8 +53,8 @@ pub fn run(operation: Operation, arguments: Arguments) -> Result<(), Failure> {
 fn describe(
     text: &mut Vec<u8>,
     root: &Path,
-    operation: Operation,
-    found: &Exploration,
+    operation: &AnyOperation,
+    found: &Exploration<AnyDetails>,
 ) -> io::Result<()> {
     found.results.iter().try_for_each(|item| write_item(text, root, item))?;
     if found.ambiguous.iter().any(|item| item.kind == "book") {
@@ -62,7 +63,7 @@ fn describe(
         writeln!(text, "No exact match. The nearest:\n")?;
         found.ambiguous.iter().try_for_each(|item| write_item(text, root, item))?;
     }
-    if operation == Operation::Quote && !found.results.is_empty() {
+    if operation.operation == AnyOperation::of(&Quote {}).operation && !found.results.is_empty() {
         writeln!(text, "{} in all", counted(found.metrics.candidate_count, "place"))?;
     }
     match &found.next_cursor {

@@ -26,7 +26,8 @@ use std::process::ExitCode;
 use clap::builder::RangedU64ValueParser;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
-use inkdex_library::query::Operation;
+use inkdex_library::query::{Quote, Search};
+use inkdex_story::AnyOperation;
 
 use crate::failure::Failure;
 
@@ -94,8 +95,8 @@ fn main() -> ExitCode {
     }
     let outcome = match command {
         Command::Index(arguments) => index::run(&arguments),
-        Command::Search(arguments) => explore::run(Operation::Search, arguments),
-        Command::Quote(arguments) => explore::run(Operation::Quote, arguments),
+        Command::Search(arguments) => explore::run(&AnyOperation::of(&Search {}), arguments),
+        Command::Quote(arguments) => explore::run(&AnyOperation::of(&Quote {}), arguments),
         Command::Doctor(arguments) => doctor::run(arguments),
         Command::Cast(arguments) => cast::run(arguments),
         Command::Context(arguments) => context::run(arguments),

@@ -62,8 +62,13 @@ fn of_vault(work: &Work) -> Result<String, LibraryError> {
 
 fn of_novel(work: &Arc<Work>, scope: &Scope) -> Result<String, Failure> {
     let overview = work.read(&Bar::new(), |current| {
-        let overview =
-            work.engine().overview(&current.snapshot, scope.part.as_deref(), scope.until_chapter);
+        let view = work.engine().view(&current.snapshot);
+        let overview = inkdex_story::overview(
+            &view,
+            work.stories(),
+            scope.part.as_deref(),
+            scope.until_chapter,
+        );
         overview.map_err(LibraryError::from)
     })?;
     match overview {

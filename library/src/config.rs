@@ -7,7 +7,7 @@ use std::sync::Arc;
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 use inkdex_pipeline::{Settings, read_small};
-use inkdex_query::StorySettings;
+use inkdex_story::StorySettings;
 use inkdex_wiki::WikiSettings;
 use serde::Deserialize;
 use serde::de::IgnoredAny;

@@ -174,7 +174,7 @@ impl Work {
                 work.untold.lock().extend(report.repair.clone().filter(|_| !is_asked_for));
                 work.settle(&backlog, &report);
                 if rebuild || compact {
-                    work.engine.drop_kept_casts();
+                    work.stories.delete_files();
                 }
                 if compact {
                     inkdex_pipeline::compact(&work.index, progress)?;

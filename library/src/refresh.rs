@@ -54,7 +54,7 @@ impl Work {
 
     pub fn current(self: &Arc<Self>, caller: &dyn Caller) -> Result<Current, LibraryError> {
         let config = self.config()?;
-        self.engine.configure(&config.story);
+        self.stories.configure(&config.story);
         let (snapshot, freshness, mut notices) = match self.refresh(&config, caller) {
             Ok(snapshot) => (snapshot, Freshness::Fresh, Vec::new()),
             Err(LibraryError::Building(progress)) => {
@@ -170,7 +170,8 @@ fn guard(caller: &dyn Caller) -> Guard {
 
 #[cfg(test)]
 mod tests {
-    use inkdex_query::{ExploreRequest, Operation};
+    use inkdex_query::{ExploreRequest, Search};
+    use inkdex_story::AnyOperation;
 
     use super::*;
     use crate::{Cancellation, Homes, Library, Location, Roots};
@@ -196,10 +197,16 @@ mod tests {
         std::fs::write(folder.path().join("a.md"), "A grey heron.").unwrap();
         let library = Library::served(Roots::default(), Homes::default());
         let work = library.open(Location::of(folder.path()).unwrap()).unwrap();
-        let search = ExploreRequest::new(Operation::Search, "heron");
+        let (search, heron) = (AnyOperation::of(&Search {}), ExploreRequest::new("heron"));
         for (has_left, code) in [(true, "CANCELLED"), (false, "EXPLORE_TIME_LIMIT_EXCEEDED")] {
-            assert_eq!(work.explore(&search, &()).unwrap().found.exploration.results.len(), 1);
-            assert_eq!(work.explore(&search, &Hasty { has_left }).unwrap_err().code(), code);
+            assert_eq!(
+                work.explore(&search, &heron, &()).unwrap().found.exploration.results.len(),
+                1
+            );
+            assert_eq!(
+                work.explore(&search, &heron, &Hasty { has_left }).unwrap_err().code(),
+                code
+            );
         }
     }
 }

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use inkdex_query::{ContextRequest, Engine, Exploration, ExploreRequest, Operation, Packet};
+use inkdex_query::{Engine, Exploration, ExploreRequest};
 use inkdex_storage::{Catalog, Index, Notice, Snapshot};
+use inkdex_story::{AnyDetails, AnyOperation, ContextRequest, OperationName, Packet, Stories};
 use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -26,6 +27,7 @@ pub struct Work {
     pub(crate) homes: Homes,
     pub(crate) index: Arc<Index>,
     pub(crate) engine: Engine,
+    pub(crate) stories: Stories,
     pub(crate) builder: Builder,
     pub(crate) root: Anchor,
     pub(crate) watch: Watch,
@@ -49,9 +51,9 @@ pub struct Answer<T> {
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Explored {
-    pub operation: Operation,
+    pub operation: OperationName,
     #[serde(flatten)]
-    pub exploration: Exploration,
+    pub exploration: Exploration<AnyDetails>,
 }
 
 impl Work {
@@ -78,7 +80,8 @@ impl Work {
             });
         Ok(Self {
             index: Arc::new(index),
-            engine: Engine::new(location.work_ref.to_string()).keeping_casts_in(folder.clone()),
+            engine: Engine::new(location.work_ref.to_string()),
+            stories: Stories::kept_in(folder.clone()),
             config: Mutex::default(),
             skipped: Mutex::default(),
             builder: Builder::default(),
@@ -124,6 +127,10 @@ impl Work {
         &self.engine
     }
 
+    pub fn stories(&self) -> &Stories {
+        &self.stories
+    }
+
     /// The latest revision, current or not; 0 before the first build.
     pub fn revision(&self) -> Result<u64, LibraryError> {
         Ok(self.latest()?.revision())
@@ -140,14 +147,17 @@ impl Work {
 
     pub fn explore(
         self: &Arc<Self>,
+        operation: &AnyOperation,
         request: &ExploreRequest,
         caller: &dyn Caller,
     ) -> Result<Answer<Explored>, LibraryError> {
         self.read(caller, |mut current| {
-            let mut exploration = self.engine.explore(&current.snapshot, request)?;
+            let mut exploration =
+                operation.answer(&self.engine, &self.stories, &current.snapshot, request)?;
             exploration.diagnostics.append(&mut current.notices);
             exploration.diagnostics.extend(self.left_out(&current.snapshot));
-            Ok(self.answer(&current, Explored { operation: request.operation, exploration }))
+            Ok(self
+                .answer(&current, Explored { operation: operation.operation.clone(), exploration }))
         })
     }
 
@@ -157,7 +167,8 @@ impl Work {
         caller: &dyn Caller,
     ) -> Result<Answer<Packet>, LibraryError> {
         self.read(caller, |mut current| {
-            let mut packet = self.engine.context(&current.snapshot, request)?;
+            let mut packet =
+                inkdex_story::packet(&self.engine.view(&current.snapshot), &self.stories, request)?;
             packet.diagnostics.append(&mut current.notices);
             packet.diagnostics.extend(self.left_out(&current.snapshot));
             Ok(self.answer(&current, packet))

@@ -1,9 +1,11 @@
 //! The writing tools. Each converts its arguments and leaves the work to the library.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
-use inkdex_library::query::{ContextRequest, ExploreRequest, Operation, Packet, Tokenizer};
+use inkdex_library::query::{ExploreRequest, Tokenizer};
 use inkdex_library::{Adapter, Answer, Explored, IndexMode, IndexReport, Notice, Resolution};
+use inkdex_story::{AnyOperation, ContextRequest, Packet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -14,6 +16,13 @@ use crate::tool::Tool;
 
 /// The most that the `data` of an exploration may weigh, as compact JSON.
 const MOST_BYTES: usize = 190_000;
+
+static EXPLORE: LazyLock<String> = LazyLock::new(|| {
+    format!(
+        "Answers from a work, with verbatim evidence (file, lines, SHA-256) for every result. Operations: {}",
+        Vec::from_iter(AnyOperation::summaries()).join(" ")
+    )
+});
 
 pub(crate) fn tools() -> Vec<Tool> {
     vec![
@@ -32,21 +41,7 @@ pub(crate) fn tools() -> Vec<Tool> {
              never changed.",
             index,
         ),
-        Tool::enveloped(
-            "writing_explore",
-            "Answers from a work, with verbatim evidence (file, lines, SHA-256) for every result. \
-             Operations: `search` ranks passages for words or a plain question; \"a phrase\" must \
-             match and -word excludes. `quote` finds every place where the text occurs, in \
-             reading order, across line wraps, case and Chinese script. `entity` says who or \
-             what a name or alias means; an empty query lists the cast. `relations` gives the \
-             links and shared passages of query and other, the earliest first. `neighborhood` \
-             walks the story graph from a name or ref. `timeline` lists the chapters with their \
-             word counts, or the appearances of the entity named; with targetChapter, the facts \
-             that hold there. `hooks` lists foreshadowing, open ones first. `document` pages through \
-             the text of documents whose path or title contains the query, or of targetChapter. \
-             `stats` counts what is indexed.",
-            explore,
-        ),
+        Tool::enveloped("writing_explore", &EXPLORE, explore),
         Tool::enveloped(
             "writing_context",
             "Gathers what a writing task needs to know into one packet of verbatim excerpts that \
@@ -113,27 +108,18 @@ fn index(call: &Call, arguments: IndexArguments) -> Result<IndexReport, Failure>
 struct ExploreArguments {
     /// From writing_resolve.
     work_ref: String,
-    /// What to ask; the tool's description says what each does.
-    operation: Operation,
+    #[serde(flatten)]
+    operation: AnyOperation,
     /// The words, question, quotation or name.
     #[serde(default)]
     #[schemars(length(max = 2048))]
     query: String,
-    /// For `relations`: the second entity.
-    #[schemars(length(max = 2048))]
-    other: Option<String>,
-    /// For `neighborhood`: how far to walk. Default 2.
-    #[schemars(range(max = 3))]
-    max_hops: Option<u32>,
     /// The most results to return. Default 20.
     #[schemars(range(min = 1, max = 100))]
     limit: Option<usize>,
     /// Only this file or folder of the work. It also picks the book, where there are several.
     #[schemars(length(max = 4096))]
     path: Option<String>,
-    /// A chapter's position in reading order: from 1, and 0 for a prologue.
-    #[schemars(range(max = 1_000_000))]
-    target_chapter: Option<u32>,
     /// Answer as if the book ended after the chapter at this position. Notes are withheld.
     #[schemars(range(max = 1_000_000))]
     until_chapter: Option<u32>,
@@ -152,22 +138,19 @@ struct ExploreArguments {
 
 fn explore(call: &Call, arguments: ExploreArguments) -> Result<Answer<Explored>, Failure> {
     let work = call.library().work(&arguments.work_ref)?;
-    let usual = ExploreRequest::new(arguments.operation, arguments.query);
+    let usual = ExploreRequest::new(arguments.query);
     let is_usual_size = arguments.limit.is_none_or(|limit| limit <= usual.limit)
         && arguments.budget_tokens.is_none_or(|budget| budget <= usual.budget_tokens);
     let mut request = ExploreRequest {
         limit: arguments.limit.unwrap_or(usual.limit),
-        other: arguments.other,
-        max_hops: arguments.max_hops.unwrap_or(usual.max_hops),
         path: arguments.path.filter(|path| !path.is_empty()),
-        target_chapter: arguments.target_chapter,
         until_chapter: arguments.until_chapter,
         budget_tokens: arguments.budget_tokens.unwrap_or(usual.budget_tokens),
         tokenizer: arguments.tokenizer,
         cursor: arguments.cursor.filter(|cursor| !cursor.is_empty()),
         ..usual
     };
-    let mut answer = work.explore(&request, call)?;
+    let mut answer = work.explore(&arguments.operation, &request, call)?;
     if is_usual_size {
         return Ok(answer);
     }
@@ -179,7 +162,7 @@ fn explore(call: &Call, arguments: ExploreArguments) -> Result<Answer<Explored>,
             return Ok(answer);
         }
         request.limit = (returned * MOST_BYTES / bytes).max(1);
-        answer = work.explore(&request, call)?;
+        answer = work.explore(&arguments.operation, &request, call)?;
         let message = "The reply was cut to 200,000 bytes. Pass nextCursor for the rest.";
         answer.found.exploration.diagnostics.push(Notice::new("RESPONSE_TRUNCATED", message));
     }

@@ -2,6 +2,8 @@
 
 use inkdex_storage::StorageError;
 
+use crate::SeveralBooks;
+
 #[derive(Debug, thiserror::Error)]
 pub enum QueryError {
     #[error("the query has {length} characters; the limit is {limit}")]
@@ -18,6 +20,11 @@ pub enum QueryError {
         "the work has changed since the cursor was given, and the list cannot go on from there"
     )]
     StaleCursor,
+    #[error("{0}")]
+    BadArgument(String),
+    /// An exploration turns this into a list of the books.
+    #[error("the call needs one book, and there are {}", .0.books.len())]
+    SeveralBooks(SeveralBooks),
     #[error(transparent)]
     Storage(#[from] StorageError),
 }
@@ -30,6 +37,8 @@ impl QueryError {
             Self::NoSuchPath(_) => "PATH_NOT_FOUND",
             Self::NoSuchChapter { .. } | Self::NoChapters => "CHAPTER_NOT_FOUND",
             Self::BadCursor | Self::StaleCursor => "CURSOR_INVALID",
+            Self::BadArgument(_) => "INVALID_ARGUMENT",
+            Self::SeveralBooks(_) => "AMBIGUOUS_BOOK",
             Self::Storage(error) => error.code(),
         }
     }
@@ -46,6 +55,8 @@ impl QueryError {
                 "Pass `nextCursor` back unchanged with the same arguments, or leave it out."
             }
             Self::StaleCursor => "Ask again without `cursor`, to start from the first page.",
+            Self::BadArgument(_) => "Correct the call.",
+            Self::SeveralBooks(_) => "Choose one with `path`.",
             Self::Storage(error) => error.remedy(),
         }
     }

@@ -7,19 +7,14 @@ use inkdex_text::sentence_starts;
 use crate::Tokenizer;
 
 /// `range` without blank lines at its start or white space at its end. Indentation stays.
-pub(crate) fn trim(text: &str, range: Range<usize>) -> Range<usize> {
+pub fn trim(text: &str, range: Range<usize>) -> Range<usize> {
     let piece = text[range.clone()].trim_end();
     let blank = &piece[..piece.len() - piece.trim_start().len()];
     range.start + blank.rfind('\n').map_or(0, |at| at + 1)..range.start + piece.len()
 }
 
 /// Widens `core` to about `size` bytes of `bounds`, ending at sentences, or else at words.
-pub(crate) fn around(
-    text: &str,
-    bounds: Range<usize>,
-    core: Range<usize>,
-    size: usize,
-) -> Range<usize> {
+pub fn around(text: &str, bounds: Range<usize>, core: Range<usize>, size: usize) -> Range<usize> {
     let slack = size.saturating_sub(core.len());
     let before = (slack / 2).max(slack.saturating_sub(bounds.end - core.end));
     let earliest = text.ceil_char_boundary(core.start.saturating_sub(before).max(bounds.start));
@@ -55,7 +50,7 @@ fn natural_end(text: &str) -> usize {
 }
 
 /// The length of the longest start of `text` that has at most `tokens`, cut at a sentence if it can be.
-pub(crate) fn fitting_length(text: &str, tokens: usize, tokenizer: Tokenizer) -> usize {
+pub fn fitting_length(text: &str, tokens: usize, tokenizer: Tokenizer) -> usize {
     let mut piece = text;
     loop {
         let count = tokenizer.count(piece);

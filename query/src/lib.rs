@@ -1,16 +1,16 @@
-//! Inkdex's answers: search, quotes, the story graph and context packets.
+//! Inkdex's answers from the index: scope, ranking, quotes, evidence and pages.
 //!
-//! An [`Engine`] answers over one storage snapshot. Each operation is a module that adds methods to
-//! [`View`], sees only its scope, and fills a page with items whose evidence the view makes.
+//! An [`Engine`] gives a [`View`] of one snapshot, which is the one place where [`Evidence`] is
+//! made. An [`Operation`] sees only its [`Scope`], and fills a [`Page`] with [`Item`]s that carry
+//! its own [`Details`]. Other names for the words of a search come in through [`Aliases`].
 
 mod answer;
-mod cast;
-mod context;
 mod document;
 mod engine;
 mod error;
-mod excerpt;
+pub mod excerpt;
 mod occurrences;
+mod operation;
 mod page;
 mod quote;
 mod refs;
@@ -18,23 +18,22 @@ mod request;
 mod resume;
 mod scope;
 mod search;
-mod sheets;
 mod stats;
-mod story;
 mod view;
 pub mod wiki;
 
-pub use answer::{Evidence, Exploration, Item, Metrics, SourceKind};
-pub use context::{Block, ContextRequest, Layer, Omission, OmissionReason, Packet, PacketStatus};
-pub use engine::{Engine, MAX_QUERY_CHARACTERS};
+pub use answer::{Details, Evidence, Exploration, Item, Metrics, NoDetails, SourceKind};
+pub use document::{Document, is_one_note};
+pub use engine::{Engine, MAX_QUERY_CHARACTERS, check_length};
 pub use error::QueryError;
 pub use inkdex_layout::{Book, Chapter, Layout};
-pub use refs::reference;
-pub use request::{ExploreRequest, Operation, Tokenizer};
-pub use search::{B, Hit, K1, literal_terms};
-pub use stats::{ContextSources, Stats};
-pub use story::{
-    Appearance, CastSettings, ChapterSummary, Details, HookCourse, HookStatus, Meeting, Overview,
-    PathEvidence, Person, Sample, StorySettings,
-};
-pub use view::View;
+pub use occurrences::{phrase_candidates, starts_in};
+pub use operation::{Aliases, Call, Operation};
+pub use page::Page;
+pub use quote::Quote;
+pub use refs::{RefKind, document_ref, file_ref, find_span, reference, span_ref};
+pub use request::{ExploreRequest, Tokenizer};
+pub use scope::{Scope, SeveralBooks, ask_which_book, books_meant, scope_of, scope_of_book};
+pub use search::{B, Hit, K1, Query, Ranking, Search, literal_terms, read_query};
+pub use stats::{ContextSources, Layer, Statistics, Stats};
+pub use view::{OpenFile, View};

@@ -36,186 +36,178 @@ impl Tally {
     }
 }
 
-impl View<'_> {
-    /// Every passage of `within` where a match can start, and few others.
-    pub(crate) fn phrase_candidates(
-        &self,
-        phrase: &Phrase,
-        within: &Selection,
-    ) -> Result<Selection, QueryError> {
-        let (snapshot, mut seen) = (self.snapshot, foldhash::HashSet::default());
-        let mut lists = Vec::new();
-        for (index, term) in
-            phrase.terms().into_iter().enumerate().filter(|(_, term)| seen.insert(term.clone()))
-        {
-            lists.push((snapshot.postings(&term)?, index == 0 && phrase.starts_with_term()));
+/// Every passage of `within` where a match can start, and few others.
+pub fn phrase_candidates(
+    view: &View,
+    phrase: &Phrase,
+    within: &Selection,
+) -> Result<Selection, QueryError> {
+    let (snapshot, mut seen) = (view.snapshot, foldhash::HashSet::default());
+    let mut lists = Vec::new();
+    for (index, term) in
+        phrase.terms().into_iter().enumerate().filter(|(_, term)| seen.insert(term.clone()))
+    {
+        lists.push((snapshot.postings(&term)?, index == 0 && phrase.starts_with_term()));
+    }
+    lists.sort_by_key(|(list, _)| list.stored_len());
+    let Some((rarest, opens)) = lists.first() else { return Ok(Selection::default()) };
+    let holders = rarest.select(within)?;
+    let whole = lists[1..]
+        .iter()
+        .take(MOST_TERMS)
+        .try_fold(holders.clone(), |holders, (list, _)| list.select(&holders))?;
+
+    // A match runs on into the next passage, and further only through passages shorter than itself.
+    let reach = |from: PassageNumber, step: fn(&Catalog, u32) -> u32| {
+        let mut room = Some(phrase.atom_count() * MOST_TOKENS_AN_ATOM);
+        std::iter::successors(Some(from), move |&passage| {
+            let (left, next) = (room?, step(snapshot, passage));
+            room = left.checked_sub((*snapshot.lengths().get(next as usize)?).into());
+            Some(next)
+        })
+    };
+    let (next, previous) = (Catalog::next, Catalog::previous);
+    let mut starts = match opens {
+        true => holders,
+        false => {
+            within.intersect(&holders.iter().flat_map(|holder| reach(holder, previous)).collect())
         }
-        lists.sort_by_key(|(list, _)| list.stored_len());
-        let Some((rarest, opens)) = lists.first() else { return Ok(Selection::default()) };
-        let holders = rarest.select(within)?;
-        let whole = lists[1..]
-            .iter()
-            .take(MOST_TERMS)
-            .try_fold(holders.clone(), |holders, (list, _)| list.select(&holders))?;
-
-        // A match runs on into the next passage, and further only through passages shorter than itself.
-        let reach = |from: PassageNumber, step: fn(&Catalog, u32) -> u32| {
-            let mut room = Some(phrase.atom_count() * MOST_TOKENS_AN_ATOM);
-            std::iter::successors(Some(from), move |&passage| {
-                let (left, next) = (room?, step(snapshot, passage));
-                room = left.checked_sub((*snapshot.lengths().get(next as usize)?).into());
-                Some(next)
-            })
-        };
-        let (next, previous) = (Catalog::next, Catalog::previous);
-        let mut starts = match opens {
-            true => holders,
-            false => within
-                .intersect(&holders.iter().flat_map(|holder| reach(holder, previous)).collect()),
-        };
-        if let Some(endings) = phrase.endings() {
-            let mut open = Vec::new();
-            for ending in endings {
-                open.extend_from_slice(snapshot.postings(&ending)?.select(&starts)?.ranges());
-            }
-            starts = open.into_iter().collect();
+    };
+    if let Some(endings) = phrase.endings() {
+        let mut open = Vec::new();
+        for ending in endings {
+            open.extend_from_slice(snapshot.postings(&ending)?.select(&starts)?.ranges());
         }
-        starts = starts.without(&whole);
-        for (rank, (list, opens)) in lists.iter().enumerate().skip(1) {
-            if *opens {
-                starts = list.select(&starts)?;
-            } else if rank < MOST_TERMS {
-                let holders =
-                    list.select(&starts.iter().flat_map(|start| reach(start, next)).collect())?;
-                starts = starts
-                    .iter()
-                    .filter(|&start| reach(start, next).any(|passage| holders.contains(passage)))
-                    .collect();
-            }
+        starts = open.into_iter().collect();
+    }
+    starts = starts.without(&whole);
+    for (rank, (list, opens)) in lists.iter().enumerate().skip(1) {
+        if *opens {
+            starts = list.select(&starts)?;
+        } else if rank < MOST_TERMS {
+            let holders =
+                list.select(&starts.iter().flat_map(|start| reach(start, next)).collect())?;
+            starts = starts
+                .iter()
+                .filter(|&start| reach(start, next).any(|passage| holders.contains(passage)))
+                .collect();
         }
-        Ok(starts.ranges().iter().chain(whole.ranges()).cloned().collect())
     }
+    Ok(starts.ranges().iter().chain(whole.ranges()).cloned().collect())
+}
 
-    /// The passages where matches start, in reading order. Matches do not overlap.
-    pub(crate) fn tally(
-        &self,
-        phrase: &Phrase,
-        within: &Selection,
-    ) -> Result<Vec<Tally>, QueryError> {
-        let mut tallies = self.tally_each(phrase, within)?;
-        for index in 1..tallies.len() {
-            let Tally { place, overrun, .. } = tallies[index - 1];
-            if overrun > 0
-                && tallies[index].place == (Place { passage: place.passage + 1, ..place })
-            {
-                tallies[index].taken = overrun;
-                self.count_in_text(phrase, &mut tallies[index..=index], Keeping::All)?;
-            }
+/// The passages where matches start, in reading order. Matches do not overlap.
+pub(crate) fn tally_matches(
+    view: &View,
+    phrase: &Phrase,
+    within: &Selection,
+) -> Result<Vec<Tally>, QueryError> {
+    let mut tallies = tally_each(view, phrase, within)?;
+    for index in 1..tallies.len() {
+        let Tally { place, overrun, .. } = tallies[index - 1];
+        if overrun > 0 && tallies[index].place == (Place { passage: place.passage + 1, ..place }) {
+            tallies[index].taken = overrun;
+            count_in_text(view, phrase, &mut tallies[index..=index], Keeping::All)?;
         }
-        tallies.retain(|tally| tally.count > 0);
-        Ok(tallies)
     }
+    tallies.retain(|tally| tally.count > 0);
+    Ok(tallies)
+}
 
-    /// The passages of `within` for which [`Self::starts_in`] holds.
-    pub(crate) fn holders(
-        &self,
-        phrase: &Phrase,
-        within: &Selection,
-    ) -> Result<Selection, QueryError> {
-        let tallies = self.tally_each(phrase, within)?.into_iter().filter(|tally| tally.count > 0);
-        Ok(tallies.filter_map(|tally| self.snapshot.number(tally.place)).collect())
-    }
+/// The passages of `within` for which [`starts_in`] holds.
+pub(crate) fn phrase_holders(
+    view: &View,
+    phrase: &Phrase,
+    within: &Selection,
+) -> Result<Selection, QueryError> {
+    let tallies = tally_each(view, phrase, within)?.into_iter().filter(|tally| tally.count > 0);
+    Ok(tallies.filter_map(|tally| view.snapshot.number(tally.place)).collect())
+}
 
-    pub(crate) fn starts_in(&self, phrase: &Phrase, place: Place) -> Result<bool, QueryError> {
-        let mut tally = [Tally::new(place, 0)];
-        self.count_in_text(phrase, &mut tally, Keeping::All)?;
-        Ok(tally[0].count > 0)
-    }
+pub fn starts_in(view: &View, phrase: &Phrase, place: Place) -> Result<bool, QueryError> {
+    let mut tally = [Tally::new(place, 0)];
+    count_in_text(view, phrase, &mut tally, Keeping::All)?;
+    Ok(tally[0].count > 0)
+}
 
-    /// Counts in each candidate as if no match came in from the passage before.
-    fn tally_each(&self, phrase: &Phrase, within: &Selection) -> Result<Vec<Tally>, QueryError> {
-        let counted =
-            |passage, count: u32| Tally::new(self.snapshot.place(passage), count as usize);
-        let mut tallies = Vec::new();
-        match &phrase.terms()[..] {
-            [term] if phrase.is_one_term() => {
-                self.snapshot.postings(term)?.visit(within, |passages, counts| {
-                    tallies.extend(
-                        passages
-                            .iter()
-                            .zip(counts)
-                            .map(|(&passage, &count)| counted(passage, count)),
-                    );
-                })?
-            }
-            _ => {
-                let candidates = self.phrase_candidates(phrase, within)?;
-                let joining = match phrase.opens_with_word() {
-                    true => self.snapshot.postings(JOINED_TERM)?.select(&candidates)?,
-                    false => Selection::default(),
-                };
-                tallies.extend(candidates.iter().map(|passage| Tally {
-                    may_join: joining.contains(passage),
-                    ..counted(passage, 0)
-                }))
-            }
+/// Counts in each candidate as if no match came in from the passage before.
+fn tally_each(view: &View, phrase: &Phrase, within: &Selection) -> Result<Vec<Tally>, QueryError> {
+    let counted = |passage, count: u32| Tally::new(view.snapshot.place(passage), count as usize);
+    let mut tallies = Vec::new();
+    match &phrase.terms()[..] {
+        [term] if phrase.is_one_term() => {
+            view.snapshot.postings(term)?.visit(within, |passages, counts| {
+                tallies.extend(
+                    passages.iter().zip(counts).map(|(&passage, &count)| counted(passage, count)),
+                );
+            })?
         }
-        tallies.sort_by_key(|tally| tally.place);
-        match tallies.len() {
-            _ if phrase.is_one_term() => {}
-            ..=PASSAGES_A_TASK => self.count_in_text(phrase, &mut tallies, Keeping::All)?,
-            count => {
-                let keeping = Keeping::for_pass(count);
-                let tasks = tallies.par_chunks_mut(PASSAGES_A_TASK.max(count / MOST_TASKS));
-                tasks.try_for_each(|some| self.count_in_text(phrase, some, keeping))?
-            }
+        _ => {
+            let candidates = phrase_candidates(view, phrase, within)?;
+            let joining = match phrase.opens_with_word() {
+                true => view.snapshot.postings(JOINED_TERM)?.select(&candidates)?,
+                false => Selection::default(),
+            };
+            tallies.extend(candidates.iter().map(|passage| Tally {
+                may_join: joining.contains(passage),
+                ..counted(passage, 0)
+            }))
         }
-        Ok(tallies)
     }
-
-    /// The matches that a tally counted, in bytes from the start of its passage.
-    pub(crate) fn locate(
-        &self,
-        phrase: &Phrase,
-        file: &OpenFile,
-        tally: &Tally,
-    ) -> Result<Vec<Range<usize>>, QueryError> {
-        let mut found = Vec::new();
-        let mut scanner = Scanner::new(phrase, TextReader::new(self.snapshot, Keeping::All));
-        let (read, _) = scanner.scan(&file.detail, tally, |range| found.push(range))?;
-        let text = self.snapshot.text(&file.detail, read)?;
-        let folded = Folded::new(&text);
-        Ok(found.into_iter().map(|range| folded.source_range(&text, range)).collect())
-    }
-
-    /// The matches that start in a passage, in bytes from its start.
-    pub(crate) fn matches_in(
-        &self,
-        phrase: &Phrase,
-        file: &OpenFile,
-        passage: usize,
-    ) -> Result<Vec<Range<usize>>, QueryError> {
-        self.locate(phrase, file, &Tally::new(Place { file: file.index, passage }, 0))
-    }
-
-    fn count_in_text(
-        &self,
-        phrase: &Phrase,
-        tallies: &mut [Tally],
-        keeping: Keeping,
-    ) -> Result<(), QueryError> {
-        let mut scanner = Scanner::new(phrase, TextReader::new(self.snapshot, keeping));
-        for of_one_file in tallies.chunk_by_mut(|a, b| a.place.file == b.place.file) {
-            let detail =
-                scanner.reader.detail(&self.snapshot.files()[of_one_file[0].place.file])?;
-            for tally in of_one_file {
-                let mut count = 0;
-                (_, tally.overrun) = scanner.scan(&detail, tally, |_| count += 1)?;
-                tally.count = count;
-            }
+    tallies.sort_by_key(|tally| tally.place);
+    match tallies.len() {
+        _ if phrase.is_one_term() => {}
+        ..=PASSAGES_A_TASK => count_in_text(view, phrase, &mut tallies, Keeping::All)?,
+        count => {
+            let keeping = Keeping::for_pass(count);
+            let tasks = tallies.par_chunks_mut(PASSAGES_A_TASK.max(count / MOST_TASKS));
+            tasks.try_for_each(|some| count_in_text(view, phrase, some, keeping))?
         }
-        Ok(())
     }
+    Ok(tallies)
+}
+
+/// The matches that a tally counted, in bytes from the start of its passage.
+pub(crate) fn locate_matches(
+    view: &View,
+    phrase: &Phrase,
+    file: &OpenFile,
+    tally: &Tally,
+) -> Result<Vec<Range<usize>>, QueryError> {
+    let mut found = Vec::new();
+    let mut scanner = Scanner::new(phrase, TextReader::new(view.snapshot, Keeping::All));
+    let (read, _) = scanner.scan(&file.detail, tally, |range| found.push(range))?;
+    let text = view.snapshot.text(&file.detail, read)?;
+    let folded = Folded::new(&text);
+    Ok(found.into_iter().map(|range| folded.source_range(&text, range)).collect())
+}
+
+/// The matches that start in a passage, in bytes from its start.
+pub(crate) fn matches_in(
+    view: &View,
+    phrase: &Phrase,
+    file: &OpenFile,
+    passage: usize,
+) -> Result<Vec<Range<usize>>, QueryError> {
+    locate_matches(view, phrase, file, &Tally::new(Place { file: file.index, passage }, 0))
+}
+
+fn count_in_text(
+    view: &View,
+    phrase: &Phrase,
+    tallies: &mut [Tally],
+    keeping: Keeping,
+) -> Result<(), QueryError> {
+    let mut scanner = Scanner::new(phrase, TextReader::new(view.snapshot, keeping));
+    for of_one_file in tallies.chunk_by_mut(|a, b| a.place.file == b.place.file) {
+        let detail = scanner.reader.detail(&view.snapshot.files()[of_one_file[0].place.file])?;
+        for tally in of_one_file {
+            let mut count = 0;
+            (_, tally.overrun) = scanner.scan(&detail, tally, |_| count += 1)?;
+            tally.count = count;
+        }
+    }
+    Ok(())
 }
 
 /// Looks for a phrase in one passage after another.

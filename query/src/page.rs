@@ -1,41 +1,36 @@
 //! One page of results: as many as the limit and the token budget allow, and the way to the next.
 
-use crate::{Exploration, ExploreRequest, Item, QueryError, reference};
+use crate::{Details, Exploration, ExploreRequest, Item, NoDetails, QueryError};
 
 /// Where a page starts: a result, and for one that did not fit its page, a byte in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Position {
+pub struct Position {
     pub result: usize,
     pub byte: usize,
 }
 
-pub(crate) struct Page<'a> {
+impl std::str::FromStr for Position {
+    type Err = QueryError;
+
+    fn from_str(cursor: &str) -> Result<Self, QueryError> {
+        let number = |text: &str| text.parse::<u32>().ok().map(|number| number as usize);
+        let read = |(result, byte)| Some(Self { result: number(result)?, byte: number(byte)? });
+        cursor.split_once('-').and_then(read).ok_or(QueryError::BadCursor)
+    }
+}
+
+/// A page that is being filled.
+pub struct Page<'a, D = NoDetails> {
     request: &'a ExploreRequest,
     pub start: Position,
-    results: Vec<Item>,
+    results: Vec<Item<D>>,
     tokens_left: usize,
 }
 
-impl<'a> Page<'a> {
+impl<'a, D: Details> Page<'a, D> {
     pub fn new(request: &'a ExploreRequest) -> Result<Self, QueryError> {
-        let mut page = Self {
-            request,
-            start: Position::default(),
-            results: Vec::new(),
-            tokens_left: request.budget_tokens,
-        };
-        if let Some(cursor) = request.cursor.as_deref().filter(|cursor| !cursor.is_empty()) {
-            let mut numbers =
-                cursor.split('-').map(|number| number.parse::<u32>().map(|number| number as usize));
-            let (Some(Ok(result)), Some(Ok(byte))) = (numbers.next(), numbers.next()) else {
-                return Err(QueryError::BadCursor);
-            };
-            page.start = Position { result, byte };
-            if page.cursor(page.start) != cursor {
-                return Err(QueryError::BadCursor);
-            }
-        }
-        Ok(page)
+        let start = request.cursor.as_deref().map_or(Ok(Position::default()), str::parse)?;
+        Ok(Self { request, start, results: Vec::new(), tokens_left: request.budget_tokens })
     }
 
     /// The page of `all` that the request asks for. `make` gives a result with an excerpt of some size.
@@ -43,8 +38,8 @@ impl<'a> Page<'a> {
         request: &'a ExploreRequest,
         all: &[T],
         size: usize,
-        make: impl Fn(&T, usize) -> Result<Item, QueryError>,
-    ) -> Result<Exploration, QueryError> {
+        make: impl Fn(&T, usize) -> Result<Item<D>, QueryError>,
+    ) -> Result<Exploration<D>, QueryError> {
         let mut page = Self::new(request)?;
         for one in all.iter().skip(page.start.result) {
             if page.is_full() || !page.try_push_sized(size, |size| make(one, size))? {
@@ -68,12 +63,14 @@ impl<'a> Page<'a> {
     }
 
     /// Adds a result if there is room for its excerpt.
-    pub fn try_push(&mut self, item: Item) -> bool {
-        let hops = item.details.path_evidence.iter().flatten().map(|hop| &hop.evidence);
-        let tokens = hops
+    pub fn try_push(&mut self, item: Item<D>) -> bool {
+        let tokens = item
+            .details
+            .evidence()
             .chain([&item.evidence])
-            .map(|evidence| self.request.tokenizer.count(&evidence.excerpt));
-        let left = self.tokens_left.checked_sub(tokens.sum());
+            .map(|evidence| self.request.tokenizer.count(&evidence.excerpt))
+            .sum();
+        let left = self.tokens_left.checked_sub(tokens);
         let Some(left) = left.filter(|_| !self.is_full()) else { return false };
         self.tokens_left = left;
         self.results.push(item);
@@ -85,7 +82,7 @@ impl<'a> Page<'a> {
     pub fn try_push_sized(
         &mut self,
         mut size: usize,
-        make: impl Fn(usize) -> Result<Item, QueryError>,
+        make: impl Fn(usize) -> Result<Item<D>, QueryError>,
     ) -> Result<bool, QueryError> {
         while !self.try_push(make(size)?) {
             if !self.is_empty() {
@@ -101,43 +98,26 @@ impl<'a> Page<'a> {
     }
 
     /// Adds a result whatever it costs, and spends the budget.
-    pub fn push_last(&mut self, item: Item) {
+    pub fn push_last(&mut self, item: Item<D>) {
         self.tokens_left = 0;
         self.results.push(item);
     }
 
     /// `total` counts the results of all pages.
-    pub fn finish(self, total: usize) -> Exploration {
+    pub fn finish(self, total: usize) -> Exploration<D> {
         let next = Position { result: self.next_result(), byte: 0 };
         self.finish_at(next, total)
     }
 
-    pub fn finish_at(self, next: Position, total: usize) -> Exploration {
+    pub fn finish_at(self, next: Position, total: usize) -> Exploration<D> {
         let truncated = next.result < total;
         let mut answer = Exploration {
             truncated,
-            next_cursor: truncated.then(|| self.cursor(next)),
+            next_cursor: truncated.then(|| format!("{}-{}", next.result, next.byte)),
             ..Exploration::default()
         };
         answer.metrics.candidate_count = total as u64;
         answer.metrics.omitted_estimate = total.saturating_sub(next.result) as u64;
         Exploration { results: self.results, ..answer }
-    }
-
-    /// Ends in a check of the question, so that a cursor cannot page through another one.
-    fn cursor(&self, Position { result, byte }: Position) -> String {
-        let ExploreRequest { operation, query, path, target_chapter, until_chapter, .. } =
-            self.request;
-        let ExploreRequest { other, max_hops, .. } = self.request;
-        let check = reference(
-            "",
-            &[
-                &format!(
-                    "{operation:?} {target_chapter:?} {until_chapter:?} {path:?} {other:?} {max_hops}"
-                ),
-                query,
-            ],
-        );
-        format!("{result}-{byte}-{}", &check[1..7])
     }
 }

@@ -26,89 +26,102 @@ pub fn reference(prefix: &str, parts: &[&str]) -> String {
     [prefix, ":", &hex::encode(&hasher.finalize()[..DIGITS / 2])].concat()
 }
 
+/// What a ref names.
+#[derive(Clone, Copy, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
+pub enum RefKind {
+    Doc,
+    Span,
+    Entity,
+}
+
+impl RefKind {
+    /// `None` if the text is no ref.
+    pub fn of(text: &str) -> Option<Self> {
+        text.split_once(':')?.0.parse().ok()
+    }
+}
+
 fn digits(reference: &str) -> &str {
     &reference[reference.len() - DIGITS..]
 }
 
-impl View<'_> {
-    pub(crate) fn document_ref(&self, path: &str, document: &Document) -> String {
-        match &document.piece {
-            Some(piece) => reference("doc", &[self.work_ref, path, piece]),
-            None => self.file_ref(path),
+pub fn document_ref(view: &View, path: &str, document: &Document) -> String {
+    match &document.piece {
+        Some(piece) => reference("doc", &[view.work_ref, path, piece]),
+        None => file_ref(view, path),
+    }
+}
+
+pub fn file_ref(view: &View, path: &str) -> String {
+    reference("doc", &[view.work_ref, path])
+}
+
+pub fn span_ref(view: &View, file: &OpenFile, passage: usize) -> Result<String, QueryError> {
+    let length =
+        |passage| file.detail.passage_range(passage).end - file.detail.passages[passage].offset;
+    let document = file.document_of(passage);
+    let text = view.passage_text(file, passage)?;
+    let mut occurrence = 0;
+    for earlier in (file.detail.passages_of(document).start..passage)
+        .filter(|&earlier| length(earlier) == length(passage))
+    {
+        occurrence += usize::from(*view.passage_text(file, earlier)? == *text);
+    }
+    Ok(span_ref_of(view, file, document, &text, occurrence))
+}
+
+fn span_ref_of(
+    view: &View,
+    file: &OpenFile,
+    document: usize,
+    text: &str,
+    occurrence: usize,
+) -> String {
+    let document_ref = document_ref(view, &file.entry.path, &file.detail.documents[document].1);
+    let own = reference("span", &[&document_ref, text, &occurrence.to_string()]);
+    let file_ref = file_ref(view, &file.entry.path);
+    [
+        "span:",
+        &digits(&file_ref)[FILE_DIGITS],
+        &digits(&document_ref)[DOCUMENT_DIGITS],
+        &digits(&own)[DOCUMENT_DIGITS.end..],
+    ]
+    .concat()
+}
+
+/// The passage that a span's ref names, if its words are still in its document.
+pub fn find_span(view: &View, span_ref: &str) -> Result<Option<Place>, QueryError> {
+    let Some(wanted) =
+        span_ref.strip_prefix("span:").filter(|digits| digits.len() == DIGITS && digits.is_ascii())
+    else {
+        return Ok(None);
+    };
+    for (index, entry) in view.snapshot.files().iter().enumerate() {
+        if digits(&file_ref(view, &entry.path))[FILE_DIGITS] != wanted[FILE_DIGITS] {
+            continue;
         }
-    }
-
-    pub(crate) fn file_ref(&self, path: &str) -> String {
-        reference("doc", &[self.work_ref, path])
-    }
-
-    pub(crate) fn span_ref(&self, file: &OpenFile, passage: usize) -> Result<String, QueryError> {
-        let length =
-            |passage| file.detail.passage_range(passage).end - file.detail.passages[passage].offset;
-        let document = file.document_of(passage);
-        let text = self.passage_text(file, passage)?;
-        let mut occurrence = 0;
-        for earlier in (file.detail.passages_of(document).start..passage)
-            .filter(|&earlier| length(earlier) == length(passage))
-        {
-            occurrence += usize::from(*self.passage_text(file, earlier)? == *text);
-        }
-        Ok(self.span_ref_of(file, document, &text, occurrence))
-    }
-
-    fn span_ref_of(
-        &self,
-        file: &OpenFile,
-        document: usize,
-        text: &str,
-        occurrence: usize,
-    ) -> String {
-        let document_ref = self.document_ref(&file.entry.path, &file.detail.documents[document].1);
-        let own = reference("span", &[&document_ref, text, &occurrence.to_string()]);
-        let file_ref = self.file_ref(&file.entry.path);
-        [
-            "span:",
-            &digits(&file_ref)[FILE_DIGITS],
-            &digits(&document_ref)[DOCUMENT_DIGITS],
-            &digits(&own)[DOCUMENT_DIGITS.end..],
-        ]
-        .concat()
-    }
-
-    /// The passage that a span's ref names, if its words are still in its document.
-    pub fn find_span(&self, span_ref: &str) -> Result<Option<Place>, QueryError> {
-        let Some(wanted) = span_ref
-            .strip_prefix("span:")
-            .filter(|digits| digits.len() == DIGITS && digits.is_ascii())
-        else {
-            return Ok(None);
-        };
-        for (index, entry) in self.snapshot.files().iter().enumerate() {
-            if digits(&self.file_ref(&entry.path))[FILE_DIGITS] != wanted[FILE_DIGITS] {
+        let file = view.open(index)?;
+        for (document, (_, described)) in file.detail.documents.iter().enumerate() {
+            if digits(&document_ref(view, &entry.path, described))[DOCUMENT_DIGITS]
+                != wanted[DOCUMENT_DIGITS]
+            {
                 continue;
             }
-            let file = self.open(index)?;
-            for (document, (_, described)) in file.detail.documents.iter().enumerate() {
-                if digits(&self.document_ref(&entry.path, described))[DOCUMENT_DIGITS]
-                    != wanted[DOCUMENT_DIGITS]
-                {
-                    continue;
-                }
-                let mut seen = foldhash::HashMap::<String, usize>::default();
-                for passage in file.detail.passages_of(document) {
-                    let text = self.passage_text(&file, passage)?;
-                    let occurrence = *seen
-                        .entry(reference("", &[&text]))
-                        .and_modify(|count| *count += 1)
-                        .or_default();
-                    if self.span_ref_of(&file, document, &text, occurrence) == span_ref {
-                        return Ok(Some(Place { file: index, passage }));
-                    }
+            let mut seen = foldhash::HashMap::<String, usize>::default();
+            for passage in file.detail.passages_of(document) {
+                let text = view.passage_text(&file, passage)?;
+                let occurrence = *seen
+                    .entry(reference("", &[&text]))
+                    .and_modify(|count| *count += 1)
+                    .or_default();
+                if span_ref_of(view, &file, document, &text, occurrence) == span_ref {
+                    return Ok(Some(Place { file: index, passage }));
                 }
             }
         }
-        Ok(None)
     }
+    Ok(None)
 }
 
 #[cfg(test)]

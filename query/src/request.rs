@@ -3,20 +3,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Operation {
-    Search,
-    Quote,
-    Entity,
-    Relations,
-    Neighborhood,
-    Timeline,
-    Hooks,
-    Document,
-    Stats,
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Tokenizer {
     #[default]
@@ -38,17 +24,13 @@ impl Tokenizer {
     }
 }
 
+/// What every operation is asked: a query, a part of the work, and a page.
 #[derive(Clone, Debug)]
 pub struct ExploreRequest {
-    pub operation: Operation,
     pub query: String,
-    /// The second entity of `relations`.
-    pub other: Option<String>,
     pub limit: usize,
-    pub max_hops: u32,
     /// A file or folder of the work.
     pub path: Option<String>,
-    pub target_chapter: Option<u32>,
     /// Answer as if the book ended after the chapter at this position.
     pub until_chapter: Option<u32>,
     pub budget_tokens: usize,
@@ -57,15 +39,11 @@ pub struct ExploreRequest {
 }
 
 impl ExploreRequest {
-    pub fn new(operation: Operation, query: impl Into<String>) -> Self {
+    pub fn new(query: impl Into<String>) -> Self {
         Self {
-            operation,
             query: query.into(),
-            other: None,
             limit: 20,
-            max_hops: 2,
             path: None,
-            target_chapter: None,
             until_chapter: None,
             budget_tokens: 6_000,
             tokenizer: Tokenizer::default(),

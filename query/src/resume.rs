@@ -4,7 +4,11 @@
 //! cursor also carries a [`Bookmark`]. After a change the list is made again from its start and goes
 //! on after the last result that was given, or the cursor is refused: no result is skipped in silence.
 
-use crate::page::{Page, Position};
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
+
+use crate::page::Position;
 use crate::{Exploration, ExploreRequest, Item, Operation, QueryError};
 
 /// How many results may have come in before the last one that was given, and the most that are
@@ -16,6 +20,8 @@ const MOST_REMADE: usize = 20_000;
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Bookmark {
     state: u32,
+    /// A hash of what was asked, so that a cursor cannot page through another question.
+    question: u32,
     /// A hash of the last result's ref, and how many results in a row had it: a passage may hold
     /// several matches.
     last: u32,
@@ -34,11 +40,12 @@ impl Bookmark {
     fn parse(cursor: &str) -> Option<(&str, Self)> {
         let (place, rest) = cursor.split_once('.')?;
         let numbers = rest.split('.').map(|number| u32::from_str_radix(number, 16).ok());
-        let [state, last, run, sum] = numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?;
-        Some((place, Self { state, last, run, sum }))
+        let [state, question, last, run, sum] =
+            numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?;
+        Some((place, Self { state, question, last, run, sum }))
     }
 
-    fn after(self, item: &Item) -> Self {
+    fn after<D>(self, item: &Item<D>) -> Self {
         let last = digest(&item.reference);
         let run = if last == self.last { self.run.saturating_add(1) } else { 1 };
         Self { last, run, sum: self.sum.wrapping_add(last), ..self }
@@ -47,35 +54,41 @@ impl Bookmark {
 
 /// The page that `request` asks for. `answer` makes a page from a cursor without its bookmark, and
 /// `state` changes whenever its answers may.
-pub(crate) fn page(
+pub(crate) fn page<M, O: Operation<M>>(
+    operation: &O,
     request: &ExploreRequest,
     state: u32,
-    answer: impl Fn(&ExploreRequest) -> Result<Exploration, QueryError>,
-) -> Result<Exploration, QueryError> {
+    answer: impl Fn(&ExploreRequest) -> Result<Exploration<O::Details>, QueryError>,
+) -> Result<Exploration<O::Details>, QueryError> {
+    let asked = (O::NAME, operation, &request.query, &request.path, request.until_chapter);
+    let question = FixedState::default().hash_one(asked) as u32;
     let (mut page, given) = match request.cursor.as_deref().filter(|cursor| !cursor.is_empty()) {
-        None => (answer(request)?, Bookmark::default()),
+        None => (answer(&ExploreRequest { cursor: None, ..request.clone() })?, Bookmark::default()),
         Some(cursor) => {
-            let (place, given) = Bookmark::parse(cursor).ok_or(QueryError::BadCursor)?;
+            let (place, given) = Bookmark::parse(cursor)
+                .filter(|(_, given)| given.question == question)
+                .ok_or(QueryError::BadCursor)?;
             let request = ExploreRequest { cursor: Some(place.into()), ..request.clone() };
             match given.state == state {
                 true => (answer(&request)?, given),
-                false => (after_change(&request, given, answer)?, given),
+                false => (after_change(O::IS_IN_READING_ORDER, &request, given, answer)?, given),
             }
         }
     };
     if let Some(cursor) = &mut page.next_cursor {
         let Bookmark { last, run, sum, .. } = page.results.iter().fold(given, Bookmark::after);
-        *cursor += &format!(".{state:x}.{last:x}.{run:x}.{sum:x}");
+        *cursor += &format!(".{state:x}.{question:x}.{last:x}.{run:x}.{sum:x}");
     }
     Ok(page)
 }
 
-fn after_change(
+fn after_change<D>(
+    is_in_reading_order: bool,
     request: &ExploreRequest,
     given: Bookmark,
-    answer: impl Fn(&ExploreRequest) -> Result<Exploration, QueryError>,
-) -> Result<Exploration, QueryError> {
-    let Position { result, byte } = Page::new(request)?.start;
+    answer: impl Fn(&ExploreRequest) -> Result<Exploration<D>, QueryError>,
+) -> Result<Exploration<D>, QueryError> {
+    let Position { result, byte } = request.cursor.as_deref().unwrap_or_default().parse()?;
     if byte > 0 || result > MOST_REMADE {
         return Err(QueryError::StaleCursor);
     }
@@ -88,8 +101,6 @@ fn after_change(
         })
     };
     // In a ranked list a result may have risen past the last one given, and would never come.
-    let is_in_reading_order =
-        matches!(request.operation, Operation::Quote | Operation::Document | Operation::Timeline);
     let remade = first(if is_in_reading_order { result + SLACK } else { result })?;
     let mut reached = Bookmark::default();
     let last = remade.results.iter().position(|item| {

@@ -13,7 +13,7 @@ use inkdex_text::fold;
 use crate::view::{OpenFile, View};
 use crate::{Book, Exploration, Item, QueryError, SourceKind, excerpt, reference};
 
-pub(crate) struct Scope<'a> {
+pub struct Scope<'a> {
     /// The files that `path` names, as indexes into the catalog's.
     pub files: Range<usize>,
     /// A path was given, so of books that lie inside one another it chooses the outer.
@@ -21,11 +21,14 @@ pub(crate) struct Scope<'a> {
     /// If some are hidden: each run of visible passages with its file, in reading order.
     visible: Option<Vec<(usize, Range<usize>)>>,
     pub passages: Cow<'a, Selection>,
+    /// The position of the chapter that the book is cut after.
+    pub until_chapter: Option<u32>,
     pub notices: Vec<Notice>,
 }
 
 /// A call needs one book, and these are in its scope.
-pub(crate) struct SeveralBooks {
+#[derive(Debug)]
+pub struct SeveralBooks {
     /// Indexes into `Layout::books`.
     pub books: Vec<usize>,
     /// The call has a cut, so no text of any of them may be shown.
@@ -39,6 +42,7 @@ impl<'a> Scope<'a> {
             is_named: false,
             visible: None,
             passages: Cow::Borrowed(catalog.live()),
+            until_chapter: None,
             notices: Vec::new(),
         }
     }
@@ -51,203 +55,197 @@ impl<'a> Scope<'a> {
     }
 }
 
-impl<'a> View<'a> {
-    pub(crate) fn scope(
-        &self,
-        path: Option<&str>,
-        until_chapter: Option<u32>,
-    ) -> Result<Result<Scope<'a>, SeveralBooks>, QueryError> {
-        match until_chapter {
-            Some(_) => self.scope_of_book(path, until_chapter),
-            None => Ok(Ok(self.numbered(self.folder_scope(path)?))),
+pub fn scope_of<'a>(
+    view: &View<'a>,
+    path: Option<&str>,
+    until_chapter: Option<u32>,
+) -> Result<Result<Scope<'a>, SeveralBooks>, QueryError> {
+    match until_chapter {
+        Some(_) => scope_of_book(view, path, until_chapter),
+        None => Ok(Ok(with_passages(view, folder_scope(view, path)?))),
+    }
+}
+
+/// As [`scope`], but a book's own path leaves out the books that lie in its folder.
+pub fn scope_of_book<'a>(
+    view: &View<'a>,
+    path: Option<&str>,
+    until_chapter: Option<u32>,
+) -> Result<Result<Scope<'a>, SeveralBooks>, QueryError> {
+    let mut scope = folder_scope(view, path)?;
+    if let [book] = books_meant(view, &scope)[..]
+        && view.layout.books_among(scope.files.clone()).len() > 1
+    {
+        let own = view.layout.files_serving(&view.layout.books()[book], view.snapshot.files());
+        let visible = scope.visible().filter(|(file, _)| own.binary_search(file).is_ok());
+        scope.visible = Some(visible.collect());
+    }
+    scope.until_chapter = until_chapter;
+    if let Some(position) = until_chapter {
+        match one_book(view, &scope)? {
+            Ok(book) => cut_scope(view, &mut scope, book, position)?,
+            Err(several) => return Ok(Err(SeveralBooks { is_cut: true, ..several })),
         }
     }
+    Ok(Ok(with_passages(view, scope)))
+}
 
-    /// As [`Self::scope`], but a book's own path leaves out the books that lie in its folder.
-    pub(crate) fn scope_of_book(
-        &self,
-        path: Option<&str>,
-        until_chapter: Option<u32>,
-    ) -> Result<Result<Scope<'a>, SeveralBooks>, QueryError> {
-        let mut scope = self.folder_scope(path)?;
-        if let [book] = self.books_meant(&scope)[..]
-            && self.layout.books_among(scope.files.clone()).len() > 1
-        {
-            let own = self.layout.files_serving(&self.layout.books()[book], self.snapshot.files());
-            let visible = scope.visible().filter(|(file, _)| own.binary_search(file).is_ok());
-            scope.visible = Some(visible.collect());
-        }
-        if let Some(position) = until_chapter {
-            match self.one_book(&scope)? {
-                Ok(book) => self.cut(&mut scope, book, position)?,
-                Err(several) => return Ok(Err(SeveralBooks { is_cut: true, ..several })),
+fn folder_scope<'a>(view: &View<'a>, path: Option<&str>) -> Result<Scope<'a>, QueryError> {
+    Ok(Scope {
+        files: files_at(view, path.unwrap_or_default())?,
+        is_named: path.is_some_and(|path| !path.is_empty()),
+        ..Scope::whole(view.snapshot)
+    })
+}
+
+/// Works out `passages` from what is visible.
+fn with_passages<'a>(view: &View<'a>, mut scope: Scope<'a>) -> Scope<'a> {
+    if scope.visible.is_some() || scope.files.len() < view.snapshot.files().len() {
+        let numbers = |(file, passages)| view.snapshot.numbers(file, passages);
+        scope.passages = Cow::Owned(scope.visible().flat_map(numbers).collect());
+    }
+    scope
+}
+
+/// Takes a path as results give it, or as people type it.
+fn files_at(view: &View, given: &str) -> Result<Range<usize>, QueryError> {
+    let tidy = given
+        .replace('\\', "/")
+        .split('/')
+        .filter(|name| !matches!(*name, "" | "."))
+        .collect::<Vec<_>>()
+        .join("/");
+    if tidy.is_empty() {
+        return Ok(view.snapshot.under(""));
+    }
+    let without_entry =
+        tidy.to_ascii_lowercase().find(".epub#").map(|at| &tidy[..at + ".epub".len()]);
+    let mut exact =
+        [given, &tidy].into_iter().chain(without_entry).map(|path| view.snapshot.under(path));
+    if let Some(files) = exact.find(|files| !files.is_empty()) {
+        return Ok(files);
+    }
+    // The same name in another case or Unicode form.
+    let (folded, depth) = (fold(&tidy), tidy.split('/').count());
+    let mut starts = view.snapshot.files().iter().map(|file| {
+        file.path.match_indices('/').nth(depth - 1).map_or(&*file.path, |(at, _)| &file.path[..at])
+    });
+    starts
+        .find(|start| fold(start) == folded)
+        .map(|start| view.snapshot.under(start))
+        .ok_or_else(|| QueryError::NoSuchPath(given.into()))
+}
+
+/// The books that a call which needs one could mean.
+pub fn books_meant(view: &View, scope: &Scope) -> Vec<usize> {
+    let books = view.layout.books_among(scope.files.clone());
+    if books.len() < 2 || !scope.is_named {
+        return books;
+    }
+    let is_named =
+        |&book: &usize| view.snapshot.under(&view.layout.books()[book].path) == scope.files;
+    books.iter().copied().find(is_named).map_or(books, |named| vec![named])
+}
+
+pub fn one_book<'a>(
+    view: &'a View,
+    scope: &Scope,
+) -> Result<Result<&'a Book, SeveralBooks>, QueryError> {
+    let books = books_meant(view, scope);
+    match books[..] {
+        [] => Err(QueryError::NoChapters),
+        [book] => Ok(Ok(&view.layout.books()[book])),
+        _ => Ok(Err(SeveralBooks { books, is_cut: false })),
+    }
+}
+
+/// Each file and document of the chapter at `position`, in reading order; at least one.
+pub fn chapter_at<'a>(
+    view: &View<'a>,
+    book: &Book,
+    position: u32,
+) -> Result<Vec<(OpenFile<'a>, usize)>, QueryError> {
+    let mut found = Vec::new();
+    for file in view.layout.files_of_chapter(book, position) {
+        let file = view.open(file)?;
+        let documents = view.layout.documents(file.index, &file.detail).enumerate();
+        let own = documents.filter(|(_, (_, at))| *at == Some(position));
+        found.extend(own.map(|(document, _)| (file.clone(), document)));
+    }
+    let (first, last) = (book.first_position, book.positions().end - 1);
+    match found.is_empty() {
+        true => Err(QueryError::NoSuchChapter { asked: position, first, last }),
+        false => Ok(found),
+    }
+}
+
+/// Hides all but the book's chapters up to `position`.
+fn cut_scope(view: &View, scope: &mut Scope, book: &Book, position: u32) -> Result<(), QueryError> {
+    let position = position.min(book.positions().end - 1);
+    let (last_file, last) = &chapter_at(view, book, position)?[0];
+    let (mut visible, mut withheld) = (Vec::new(), 0);
+    for (file, _) in scope.visible() {
+        let entry = &view.snapshot.files()[file];
+        withheld += entry.document_count() - view.layout.positions_in(file).len() as u32;
+        match view.layout.visibility(book, position, file, entry) {
+            Visibility::Hidden => {}
+            Visibility::Whole => visible.push((file, 0..usize::MAX)),
+            Visibility::Partly => {
+                let detail = view.open(file)?.detail;
+                let documents = view.layout.documents(file, &detail).enumerate();
+                let shown = documents.filter(|(_, (_, at))| at.is_some_and(|at| at <= position));
+                visible.extend(shown.map(|(document, _)| (file, detail.passages_of(document))));
             }
         }
-        Ok(Ok(self.numbered(scope)))
     }
-
-    fn folder_scope(&self, path: Option<&str>) -> Result<Scope<'a>, QueryError> {
-        Ok(Scope {
-            files: self.files_at(path.unwrap_or_default())?,
-            is_named: path.is_some_and(|path| !path.is_empty()),
-            ..Scope::whole(self.snapshot)
-        })
-    }
-
-    /// Works out `passages` from what is visible.
-    fn numbered(&self, mut scope: Scope<'a>) -> Scope<'a> {
-        if scope.visible.is_some() || scope.files.len() < self.snapshot.files().len() {
-            let numbers = |(file, passages)| self.snapshot.numbers(file, passages);
-            scope.passages = Cow::Owned(scope.visible().flat_map(numbers).collect());
-        }
-        scope
-    }
-
-    /// Takes a path as results give it, or as people type it.
-    fn files_at(&self, given: &str) -> Result<Range<usize>, QueryError> {
-        let tidy = given
-            .replace('\\', "/")
-            .split('/')
-            .filter(|name| !matches!(*name, "" | "."))
-            .collect::<Vec<_>>()
-            .join("/");
-        if tidy.is_empty() {
-            return Ok(self.snapshot.under(""));
-        }
-        let without_entry =
-            tidy.to_ascii_lowercase().find(".epub#").map(|at| &tidy[..at + ".epub".len()]);
-        let mut exact =
-            [given, &tidy].into_iter().chain(without_entry).map(|path| self.snapshot.under(path));
-        if let Some(files) = exact.find(|files| !files.is_empty()) {
-            return Ok(files);
-        }
-        // The same name in another case or Unicode form.
-        let (folded, depth) = (fold(&tidy), tidy.split('/').count());
-        let mut starts = self.snapshot.files().iter().map(|file| {
-            file.path
-                .match_indices('/')
-                .nth(depth - 1)
-                .map_or(&*file.path, |(at, _)| &file.path[..at])
-        });
-        starts
-            .find(|start| fold(start) == folded)
-            .map(|start| self.snapshot.under(start))
-            .ok_or_else(|| QueryError::NoSuchPath(given.into()))
-    }
-
-    /// The books that a call which needs one could mean.
-    pub(crate) fn books_meant(&self, scope: &Scope) -> Vec<usize> {
-        let books = self.layout.books_among(scope.files.clone());
-        if books.len() < 2 || !scope.is_named {
-            return books;
-        }
-        let is_named =
-            |&book: &usize| self.snapshot.under(&self.layout.books()[book].path) == scope.files;
-        books.iter().copied().find(is_named).map_or(books, |named| vec![named])
-    }
-
-    pub(crate) fn one_book(
-        &self,
-        scope: &Scope,
-    ) -> Result<Result<&Book, SeveralBooks>, QueryError> {
-        let books = self.books_meant(scope);
-        match books[..] {
-            [] => Err(QueryError::NoChapters),
-            [book] => Ok(Ok(&self.layout.books()[book])),
-            _ => Ok(Err(SeveralBooks { books, is_cut: false })),
-        }
-    }
-
-    /// Each file and document of the chapter at `position`, in reading order; at least one.
-    pub(crate) fn chapter_at(
-        &self,
-        book: &Book,
-        position: u32,
-    ) -> Result<Vec<(OpenFile<'a>, usize)>, QueryError> {
-        let mut found = Vec::new();
-        for file in self.layout.files_of_chapter(book, position) {
-            let file = self.open(file)?;
-            let documents = self.layout.documents(file.index, &file.detail).enumerate();
-            let own = documents.filter(|(_, (_, at))| *at == Some(position));
-            found.extend(own.map(|(document, _)| (file.clone(), document)));
-        }
-        let (first, last) = (book.first_position, book.positions().end - 1);
-        match found.is_empty() {
-            true => Err(QueryError::NoSuchChapter { asked: position, first, last }),
-            false => Ok(found),
-        }
-    }
-
-    /// Hides all but the book's chapters up to `position`.
-    fn cut(&self, scope: &mut Scope, book: &Book, position: u32) -> Result<(), QueryError> {
-        let position = position.min(book.positions().end - 1);
-        let (last_file, last) = &self.chapter_at(book, position)?[0];
-        let (mut visible, mut withheld) = (Vec::new(), 0);
-        for (file, _) in scope.visible() {
-            let entry = &self.snapshot.files()[file];
-            withheld += entry.document_count() - self.layout.positions_in(file).len() as u32;
-            match self.layout.visibility(book, position, file, entry) {
-                Visibility::Hidden => {}
-                Visibility::Whole => visible.push((file, 0..usize::MAX)),
-                Visibility::Partly => {
-                    let detail = self.open(file)?.detail;
-                    let documents = self.layout.documents(file, &detail).enumerate();
-                    let shown =
-                        documents.filter(|(_, (_, at))| at.is_some_and(|at| at <= position));
-                    visible.extend(shown.map(|(document, _)| (file, detail.passages_of(document))));
-                }
-            }
-        }
-        scope.visible = Some(visible);
-        let title = self.chapter(last_file, *last).map(|chapter| chapter.title).unwrap_or_default();
-        let later = book.positions().end - 1 - position;
-        let message =
-            format!("The book is read as if it ended with \"{title}\". Later chapters: {later}.");
-        scope.notices.push(Notice::new("UNTIL_CHAPTER", message));
-        if withheld > 0 {
-            let message = format!(
-                "Documents withheld: {withheld}. Sheets, notes and front and back matter may tell what comes later; writing_context gives one whose ref is required or pinned."
-            );
-            scope.notices.push(Notice::new("TEXT_WITHHELD", message));
-        }
-        Ok(())
-    }
-
-    /// The answer to a call that needs one book: the books to choose from.
-    pub(crate) fn ask_which_book(
-        &self,
-        SeveralBooks { books, is_cut }: &SeveralBooks,
-        limit: usize,
-    ) -> Result<Exploration, QueryError> {
-        let mut answer = Exploration { truncated: books.len() > limit, ..Exploration::default() };
-        for book in books.iter().take(limit).map(|&book| &self.layout.books()[book]) {
-            let has_text = |&&file: &&usize| self.snapshot.files()[file].passage_count() > 0;
-            let Some(&first) = book.files.iter().find(has_text) else { continue };
-            let file = self.open(first)?;
-            let text = self.passage_text(&file, 0)?;
-            let start = excerpt::trim(&text, 0..text.len()).start;
-            let shown = excerpt::around(&text, start..text.len(), start..start, 120);
-            let mut opening =
-                self.span_item(&file, 0, if *is_cut { 0..0 } else { shown }, [], 0.0)?;
-            opening.evidence.chapter.take_if(|_| *is_cut);
-            let name = if *is_cut { "" } else { &book.title };
-            let path = if book.path.is_empty() { "." } else { &book.path };
-            let unit = if book.chapters == 1 { "chapter" } else { "chapters" };
-            let title = format!("{name} (path: {path}, {} {unit})", book.chapters);
-            answer.ambiguous.push(Item {
-                reference: reference("book", &[self.work_ref, &book.path]),
-                kind: "book".into(),
-                title: title.trim_start().into(),
-                source_kind: SourceKind::Native,
-                ..opening
-            });
-        }
+    scope.visible = Some(visible);
+    let title = view.chapter(last_file, *last).map(|chapter| chapter.title).unwrap_or_default();
+    let later = book.positions().end - 1 - position;
+    let message =
+        format!("The book is read as if it ended with \"{title}\". Later chapters: {later}.");
+    scope.notices.push(Notice::new("UNTIL_CHAPTER", message));
+    if withheld > 0 {
         let message = format!(
-            "Chapters, cast and hooks belong to one book, and there are {} here. Choose one with `path`; if they are one book, `join` them in inkdex.toml.",
-            books.len()
+            "Documents withheld: {withheld}. Sheets, notes and front and back matter may tell what comes later; writing_context gives one whose ref is required or pinned."
         );
-        answer.diagnostics.push(Notice::new("AMBIGUOUS_BOOK", message));
-        answer.metrics.omitted_estimate = books.len().saturating_sub(limit) as u64;
-        Ok(answer)
+        scope.notices.push(Notice::new("TEXT_WITHHELD", message));
     }
+    Ok(())
+}
+
+/// The answer to a call that needs one book: the books to choose from.
+pub fn ask_which_book(
+    view: &View,
+    SeveralBooks { books, is_cut }: &SeveralBooks,
+    limit: usize,
+) -> Result<Exploration, QueryError> {
+    let mut answer = Exploration { truncated: books.len() > limit, ..Exploration::default() };
+    for book in books.iter().take(limit).map(|&book| &view.layout.books()[book]) {
+        let has_text = |&&file: &&usize| view.snapshot.files()[file].passage_count() > 0;
+        let Some(&first) = book.files.iter().find(has_text) else { continue };
+        let file = view.open(first)?;
+        let text = view.passage_text(&file, 0)?;
+        let start = excerpt::trim(&text, 0..text.len()).start;
+        let shown = excerpt::around(&text, start..text.len(), start..start, 120);
+        let mut opening = view.span_item(&file, 0, if *is_cut { 0..0 } else { shown }, [], 0.0)?;
+        opening.evidence.chapter.take_if(|_| *is_cut);
+        let name = if *is_cut { "" } else { &book.title };
+        let path = if book.path.is_empty() { "." } else { &book.path };
+        let unit = if book.chapters == 1 { "chapter" } else { "chapters" };
+        let title = format!("{name} (path: {path}, {} {unit})", book.chapters);
+        answer.ambiguous.push(Item {
+            reference: reference("book", &[view.work_ref, &book.path]),
+            kind: "book".into(),
+            title: title.trim_start().into(),
+            source_kind: SourceKind::Native,
+            ..opening
+        });
+    }
+    let message = format!(
+        "Chapters, cast and hooks belong to one book, and there are {} here. Choose one with `path`; if they are one book, `join` them in inkdex.toml.",
+        books.len()
+    );
+    answer.diagnostics.push(Notice::new("AMBIGUOUS_BOOK", message));
+    answer.metrics.omitted_estimate = books.len().saturating_sub(limit) as u64;
+    Ok(answer)
 }

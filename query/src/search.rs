@@ -14,19 +14,24 @@ mod weights;
 use std::ops::Range;
 
 use inkdex_storage::{Notice, Selection};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use marks::Mark;
 pub(crate) use marks::{Marker, densest};
-pub(crate) use parse::Query;
-pub(crate) use ranking::Ranking;
+pub use parse::Query;
+pub use ranking::Ranking;
 pub use scorer::Hit;
 use weighed::Weighed;
 pub use weights::{B, K1};
 
+use crate::occurrences::phrase_holders;
 use crate::page::Page;
 use crate::scope::Scope;
 use crate::view::{OpenFile, View};
-use crate::{Exploration, ExploreRequest, Item, QueryError, excerpt};
+use crate::{
+    Aliases, Call, Exploration, ExploreRequest, Item, NoDetails, Operation, QueryError, excerpt,
+};
 
 const EXCERPT_BYTES: usize = 720;
 
@@ -38,125 +43,132 @@ pub(crate) fn nothing_to_match() -> Exploration {
     }
 }
 
-impl View<'_> {
-    /// Reads a query, and adds the other names of whoever it names.
-    pub(crate) fn query(
-        &self,
-        scope: &Scope,
-        text: &str,
-        until_chapter: Option<u32>,
-    ) -> Result<Query, QueryError> {
-        let mut query = Query::parse(text);
-        query.add_aliases(&self.aliases_in(scope, until_chapter, text)?.concat());
-        Ok(query)
-    }
+/// Ranked passages for the words or question in the query.
+#[derive(Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Search {}
 
-    pub(crate) fn search(
-        &self,
-        scope: &Scope,
-        query: &Query,
-        request: &ExploreRequest,
-    ) -> Result<Exploration, QueryError> {
-        if query.terms.is_empty() {
-            return Ok(nothing_to_match());
+impl<M: Aliases> Operation<M> for Search {
+    const NAME: &str = "search";
+    const SUMMARY: &str = "ranks passages for words or a plain question; \"a phrase\" must match and -word \
+        excludes.";
+    type Details = NoDetails;
+
+    fn answer(&self, call: &Call<M>) -> Result<Exploration, QueryError> {
+        let Call { view, scope, request, .. } = *call;
+        search_page(view, scope, &read_query(view, scope, &request.query, call.memory)?, request)
+    }
+}
+
+/// Reads a query, and adds the other names of whoever it names.
+pub fn read_query(
+    view: &View,
+    scope: &Scope,
+    text: &str,
+    aliases: &impl Aliases,
+) -> Result<Query, QueryError> {
+    let mut query = Query::parse(text);
+    query.add_aliases(&aliases.aliases(view, scope, text)?, |word| aliases.is_title(word));
+    Ok(query)
+}
+
+pub(crate) fn search_page(
+    view: &View,
+    scope: &Scope,
+    query: &Query,
+    request: &ExploreRequest,
+) -> Result<Exploration, QueryError> {
+    if query.terms.is_empty() {
+        return Ok(nothing_to_match());
+    }
+    let mut page = Page::new(request)?;
+    let mut ranking =
+        Ranking::new(view, query, &scope.passages, page.start.result + request.limit + 1)?;
+
+    let mut met = 0;
+    while let Some(hit) = ranking.next()? {
+        met += 1;
+        if met <= page.start.result {
+            continue;
         }
-        let mut page = Page::new(request)?;
-        let mut ranking =
-            Ranking::new(self, query, &scope.passages, page.start.result + request.limit + 1)?;
-
-        let mut met = 0;
-        while let Some(hit) = ranking.next()? {
-            met += 1;
-            if met <= page.start.result {
-                continue;
-            }
-            if page.is_full() {
-                break;
-            }
-            let marks = ranking.marks(hit)?;
-            if !page
-                .try_push_sized(EXCERPT_BYTES, |size| self.hit_item(&ranking, hit, &marks, size))?
-            {
-                break;
-            }
+        if page.is_full() {
+            break;
         }
-        let mut answer = page.finish(met.max(ranking.at_least()?));
-        answer.diagnostics.extend(ranking.notices());
-        if met == 0 {
-            let remedy = if query.required.is_empty() {
-                "Try other words"
-            } else {
-                "Try it without the quotation marks"
-            };
-            answer.diagnostics.push(Notice::new(
-                "NO_RESULTS",
-                format!("No passage matches. {remedy}, or a wider `path`."),
-            ));
+        let marks = ranking.marks(hit)?;
+        if !page
+            .try_push_sized(EXCERPT_BYTES, |size| hit_item(view, &ranking, hit, &marks, size))?
+        {
+            break;
         }
-        Ok(answer)
     }
-
-    /// The passages of `within` that have a word which the query excludes, in whatever script.
-    pub(crate) fn with_excluded_words(
-        &self,
-        query: &Query,
-        within: &Selection,
-    ) -> Result<Selection, QueryError> {
-        let mut ranges = Vec::new();
-        for term in &query.excluded_terms {
-            ranges.extend_from_slice(self.snapshot.postings(term)?.select(within)?.ranges());
-        }
-        for word in &query.excluded_words {
-            ranges.extend_from_slice(self.holders(word, within)?.ranges());
-        }
-        Ok(ranges.into_iter().collect())
+    let mut answer = page.finish(met.max(ranking.at_least()?));
+    answer.diagnostics.extend(ranking.notices());
+    if met == 0 {
+        let remedy = if query.required.is_empty() {
+            "Try other words"
+        } else {
+            "Try it without the quotation marks"
+        };
+        answer.diagnostics.push(Notice::new(
+            "NO_RESULTS",
+            format!("No passage matches. {remedy}, or a wider `path`."),
+        ));
     }
+    Ok(answer)
+}
 
-    /// The bare top `k` by BM25, with the terms of [`Query::literal`] and no other signal.
-    pub(crate) fn retrieve(&self, query: &str, k: usize) -> Result<Vec<Hit>, QueryError> {
-        let live = self.snapshot.live();
-        Ok(scorer::top(
-            self.snapshot,
-            &Weighed::new(self.snapshot, &Query::literal(query), live)?.body,
-            live,
-            k,
-        )?)
+/// The passages of `within` that have a word which the query excludes, in whatever script.
+pub(crate) fn with_excluded_words(
+    view: &View,
+    query: &Query,
+    within: &Selection,
+) -> Result<Selection, QueryError> {
+    let mut ranges = Vec::new();
+    for term in &query.excluded_terms {
+        ranges.extend_from_slice(view.snapshot.postings(term)?.select(within)?.ranges());
     }
-
-    fn hit_item(
-        &self,
-        ranking: &Ranking,
-        hit: Hit,
-        marks: &[Mark],
-        size: usize,
-    ) -> Result<Item, QueryError> {
-        let (file, passage) = (self.open(hit.place.file)?, hit.place.passage);
-
-        let core = ranking.core(hit, marks, size)?;
-        let shown = self.shown_around(&file, passage, core, size)?;
-        self.span_item(
-            &file,
-            passage,
-            shown,
-            marks.iter().map(|mark| mark.range.clone()),
-            hit.score(),
-        )
+    for word in &query.excluded_words {
+        ranges.extend_from_slice(phrase_holders(view, word, within)?.ranges());
     }
+    Ok(ranges.into_iter().collect())
+}
 
-    /// `core` may run on into the next passage, as a phrase can.
-    fn shown_around(
-        &self,
-        file: &OpenFile,
-        passage: usize,
-        core: Range<usize>,
-        size: usize,
-    ) -> Result<Range<usize>, QueryError> {
-        let own = file.detail.passage_range(passage);
-        let text = self
-            .snapshot
-            .text(&file.detail, own.start..own.end.max(own.start + core.end as u64))?;
-        Ok(excerpt::around(&text, 0..text.len(), core, size))
-    }
+/// The bare top `k` by BM25, with the terms of [`Query::literal`] and no other signal.
+pub(crate) fn retrieve(view: &View, query: &str, k: usize) -> Result<Vec<Hit>, QueryError> {
+    let live = view.snapshot.live();
+    Ok(scorer::top(
+        view.snapshot,
+        &Weighed::new(view.snapshot, &Query::literal(query), live)?.body,
+        live,
+        k,
+    )?)
+}
+
+fn hit_item(
+    view: &View,
+    ranking: &Ranking,
+    hit: Hit,
+    marks: &[Mark],
+    size: usize,
+) -> Result<Item, QueryError> {
+    let (file, passage) = (view.open(hit.place.file)?, hit.place.passage);
+
+    let core = ranking.core(hit, marks, size)?;
+    let shown = shown_around(view, &file, passage, core, size)?;
+    view.span_item(&file, passage, shown, marks.iter().map(|mark| mark.range.clone()), hit.score())
+}
+
+/// `core` may run on into the next passage, as a phrase can.
+fn shown_around(
+    view: &View,
+    file: &OpenFile,
+    passage: usize,
+    core: Range<usize>,
+    size: usize,
+) -> Result<Range<usize>, QueryError> {
+    let own = file.detail.passage_range(passage);
+    let text =
+        view.snapshot.text(&file.detail, own.start..own.end.max(own.start + core.end as u64))?;
+    Ok(excerpt::around(&text, 0..text.len(), core, size))
 }
 
 /// The terms that [`crate::Engine::retrieve`] scores.

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use inkdex_storage::DocumentKind;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::scope::Scope;
 use crate::view::View;
-use crate::{Evidence, Exploration, Item, Layer, QueryError, SourceKind};
+use crate::{Call, Evidence, Exploration, Item, NoDetails, Operation, QueryError, SourceKind};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -23,6 +23,28 @@ pub struct Stats {
     pub context_sources: ContextSources,
 }
 
+/// How near the heart of a context packet something lies.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, strum::IntoStaticStr,
+)]
+pub enum Layer {
+    L0,
+    L1,
+    L2,
+    L3,
+}
+
+impl Layer {
+    /// The layer of a document that is not required.
+    pub fn of_document(kind: DocumentKind) -> Self {
+        match kind {
+            DocumentKind::Character | DocumentKind::State | DocumentKind::Foreshadow => Self::L1,
+            DocumentKind::Chapter | DocumentKind::Outline => Self::L2,
+            DocumentKind::Document => Self::L3,
+        }
+    }
+}
+
 /// Counts of documents.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -31,43 +53,51 @@ pub struct ContextSources {
     pub by_kind: BTreeMap<&'static str, u64>,
 }
 
-impl View<'_> {
-    pub(crate) fn stats(&self, scope: &Scope) -> Result<Stats, QueryError> {
-        let mut counts = [0; DocumentKind::ALL.len()];
-        for (file, visible) in scope.visible() {
-            if visible.end == usize::MAX {
-                counts
-                    .iter_mut()
-                    .zip(self.snapshot.files()[file].documents)
-                    .for_each(|(all, count)| *all += u64::from(count));
-            } else if !visible.is_empty() {
-                let file = self.open(file)?;
-                file.detail.documents
-                    [file.document_of(visible.start)..=file.document_of(visible.end - 1)]
-                    .iter()
-                    .for_each(|(_, document)| counts[document.kind as usize] += 1);
-            }
+pub(crate) fn count_stats(view: &View, scope: &Scope) -> Result<Stats, QueryError> {
+    let mut counts = [0; DocumentKind::ALL.len()];
+    for (file, visible) in scope.visible() {
+        if visible.end == usize::MAX {
+            counts
+                .iter_mut()
+                .zip(view.snapshot.files()[file].documents)
+                .for_each(|(all, count)| *all += u64::from(count));
+        } else if !visible.is_empty() {
+            let file = view.open(file)?;
+            file.detail.documents
+                [file.document_of(visible.start)..=file.document_of(visible.end - 1)]
+                .iter()
+                .for_each(|(_, document)| counts[document.kind as usize] += 1);
         }
-        let mut sources = ContextSources::default();
-        for (kind, count) in DocumentKind::ALL.into_iter().zip(counts) {
-            *sources.by_layer.entry(Layer::of_document(kind).name()).or_default() += count;
-            sources.by_kind.extend((count > 0).then_some((kind.name(), count)));
-        }
-        let (spans, chapters) =
-            (u64::from(scope.passages.len()), counts[DocumentKind::Chapter as usize]);
-        Ok(Stats {
-            documents: counts.iter().sum(),
-            spans,
-            entities: chapters + counts[DocumentKind::Character as usize],
-            edges: spans
-                + chapters
-                    .saturating_sub(self.layout.books_among(scope.files.clone()).len() as u64),
-            context_sources: sources,
-        })
     }
+    let mut sources = ContextSources::default();
+    for (kind, count) in DocumentKind::ALL.into_iter().zip(counts) {
+        *sources.by_layer.entry(Layer::of_document(kind).into()).or_default() += count;
+        sources.by_kind.extend((count > 0).then_some((kind.name(), count)));
+    }
+    let (spans, chapters) =
+        (u64::from(scope.passages.len()), counts[DocumentKind::Chapter as usize]);
+    Ok(Stats {
+        documents: counts.iter().sum(),
+        spans,
+        entities: chapters + counts[DocumentKind::Character as usize],
+        edges: spans
+            + chapters.saturating_sub(view.layout.books_among(scope.files.clone()).len() as u64),
+        context_sources: sources,
+    })
+}
 
-    pub(crate) fn stats_as_result(&self, scope: &Scope) -> Result<Exploration, QueryError> {
-        let excerpt = serde_json::to_string(&self.stats(scope)?).unwrap_or_default();
+/// The [`Stats`] of the scope, as one result.
+#[derive(Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Statistics {}
+
+impl<M> Operation<M> for Statistics {
+    const NAME: &str = "stats";
+    const SUMMARY: &str = "counts what is indexed.";
+    type Details = NoDetails;
+
+    fn answer(&self, call: &Call<M>) -> Result<Exploration, QueryError> {
+        let Call { view, scope, .. } = *call;
+        let excerpt = serde_json::to_string(&count_stats(view, scope)?).unwrap_or_default();
         let evidence = Evidence {
             document_ref: "stats".into(),
             relative_path: ".writing-index".into(),
@@ -77,7 +107,7 @@ impl View<'_> {
             bytes: excerpt.len(),
             characters: excerpt.chars().count(),
             excerpt,
-            revision: self.snapshot.revision(),
+            revision: view.snapshot.revision(),
             chapter: None,
             matches: Vec::new(),
         };

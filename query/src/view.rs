@@ -6,19 +6,18 @@ use std::sync::Arc;
 use inkdex_storage::{DocumentKind, FileDetail, FileEntry, Snapshot, StoredText, index_at};
 use sha2::{Digest, Sha256};
 
-use crate::story::Stories;
-use crate::{Chapter, Evidence, Item, Layout, QueryError, SourceKind};
+use crate::refs::span_ref;
+use crate::{Chapter, Evidence, Item, Layout, NoDetails, QueryError, SourceKind, document_ref};
 
 pub struct View<'a> {
-    pub(crate) work_ref: &'a str,
-    pub(crate) snapshot: &'a Snapshot,
-    pub(crate) layout: Arc<Layout>,
-    pub(crate) stories: &'a Stories,
+    pub work_ref: &'a str,
+    pub snapshot: &'a Snapshot,
+    pub layout: Arc<Layout>,
 }
 
 /// A file with its detail at hand.
 #[derive(Clone)]
-pub(crate) struct OpenFile<'a> {
+pub struct OpenFile<'a> {
     pub index: usize,
     pub entry: &'a FileEntry,
     pub detail: Arc<FileDetail>,
@@ -31,45 +30,37 @@ impl OpenFile<'_> {
 }
 
 impl<'a> View<'a> {
-    pub(crate) fn open(&self, index: usize) -> Result<OpenFile<'a>, QueryError> {
+    pub fn open(&self, index: usize) -> Result<OpenFile<'a>, QueryError> {
         let entry = &self.snapshot.files()[index];
         Ok(OpenFile { index, entry, detail: self.snapshot.detail(entry)? })
     }
 
-    pub(crate) fn passage_text(
-        &self,
-        file: &OpenFile,
-        passage: usize,
-    ) -> Result<StoredText, QueryError> {
+    pub fn passage_text(&self, file: &OpenFile, passage: usize) -> Result<StoredText, QueryError> {
         Ok(self.snapshot.text(&file.detail, file.detail.passage_range(passage))?)
     }
 
-    pub(crate) fn chapter(&self, file: &OpenFile, document: usize) -> Option<Chapter> {
+    pub fn chapter(&self, file: &OpenFile, document: usize) -> Option<Chapter> {
         self.layout.chapter(file.index, &file.detail, document)
     }
 
-    pub(crate) fn kind(&self, file: &OpenFile, document: usize) -> DocumentKind {
+    pub fn kind(&self, file: &OpenFile, document: usize) -> DocumentKind {
         self.layout.kind(file.index, &file.detail, document)
     }
 
-    pub(crate) fn line_at(&self, file: &OpenFile, offset: u64) -> Result<u64, QueryError> {
+    pub fn line_at(&self, file: &OpenFile, offset: u64) -> Result<u64, QueryError> {
         let passage = file.detail.passages.get(file.detail.passage_at(offset));
         let (from, line) = passage.map_or((offset, 1), |passage| (passage.offset, passage.line));
         Ok(line + line_ends(&self.snapshot.text(&file.detail, from..offset)?))
     }
 
     /// `range` is in the file's decoded text, within one `FileDetail::contiguous_range`.
-    pub(crate) fn evidence(
-        &self,
-        file: &OpenFile,
-        range: Range<u64>,
-    ) -> Result<Evidence, QueryError> {
+    pub fn evidence(&self, file: &OpenFile, range: Range<u64>) -> Result<Evidence, QueryError> {
         let (detail, path) = (&file.detail, &file.entry.path);
         let excerpt = &*self.snapshot.text(detail, range.clone())?;
         let start_line = self.line_at(file, range.start)?;
         let document = detail.document_at(range.start);
         Ok(Evidence {
-            document_ref: self.document_ref(path, &detail.documents[document].1),
+            document_ref: document_ref(self, path, &detail.documents[document].1),
             relative_path: match index_at(&detail.entries, range.start) {
                 Some(entry) => format!("{path}#{}", detail.entries[entry].1),
                 None => path.to_string(),
@@ -87,7 +78,7 @@ impl<'a> View<'a> {
     }
 
     /// A passage as a result. `shown` and `matches` count from the passage's start.
-    pub(crate) fn span_item(
+    pub fn span_item(
         &self,
         file: &OpenFile,
         passage: usize,
@@ -106,7 +97,7 @@ impl<'a> View<'a> {
         self.passage_item(file, passage, score, evidence)
     }
 
-    pub(crate) fn passage_item(
+    pub fn passage_item(
         &self,
         file: &OpenFile,
         passage: usize,
@@ -114,7 +105,7 @@ impl<'a> View<'a> {
         evidence: Evidence,
     ) -> Result<Item, QueryError> {
         Ok(Item {
-            reference: self.span_ref(file, passage)?,
+            reference: span_ref(self, file, passage)?,
             kind: self.kind(file, file.document_of(passage)).name().into(),
             title: file.detail.heading_of(passage).into(),
             score,
@@ -123,6 +114,27 @@ impl<'a> View<'a> {
             evidence,
             details: Default::default(),
         })
+    }
+
+    /// A document as a result.
+    pub fn document_item(
+        &self,
+        file: &OpenFile,
+        document: usize,
+        score: f64,
+        evidence: Evidence,
+    ) -> Item {
+        let described = &file.detail.documents[document].1;
+        Item {
+            reference: evidence.document_ref.clone(),
+            kind: described.kind.name().into(),
+            title: described.title.clone(),
+            score,
+            source_kind: SourceKind::Native,
+            confidence: 1.0,
+            evidence,
+            details: NoDetails {},
+        }
     }
 }
 

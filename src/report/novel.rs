@@ -1,6 +1,7 @@
 //! A novel's page. The heat map, the chapter lengths and the hooks share one axis of chapters.
 
-use inkdex_library::query::{HookCourse, HookStatus, Overview, SourceKind};
+use inkdex_library::query::SourceKind;
+use inkdex_story::{HookCourse, HookStatus, Overview};
 use maud::{Markup, html};
 
 use super::network::{self, Node, Tie};
@@ -71,7 +72,7 @@ impl Novel<'_> {
     /// The address of a person's own panel.
     fn person(&mut self, person: usize) -> String {
         let entity = &self.book.people[person].entity;
-        let names = [&entity.title].into_iter().chain(entity.details.aliases.iter().flatten());
+        let names = [&entity.title].into_iter().chain(&entity.details.aliases);
         self.page
             .evidence(&names.map(String::as_str).collect::<Vec<_>>().join(" · "), &entity.evidence)
     }
@@ -90,7 +91,7 @@ impl Novel<'_> {
                 g transform=(format!("translate(0 {})", row as f64 * ROW)) {
                     a href=(panels[row]) { text.end x=(LEFT - 8.0) y="8" { (shortened(&person.entity.title, 23)) } }
                     rect.band x=(LEFT) width=(WIDTH) height=(ROW - 2.0) {}
-                    text.axis.end x="1000" y="8" { (grouped(person.entity.details.mention_count.unwrap_or(0))) }
+                    text.axis.end x="1000" y="8" { (grouped(person.entity.details.mention_count)) }
                     @for found in &person.appearances {
                         @let stretch = &book.stretches[found.stretch];
                         @let [first, last] = [stretch.start, stretch.end - 1].map(|index| book.chapters[index].position);
@@ -160,7 +161,7 @@ impl Novel<'_> {
             self.x(f64::from(position) - f64::from(first) + 0.5).clamp(LEFT, LEFT + WIDTH).round()
         };
         let details = &entity.details;
-        let is_open = details.status != Some(HookStatus::Resolved);
+        let is_open = details.status != HookStatus::Resolved;
         let planted = at(details.planted_chapter.unwrap_or(0));
         let end =
             if is_open { LEFT + WIDTH } else { at(details.last_advanced_chapter.unwrap_or(0)) };
@@ -206,7 +207,7 @@ impl Novel<'_> {
         let people = &self.book.people;
         let nodes = people.iter().zip(panels).map(|(person, href)| Node {
             label: person.entity.title.clone(),
-            weight: person.entity.details.mention_count.unwrap_or(0),
+            weight: person.entity.details.mention_count,
             href: href.clone(),
         });
         // Everybody keeps their strongest tie, so that nobody seems alone who is not.

@@ -10,7 +10,10 @@ use super::scorer::{Hit, POINTS_PER_UNIT, ScoredTerm, top};
 use super::weighed::Weighed;
 use super::weights;
 use crate::QueryError;
+use crate::occurrences::phrase_holders;
+use crate::search::with_excluded_words;
 use crate::view::View;
+use crate::{phrase_candidates, starts_in};
 
 /// Phrases are checked hit by hit, which is quickest when most hits have them. After this many
 /// have failed, all candidates are checked at once, in reading order and on every core.
@@ -53,9 +56,9 @@ impl<'a> FirstPass<'a> {
         terms.retain(|term| term.postings.stored_len() > 0);
         let mut eligible = Cow::Borrowed(scope);
         for phrase in &query.required {
-            eligible = Cow::Owned(view.phrase_candidates(phrase, &eligible)?);
+            eligible = Cow::Owned(phrase_candidates(view, phrase, &eligible)?);
         }
-        let excluded = view.with_excluded_words(query, &eligible)?;
+        let excluded = with_excluded_words(view, query, &eligible)?;
         if !excluded.is_empty() {
             eligible = Cow::Owned(eligible.without(&excluded));
         }
@@ -105,7 +108,7 @@ impl<'a> FirstPass<'a> {
 
     fn meets_phrases(&self, hit: Hit) -> Result<bool, QueryError> {
         for &(phrase, wanted) in &self.phrases {
-            if self.view.starts_in(phrase, hit.place)? != wanted {
+            if starts_in(self.view, phrase, hit.place)? != wanted {
                 return Ok(false);
             }
         }
@@ -114,7 +117,7 @@ impl<'a> FirstPass<'a> {
 
     fn settle_phrases(&mut self) -> Result<(), QueryError> {
         for (phrase, wanted) in std::mem::take(&mut self.phrases) {
-            let holders = self.view.holders(phrase, &self.eligible)?;
+            let holders = phrase_holders(self.view, phrase, &self.eligible)?;
             self.eligible =
                 Cow::Owned(if wanted { holders } else { self.eligible.without(&holders) });
         }

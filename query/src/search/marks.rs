@@ -8,7 +8,7 @@ use super::parse::QueryTerm;
 
 /// One occurrence of a term.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Mark {
+pub struct Mark {
     pub range: Range<usize>,
     /// An index into the query's terms.
     pub term: usize,

@@ -8,7 +8,7 @@ use super::stop_words::{is_stop_word, without_question_phrases};
 const QUOTES: [char; 4] = ['"', '“', '”', '＂'];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct QueryTerm {
+pub struct QueryTerm {
     pub term: String,
     /// As it was typed, folded.
     pub word: String,
@@ -20,7 +20,7 @@ pub(crate) struct QueryTerm {
 }
 
 #[derive(Default)]
-pub(crate) struct Query {
+pub struct Query {
     pub terms: Vec<QueryTerm>,
     pub required: Vec<Phrase>,
     /// Passages with one of these terms are left out.
@@ -70,15 +70,14 @@ impl Query {
     }
 
     /// Adds the terms of these names at a lower weight. A title is no part of a name's meaning.
-    pub fn add_aliases(&mut self, names: &[String]) {
+    pub fn add_aliases(&mut self, names: &[String], is_title: impl Fn(&str) -> bool) {
         let own = self.terms.len();
         if own > 0 {
             self.add_terms(&fold(&names.join(SEPARATOR)), false);
         }
         let added = self.terms.split_off(own).into_iter();
-        let added = added.filter(|term| {
-            !matches!(term.kind, TokenKind::Single(_)) && !crate::cast::is_title(&term.word)
-        });
+        let added = added
+            .filter(|term| !matches!(term.kind, TokenKind::Single(_)) && !is_title(&term.word));
         self.terms.extend(added.map(|term| QueryTerm {
             boost: super::weights::ALIAS,
             is_alias: true,

@@ -17,9 +17,10 @@ use super::scorer::Hit;
 use super::weighed::Weighed;
 
 use crate::QueryError;
+use crate::occurrences::matches_in;
 use crate::view::View;
 
-pub(crate) struct Ranking<'a> {
+pub struct Ranking<'a> {
     pub(super) view: &'a View<'a>,
     pub(super) scope: &'a Selection,
     pub query: &'a Query,
@@ -81,11 +82,11 @@ impl<'a> Ranking<'a> {
     /// What an excerpt of `size` bytes must show of a hit, counted from its passage's start.
     pub fn core(&self, hit: Hit, marks: &[Mark], size: usize) -> Result<Range<usize>, QueryError> {
         let phrase = match self.query.required.first() {
-            Some(phrase) => self
-                .view
-                .matches_in(phrase, &self.view.open(hit.place.file)?, hit.place.passage)?
-                .into_iter()
-                .next(),
+            Some(phrase) => {
+                matches_in(self.view, phrase, &self.view.open(hit.place.file)?, hit.place.passage)?
+                    .into_iter()
+                    .next()
+            }
             None => None,
         };
         Ok(phrase

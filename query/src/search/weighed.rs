@@ -9,8 +9,8 @@ use crate::QueryError;
 
 /// Each list has one item for each of the query's terms.
 #[derive(Default)]
-pub(crate) struct Weighed<'a> {
-    pub body: Vec<ScoredTerm<'a>>,
+pub struct Weighed<'a> {
+    pub(crate) body: Vec<ScoredTerm<'a>>,
     /// How many passages have the term.
     pub holders: Vec<u32>,
     /// In points.
@@ -44,7 +44,7 @@ impl<'a> Weighed<'a> {
         (1.0 + (f64::from(self.passages - holders) + 0.5) / (f64::from(holders) + 0.5)).ln() as f32
     }
 
-    pub fn scored(&self, postings: Postings<'a>, weight: f32) -> ScoredTerm<'a> {
+    pub(crate) fn scored(&self, postings: Postings<'a>, weight: f32) -> ScoredTerm<'a> {
         ScoredTerm::new(postings, weight, weights::B, self.average_length)
     }
 }

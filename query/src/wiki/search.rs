@@ -10,7 +10,7 @@ use inkdex_text::paths::{covers, name_key};
 use serde::Serialize;
 
 use crate::engine::check_length;
-use crate::search::{Marker, Query, Ranking, densest, nothing_to_match};
+use crate::search::{Marker, Query, Ranking, densest, nothing_to_match, with_excluded_words};
 use crate::view::{OpenFile, View};
 use crate::{Engine, Hit, QueryError, excerpt};
 
@@ -111,7 +111,7 @@ impl<'a> NoteHits<'a> {
         }
         let mut allowed = Cow::Borrowed(snapshot.live());
         // An excluded word rules out the whole note, not just the passage that has it.
-        let holders = view.with_excluded_words(&query, &allowed)?;
+        let holders = with_excluded_words(&view, &query, &allowed)?;
         if !holders.is_empty() {
             allowed = Cow::Owned(allowed.without(&whole_notes(snapshot, &holders)));
         }

@@ -1,0 +1,222 @@
+//! Works out a story from the stored text of its files.
+
+use std::sync::OnceLock;
+
+use fixedbitset::FixedBitSet;
+use foldhash::HashMap;
+use inkdex_query::{QueryError, SourceKind, View, document_ref, reference};
+use inkdex_storage::{DocumentKind, StoredText};
+use inkdex_text::paths::stem_of;
+use rayon::prelude::*;
+use unicode_normalization::UnicodeNormalization;
+
+use super::cache::Depth;
+use super::entity::{Definition, Entity, PartId};
+use super::graph::Node;
+use super::links::{follow_definitions, follow_links};
+use super::mentions::Mentions;
+use super::name_scan::NameScanner;
+use super::roster::Roster;
+use super::scan_files::ScanFiles;
+use super::settings::StorySettings;
+use super::{Part, Story, StoryChapter};
+use crate::cast::spelling_key;
+use crate::sheets;
+use crate::sheets::{Calendar, EntityKind, Sheet};
+
+pub(crate) fn build_story(
+    view: &View,
+    scan_files: Option<&ScanFiles>,
+    files: impl Iterator<Item = usize>,
+    until: Option<u32>,
+    settings: &StorySettings,
+    depth: Depth,
+) -> Result<Story, QueryError> {
+    let (mut parts, calendar) = parts_of(view, files, until)?;
+    parts.iter_mut().for_each(|part| part.is_prose &= depth == Depth::Whole);
+    let scanner = NameScanner::new(view, scan_files, &parts, until.is_some());
+    let (scan, definitions) =
+        rayon::join(|| scanner.find_names(), || read_definitions(view, &parts, &calendar));
+    let mut scan = scan?;
+    let mut definitions = definitions?;
+    let declared = definitions.len();
+    if let Some(now) = until.and(parts.iter().rev().find_map(|part| part.position)) {
+        definitions = definitions.into_iter().filter_map(|it| it.cut_at(now)).collect();
+    }
+    let later_definitions = declared - definitions.len();
+    let mut roster = Roster::new(definitions, scan.found.clone(), settings);
+    let (matcher, names, owners) = roster.matcher();
+    scanner.locate(&mut scan, &matcher)?;
+    let prose = (0..).map(PartId).zip(&parts).filter(|(_, part)| part.is_prose);
+    let tallies: Vec<_> = prose.zip(&scan.tallies).collect();
+    let mentions = Mentions::gather(view, &tallies, &owners, roster.entities.len())?;
+
+    let mut chapters = Vec::new();
+    for ((id, part), tally) in tallies.into_iter().filter(|((_, part), _)| part.position.is_some())
+    {
+        let file = view.open(part.file)?;
+        let title = &file.detail.documents[part.document].1.title;
+        let entity = roster.add(Entity::new(EntityKind::Chapter, title, SourceKind::Native));
+        chapters.push(StoryChapter { part: id, entity, words: tally.words });
+    }
+    let (references, by_reference, stated, unresolved, withheld) = Default::default();
+    let (is_cut, graph) = (until.is_some(), OnceLock::new());
+    let mut story = Story {
+        parts,
+        chapters,
+        roster,
+        mentions,
+        is_cut,
+        withheld,
+        later_definitions,
+        matcher,
+        names,
+        owners,
+        references,
+        by_reference,
+        stated,
+        unresolved,
+        graph,
+    };
+    if depth == Depth::Whole {
+        name_nodes(view, &mut story);
+        if is_cut {
+            story.withhold_entities();
+        }
+        follow_definitions(view, &mut story)?;
+        if is_cut {
+            let sightings = scan.tallies.iter().flat_map(|tally| &tally.sightings);
+            let used: FixedBitSet = sightings.map(|sighting| sighting.name as usize).collect();
+            let used = used.ones().map(|name| spelling_key(&story.names[name])).collect();
+            story.withhold_names(&used);
+        }
+        follow_links(view, &mut story)?;
+    }
+    Ok(story)
+}
+
+pub(crate) fn part_text(view: &View, part: &Part) -> Result<StoredText, QueryError> {
+    Ok(view.snapshot.text(&view.open(part.file)?.detail, part.range.clone())?)
+}
+
+fn parts_of(
+    view: &View,
+    files: impl Iterator<Item = usize>,
+    until: Option<u32>,
+) -> Result<(Vec<Part>, Calendar), QueryError> {
+    let (mut parts, mut calendar) = (Vec::<Part>::new(), Calendar::default());
+    for file in files.filter(|&file| view.snapshot.files()[file].passage_count() > 0) {
+        let file = view.open(file)?;
+        let placed = view.layout.documents(file.index, &file.detail);
+        for (document, (kind, position)) in placed.enumerate() {
+            let described = &file.detail.documents[document].1;
+            if let Some((position, label)) = position.zip(described.chapter.as_ref()) {
+                calendar.push(position, label);
+            }
+            parts.push(Part {
+                file: file.index,
+                document,
+                kind,
+                is_prose: position.is_some(),
+                position,
+                range: file.detail.document_range(document),
+                passages: file.detail.passages_of(document),
+                reference: document_ref(view, &file.entry.path, described),
+            });
+            if position.is_some() && position == until {
+                break;
+            }
+        }
+    }
+    if until.is_none() && parts.iter().all(|part| part.position.is_none()) {
+        parts.iter_mut().for_each(|part| part.is_prose = part.kind == DocumentKind::Document);
+    }
+    Ok((parts, calendar))
+}
+
+fn read_definitions(
+    view: &View,
+    parts: &[Part],
+    calendar: &Calendar,
+) -> Result<Vec<Definition>, QueryError> {
+    let of_part = |(id, part): (usize, &Part)| {
+        let file = view.open(part.file)?;
+        let (path, note) = (&file.entry.path, file.detail.note.as_ref());
+        let headings = &file.detail.headings
+            [file.detail.headings.partition_point(|heading| heading.0 < part.range.start)..];
+        let mut headings = headings.iter().take_while(|heading| heading.0 < part.range.end);
+        let is_sheet = match part.kind {
+            DocumentKind::Chapter => headings.any(|heading| sheets::is_typed_heading(&heading.1)),
+            DocumentKind::Document => note.is_some() && file.detail.documents.len() == 1,
+            _ => true,
+        };
+        if !is_sheet {
+            return Ok(Vec::new());
+        }
+        let declared = sheets::read(&Sheet {
+            kind: part.kind,
+            stem: stem_of(path),
+            note_type: note.and_then(|note| note.kind.as_deref()),
+            aliases: note.map_or(&[], |note| &note.aliases),
+            chapter: note.and_then(|note| note.chapter),
+            is_role_card: inkdex_layout::is_role_card(path, &file.entry.preset),
+            text: &part_text(view, part)?,
+            calendar,
+        });
+        Ok(declared
+            .into_iter()
+            .map(|declared| Definition { part: PartId(id as u32), declared })
+            .collect())
+    };
+    let all =
+        parts.par_iter().enumerate().map(of_part).collect::<Result<Vec<Vec<_>>, QueryError>>()?;
+    let mut all = all.concat();
+    // InkOS renders its tables from its JSON, so the JSON speaks first.
+    all.sort_by_key(|definition| {
+        !view.snapshot.files()[parts[definition.part.0 as usize].file].path.ends_with(".json")
+    });
+    Ok(all)
+}
+
+/// Gives a ref to each entity that has evidence. The ref of any of its names finds it too, as
+/// the fullest name may change while the book grows.
+fn name_nodes(view: &View, story: &mut Story) {
+    let mut nodes: HashMap<String, Node> = HashMap::default();
+    let named = |entity: &Entity, name: &str, namesake: Option<&str>| {
+        let name = name.trim().nfc().collect::<String>().to_lowercase();
+        let parts = [view.work_ref, <&str>::from(entity.kind), &name].into_iter().chain(namesake);
+        reference("entity", &parts.collect::<Vec<_>>())
+    };
+    let mut references = Vec::new();
+    let mut namesakes: HashMap<String, u32> = HashMap::default();
+    for id in story.roster.ids() {
+        let entity = story.entity(id);
+        let has_evidence = !entity.definitions.is_empty() || !story.mentions.of(id).is_empty();
+        let own = match story.chapter_of(id) {
+            Some(chapter) => named(entity, &story.part(chapter.part).reference, None),
+            None if has_evidence && story.roster.stands(id) => {
+                let plain = named(entity, &entity.name, None);
+                match *namesakes.entry(plain.clone()).and_modify(|count| *count += 1).or_default() {
+                    0 => plain,
+                    count => named(entity, &entity.name, Some(&count.to_string())),
+                }
+            }
+            None => String::new(),
+        };
+        nodes.extend((!own.is_empty()).then(|| (own.clone(), Node::Entity(id))));
+        references.push(own);
+    }
+    story.references = references;
+    for (id, entity) in story.entities() {
+        for alias in &entity.aliases {
+            nodes.entry(named(entity, alias, None)).or_insert(Node::Entity(id));
+        }
+    }
+    nodes.extend(
+        (0..)
+            .map(PartId)
+            .zip(&story.parts)
+            .map(|(id, part)| (part.reference.clone(), Node::Document(id))),
+    );
+    story.by_reference = nodes;
+}

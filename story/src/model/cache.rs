@@ -1,0 +1,241 @@
+//! Chooses the files of a story, and keeps the last few stories.
+
+use std::hash::BuildHasher;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use dashmap::DashMap;
+use foldhash::HashSet;
+use foldhash::quality::FixedState;
+use inkdex_query::{
+    Aliases, QueryError, Scope, SeveralBooks, View, books_meant, phrase_candidates, starts_in,
+};
+use inkdex_storage::{DocumentKind, FileEntry};
+use inkdex_text::{Phrase, Strictness};
+use parking_lot::Mutex;
+
+use super::Story;
+use super::build::build_story;
+use super::lookup::has_words;
+use super::scan_files::ScanFiles;
+use super::settings::StorySettings;
+use crate::cast::spelling_key;
+use crate::sheets;
+
+const KEPT: usize = 12;
+/// The stories before the latest have at most this many mentions in all: about 50 MB.
+const KEPT_MENTIONS: usize = 1 << 20;
+/// A packet is not held up to look for a cast among more notes than this.
+pub(crate) const MOST_FILES_FOR_SHEETS: usize = 5_000;
+
+/// The stories of one work's books, each worked out on first use.
+#[derive(Default)]
+pub struct Stories {
+    settings: Mutex<Arc<StorySettings>>,
+    kept: DashMap<Key, Entry>,
+    /// Counts uses, to tell which story was used last.
+    clock: AtomicU64,
+    pub(crate) scan_files: Option<ScanFiles>,
+}
+
+/// How much of a story is worked out.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Depth {
+    /// The names in sheets and settings, for which no prose is read.
+    Declared,
+    Whole,
+}
+
+/// Which story is meant: a book's path, or the files of a work with no chapters, and the cut.
+type Key = (Result<String, std::ops::Range<usize>>, Option<u32>, Depth);
+
+struct Entry {
+    last_used: u64,
+    settings: Arc<StorySettings>,
+    /// The catalog for which `files` was last found to hold.
+    version: (i64, i64),
+    files: Vec<(usize, Arc<FileEntry>)>,
+    story: Arc<Story>,
+}
+
+impl Stories {
+    /// Also keeps the names found in each book in this folder, for later processes.
+    pub fn kept_in(private_folder: PathBuf) -> Self {
+        Self { scan_files: Some(ScanFiles::within(private_folder)), ..Self::default() }
+    }
+
+    /// Deletes what is kept in that folder, which may hold names from text that is gone.
+    pub fn delete_files(&self) {
+        self.scan_files.iter().for_each(ScanFiles::clear);
+    }
+
+    /// Sets the corrections to each book's cast, from the next query on.
+    pub fn configure(&self, settings: &StorySettings) {
+        let mut current = self.settings.lock();
+        if **current != *settings {
+            *current = Arc::new(settings.clone());
+        }
+    }
+
+    fn find(&self, key: &Key, holds: impl Fn(&mut Entry) -> bool) -> Option<Arc<Story>> {
+        let settings = self.settings.lock().clone();
+        let mut entry = self.kept.get_mut(key)?;
+        entry.last_used = self.clock.fetch_add(1, Relaxed);
+        (Arc::ptr_eq(&entry.settings, &settings) && holds(&mut entry)).then(|| entry.story.clone())
+    }
+
+    fn keep(&self, key: Key, entry: Entry) {
+        let others = self.kept.iter().filter(|old| *old.key() != key);
+        let mut others: Vec<_> =
+            others.map(|old| (old.last_used, old.story.mentions.all.len())).collect();
+        others.sort_unstable();
+        // A search's story of declared names is small, and must not push out a large one.
+        let mut mentions = 0;
+        let staying = others.iter().rev().take(KEPT - 1).take_while(|(_, count)| {
+            mentions += count;
+            mentions <= KEPT_MENTIONS || key.2 == Depth::Declared
+        });
+        let oldest = staying.last().map_or(u64::MAX, |&(last_used, _)| last_used);
+        self.kept.retain(|_, old| old.last_used >= oldest);
+        self.kept.insert(key, entry);
+    }
+}
+
+impl Aliases for Stories {
+    fn aliases(&self, view: &View, scope: &Scope, query: &str) -> Result<Vec<String>, QueryError> {
+        Ok(aliases_in(view, self, scope, query)?.concat())
+    }
+
+    fn is_title(&self, word: &str) -> bool {
+        crate::cast::is_title(word)
+    }
+
+    fn version(&self) -> u64 {
+        FixedState::default().hash_one(&**self.settings.lock())
+    }
+}
+
+/// The story of the one book in scope. A path inside a book chooses the whole of it.
+pub(crate) fn story_of(
+    view: &View,
+    stories: &Stories,
+    scope: &Scope,
+) -> Result<Result<Arc<Story>, SeveralBooks>, QueryError> {
+    story_to(view, Depth::Whole, stories, scope)
+}
+
+fn story_to(
+    view: &View,
+    depth: Depth,
+    stories: &Stories,
+    scope: &Scope,
+) -> Result<Result<Arc<Story>, SeveralBooks>, QueryError> {
+    let book = match books_meant(view, scope)[..] {
+        [] => None,
+        [book] => Some(&view.layout.books()[book]),
+        ref books => return Ok(Err(SeveralBooks { books: books.to_vec(), is_cut: false })),
+    };
+    let key =
+        (book.map(|book| book.path.clone()).ok_or(scope.files.clone()), scope.until_chapter, depth);
+    let version = view.snapshot.version();
+    if let Some(story) = stories.find(&key, |entry| entry.version == version) {
+        return Ok(Ok(story));
+    }
+    let indexes = book.map_or_else(
+        || scope.files.clone().collect(),
+        |book| view.layout.files_serving(book, view.snapshot.files()),
+    );
+    let is_read = |&file: &usize| {
+        let positions = view.layout.positions_in(file);
+        positions.is_empty() || scope.until_chapter.is_none_or(|last| positions.start <= last)
+    };
+    let declaring = (depth == Depth::Declared).then(|| files_declaring(view)).transpose()?;
+    let files: Vec<_> = indexes
+        .into_iter()
+        .filter(|file| declaring.as_ref().is_none_or(|files| files.contains(file)))
+        .filter(is_read)
+        .map(|file| (file, view.snapshot.files()[file].clone()))
+        .collect();
+    let identity = |(index, file): &(usize, Arc<FileEntry>)| (*index, file.id, file.hash);
+    let is_unchanged = |entry: &mut Entry| {
+        let holds = entry.version.0 == version.0
+            && entry.files.iter().map(identity).eq(files.iter().map(identity));
+        entry.version = if holds { version } else { entry.version };
+        holds
+    };
+    if let Some(story) = stories.find(&key, is_unchanged) {
+        return Ok(Ok(story));
+    }
+    let settings = stories.settings.lock().clone();
+    let story = Arc::new(build_story(
+        view,
+        stories.scan_files.as_ref(),
+        files.iter().map(|file| file.0),
+        scope.until_chapter,
+        &settings,
+        depth,
+    )?);
+    let last_used = stories.clock.fetch_add(1, Relaxed);
+    stories.keep(key, Entry { last_used, settings, version, files, story: story.clone() });
+    Ok(Ok(story))
+}
+
+/// The files that may declare a name. The catalog and the index tell, so that a search among any
+/// number of chapters and notes opens only these.
+fn files_declaring(view: &View) -> Result<HashSet<usize>, QueryError> {
+    let all = view.snapshot.files().iter().enumerate();
+    let people = all.filter(|(_, file)| file.count_of(DocumentKind::Character) > 0);
+    let mut files: HashSet<usize> = people.map(|(index, _)| index).collect();
+    for term in sheets::terms_of_kinds() {
+        let holders = view.snapshot.postings(&term)?.select(view.snapshot.live())?;
+        files.extend(holders.iter().map(|passage| view.snapshot.place(passage).file));
+    }
+    Ok(files)
+}
+
+/// For each declared entity that `query` names, all its names. Empty unless the scope is one
+/// book. Names that the rules group share a word anyway, and finding them would make a search
+/// read the whole book after each edit.
+pub(crate) fn aliases_in(
+    view: &View,
+    stories: &Stories,
+    scope: &Scope,
+    query: &str,
+) -> Result<Vec<Vec<String>>, QueryError> {
+    if books_meant(view, scope).len() != 1 {
+        return Ok(Vec::new());
+    }
+    let Ok(story) = story_to(view, Depth::Declared, stories, scope)? else {
+        return Ok(Vec::new());
+    };
+    let mut all = Vec::new();
+    for id in story.owners_in(query) {
+        let mut names = Vec::new();
+        for name in story.entity(id).names() {
+            if scope.until_chapter.is_none() || uses_name(view, scope, name)? {
+                names.push(name.to_owned());
+            }
+        }
+        // A name that a cut book has not used yet must not lead to who will bear it.
+        let asked = spelling_key(query);
+        if scope.until_chapter.is_none()
+            || names.iter().any(|name| has_words(&asked, &spelling_key(name)))
+        {
+            all.push(names);
+        }
+    }
+    Ok(all)
+}
+
+/// Whether the visible text has this name.
+fn uses_name(view: &View, scope: &Scope, name: &str) -> Result<bool, QueryError> {
+    let Some(phrase) = Phrase::new(name, Strictness::Words) else { return Ok(false) };
+    for passage in phrase_candidates(view, &phrase, &scope.passages)?.iter() {
+        if starts_in(view, &phrase, view.snapshot.place(passage))? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,114 @@
+//! Where each entity is named in the prose.
+
+use inkdex_query::{QueryError, View};
+
+use super::Part;
+use super::entity::{EntityId, PartId};
+use super::name_scan::{PartScan, Sighting};
+use super::site::Site;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mention {
+    pub entity: EntityId,
+    pub part: PartId,
+    /// Among its file's passages.
+    pub passage: u32,
+    length: u32,
+    start: u64,
+}
+
+impl Mention {
+    pub fn site(&self) -> Site {
+        Site {
+            part: self.part,
+            start: self.start,
+            end: self.start + u64::from(self.length),
+            is_whole: false,
+        }
+    }
+
+    /// Equal for mentions in one passage, and rising in reading order.
+    pub fn span(&self) -> (PartId, u32) {
+        (self.part, self.passage)
+    }
+}
+
+pub(crate) struct Mentions {
+    /// In reading order.
+    pub all: Vec<Mention>,
+    by_entity: Vec<Vec<Mention>>,
+}
+
+impl Mentions {
+    /// `owners` says who has each of the names that were sighted.
+    pub(crate) fn gather(
+        view: &View,
+        tallies: &[((PartId, &Part), &PartScan)],
+        owners: &[Vec<EntityId>],
+        entities: usize,
+    ) -> Result<Self, QueryError> {
+        let sightings = tallies.iter().map(|(_, tally)| tally.sightings.len()).sum();
+        let (mut all, mut counts) = (Vec::with_capacity(sightings), vec![0; entities]);
+        for &((id, part), tally) in tallies.iter().filter(|(_, it)| !it.sightings.is_empty()) {
+            let (passages, mut passage) =
+                (&view.open(part.file)?.detail.passages, part.passages.start);
+            for &Sighting { name, start, length } in &tally.sightings {
+                // A name that several bear is a mention of none.
+                let [entity] = owners[name as usize][..] else { continue };
+                let start = part.range.start + start;
+                while passages.get(passage + 1).is_some_and(|next| next.offset <= start) {
+                    passage += 1;
+                }
+                all.push(Mention { entity, part: id, passage: passage as u32, start, length });
+                counts[entity.0 as usize] += 1;
+            }
+        }
+        let mut by_entity: Vec<Vec<Mention>> = counts.into_iter().map(Vec::with_capacity).collect();
+        all.iter().for_each(|mention| by_entity[mention.entity.0 as usize].push(*mention));
+        Ok(Self { all, by_entity })
+    }
+
+    pub fn of(&self, entity: EntityId) -> &[Mention] {
+        self.by_entity.get(entity.0 as usize).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn in_part(&self, part: PartId) -> &[Mention] {
+        let from = |part: u32| self.all.partition_point(|mention| mention.part.0 < part);
+        &self.all[from(part.0)..from(part.0 + 1)]
+    }
+
+    /// An entity's mentions, a list for each chapter that has any.
+    pub fn by_part(&self, entity: EntityId) -> impl Iterator<Item = &[Mention]> {
+        self.of(entity).chunk_by(|a, b| a.part == b.part)
+    }
+
+    /// The shortest stretch that names both in the passage where `site` does.
+    pub fn closest(&self, one: EntityId, other: EntityId, site: Site) -> Site {
+        let from_site = |id| {
+            let mentions = self.of(id);
+            &mentions[mentions.partition_point(|mention| {
+                (mention.part, mention.start) < (site.part, site.start)
+            })..]
+        };
+        shared(from_site(one), from_site(other)).next().unwrap_or(site)
+    }
+
+    /// For each passage that names both, in reading order, the shortest stretch that does.
+    pub fn shared(&self, one: EntityId, other: EntityId) -> impl Iterator<Item = Site> {
+        shared(self.of(one), self.of(other))
+    }
+}
+
+fn shared<'a>(mut few: &'a [Mention], mut many: &'a [Mention]) -> impl Iterator<Item = Site> {
+    if few.len() > many.len() {
+        std::mem::swap(&mut few, &mut many);
+    }
+    few.chunk_by(|a, b| a.span() == b.span()).filter_map(move |ours| {
+        let passed = many.iter().take_while(|mention| mention.span() < ours[0].span()).count();
+        many = &many[passed..];
+        let theirs = many.iter().take_while(|mention| mention.span() == ours[0].span());
+        let stretches =
+            theirs.flat_map(|their| ours.iter().map(|our| our.site().through(their.site())));
+        stretches.min_by_key(|site| site.end - site.start)
+    })
+}

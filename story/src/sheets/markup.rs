@@ -1,0 +1,172 @@
+//! The parts of a Markdown page that sheets are made of: sections, tables and labelled lines.
+
+use std::ops::Range;
+
+use inkdex_text::fold;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use super::Calendar;
+
+pub struct Markup<'a> {
+    pub text: &'a str,
+    /// Where the text starts, below any front matter.
+    pub body: usize,
+    pub sections: Vec<Section>,
+    pub tables: Vec<Table>,
+    /// Of the book that the page is about.
+    pub calendar: &'a Calendar,
+}
+
+pub struct Section {
+    pub level: usize,
+    /// The heading's words.
+    pub title: Range<usize>,
+    /// From the heading to the next one of its level or above.
+    pub range: Range<usize>,
+    /// From below the heading to the next one of any level.
+    pub own: Range<usize>,
+}
+
+/// The first row is the header.
+pub type Table = Vec<Row>;
+
+pub struct Row {
+    pub range: Range<usize>,
+    pub cells: Vec<Range<usize>>,
+}
+
+/// A line such as `- **Aliases**: Annie`.
+pub struct Field {
+    pub line: Range<usize>,
+    pub label: Range<usize>,
+    pub value: Range<usize>,
+}
+
+impl<'a> Markup<'a> {
+    pub fn parse(text: &'a str, calendar: &'a Calendar) -> Self {
+        let front_matter = text.strip_prefix("---\n").and_then(|rest| rest.find("\n---"));
+        let body = front_matter.map_or(0, |length| length + "---\n\n---".len());
+        let mut page = Self { text, body, sections: Vec::new(), tables: Vec::new(), calendar };
+        for (event, range) in
+            Parser::new_ext(&text[body..], Options::ENABLE_TABLES).into_offset_iter()
+        {
+            let range = page.trim(range.start + body..range.end + body, &[]);
+            match event {
+                Event::Start(Tag::Heading { level, .. }) => {
+                    page.open_section(level as usize, range)
+                }
+                Event::Start(Tag::Table(_)) => page.tables.push(Vec::new()),
+                Event::Start(Tag::TableHead | Tag::TableRow) => {
+                    let row = Row { range, cells: Vec::new() };
+                    page.tables
+                        .last_mut()
+                        .into_iter()
+                        .zip([row])
+                        .for_each(|(table, row)| table.push(row));
+                }
+                Event::End(TagEnd::TableCell) => {
+                    if let Some(row) = page.tables.last_mut().and_then(|table| table.last_mut()) {
+                        row.cells.push(range);
+                    }
+                }
+                _ => {}
+            }
+        }
+        page
+    }
+
+    fn open_section(&mut self, level: usize, heading: Range<usize>) {
+        let (start, end) = (heading.start, self.text.len());
+        if let Some(last) = self.sections.last_mut() {
+            last.own.end = start;
+        }
+        // Only the sections that enclose this one are still open, and their levels fall.
+        let mut above = usize::MAX;
+        for section in self.sections.iter_mut().rev().take_while(|section| section.level >= level) {
+            if section.level < above {
+                above = section.level;
+                section.range.end = start;
+            }
+            if above == level {
+                break;
+            }
+        }
+        let line = self.text[heading.clone()].lines().next().map_or(0, str::len);
+        let title = self.trim(start..start + line, &['#', '*', '_']);
+        self.sections.push(Section { level, title, range: start..end, own: heading.end..end });
+    }
+
+    /// The range without white space and `marks` at its ends.
+    pub fn trim(&self, range: Range<usize>, marks: &[char]) -> Range<usize> {
+        let is_edge = |c: char| c.is_whitespace() || marks.contains(&c);
+        let text = &self.text[range.clone()];
+        let start = range.end - text.trim_start_matches(is_edge).len();
+        start..start + text.trim_matches(is_edge).len()
+    }
+
+    /// The words of a range, without emphasis and link marks.
+    pub fn plain(&self, range: &Range<usize>) -> String {
+        let text = self.text[range.clone()].replace("\\|", "|").replace("[[", "").replace("]]", "");
+        text.replace(['*', '`'], "").trim().to_owned()
+    }
+
+    /// Whether the range is one of the `|`-separated labels, in any case, script or spacing.
+    pub fn is_label(&self, range: &Range<usize>, labels: &str) -> bool {
+        let label: String =
+            fold(&self.text[range.clone()]).chars().filter(|c| c.is_alphanumeric()).collect();
+        labels.split('|').any(|known| known == label)
+    }
+
+    /// The lines of a range that hold anything, without list marks.
+    pub fn lines(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let mut start = range.start;
+        self.text[range].split_inclusive('\n').filter_map(move |line| {
+            let end = start + line.len();
+            let item = line
+                .trim_start()
+                .strip_prefix(['-', '*', '+'])
+                .filter(|rest| rest.starts_with(' '));
+            let line = self.trim(end - item.unwrap_or(line).len()..end, &[]);
+            start = end;
+            (!line.is_empty()).then_some(line)
+        })
+    }
+
+    pub fn fields(&self, range: Range<usize>) -> impl Iterator<Item = Field> {
+        self.lines(range).filter_map(|line| self.field(line))
+    }
+
+    pub fn field(&self, line: Range<usize>) -> Option<Field> {
+        let text = &self.text[line.clone()];
+        let marks = [":", "：", " — ", " – ", " - ", "——"].into_iter();
+        let (at, mark) = marks.filter_map(|mark| Some((text.find(mark)?, mark))).min()?;
+        let label = self.trim(line.start..line.start + at, &['*', '_', '【', '】']);
+        let value = self.trim(line.start + at + mark.len()..line.end, &['*']);
+        (!label.is_empty() && !text.starts_with(['|', '#'])).then_some(Field { line, label, value })
+    }
+
+    /// The value of the first line in `range` with one of these labels.
+    pub fn value_of(&self, range: Range<usize>, labels: &str) -> Option<Range<usize>> {
+        self.fields(range)
+            .find(|field| self.is_label(&field.label, labels))
+            .map(|field| field.value)
+    }
+
+    pub fn aliases_in(&self, range: Range<usize>) -> Vec<String> {
+        let lines = self.fields(range).filter(|field| self.is_label(&field.label, ALIASES));
+        lines.flat_map(|field| self.list(&field.value)).collect()
+    }
+
+    pub fn list(&self, range: &Range<usize>) -> Vec<String> {
+        let text = self.plain(range);
+        let items = text.split([',', ';', '/', '，', '、', '；']).map(|item| {
+            let item = item.split(['(', '（']).next().unwrap_or(item);
+            item.trim_matches(|c: char| c.is_whitespace() || "[]\"“”「」。.".contains(c))
+        });
+        let is_none = |item: &str| ["", "-", "—", "none", "无"].contains(&fold(item).as_str());
+        items.filter(|item| !is_none(item)).map(str::to_owned).collect()
+    }
+}
+
+pub const ALIASES: &str =
+    "alias|aliases|aka|alsoknownas|nickname|nicknames|别名|别称|又名|昵称|绰号|外号|化名|小名";
