@@ -204,12 +204,9 @@ pub(crate) fn aliases_in(
     scope: &Scope,
     query: &str,
 ) -> Result<Vec<Vec<String>>, QueryError> {
-    if books_meant(view, scope).len() != 1 {
-        return Ok(Vec::new());
-    }
-    let Ok(story) = story_to(view, Depth::Declared, stories, scope)? else {
-        return Ok(Vec::new());
-    };
+    let is_one_book = books_meant(view, scope).len() == 1;
+    let story = is_one_book.then(|| story_to(view, Depth::Declared, stories, scope)).transpose()?;
+    let Some(Ok(story)) = story else { return Ok(Vec::new()) };
     let mut all = Vec::new();
     for id in story.owners_in(query) {
         let mut names = Vec::new();

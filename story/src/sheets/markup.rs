@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use inkdex_formats::markdown::FrontMatter;
 use inkdex_text::fold;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
@@ -44,8 +45,7 @@ pub struct Field {
 
 impl<'a> Markup<'a> {
     pub fn parse(text: &'a str, calendar: &'a Calendar) -> Self {
-        let front_matter = text.strip_prefix("---\n").and_then(|rest| rest.find("\n---"));
-        let body = front_matter.map_or(0, |length| length + "---\n\n---".len());
+        let body = FrontMatter::find(text).map_or(0, |front| front.range.end);
         let mut page = Self { text, body, sections: Vec::new(), tables: Vec::new(), calendar };
         for (event, range) in
             Parser::new_ext(&text[body..], Options::ENABLE_TABLES).into_offset_iter()
