@@ -9,8 +9,8 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use inkdex_library::wiki::WikiOptions;
-use inkdex_library::{LibraryError, Reply, Vault, VaultSpec, Work};
+use inkdex_library::wiki::{Reply, WikiOptions};
+use inkdex_library::{LibraryError, Vault, VaultSpec, Work};
 
 use crate::failure::Failure;
 use crate::progress::Bar;
@@ -56,7 +56,8 @@ fn of_vault(work: &Work) -> Result<String, LibraryError> {
         VaultSpec { name: None, folder: work.location().root.clone(), index_file: None, options };
     let vault = Vault::open(&library(), spec)?;
     Ok(vault
-        .view(&Bar::new(), |view| vault::render(view, &work.location().name()).map(Reply::new))?
+        .session(&Bar::new(), None)
+        .view(|view| vault::render(view, &work.location().name()).map(Reply::new))?
         .found)
 }
 

@@ -3,9 +3,9 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use inkdex_library::wiki::Wiki;
-use inkdex_library::{
-    Findings, FormatReport, Health, LibraryError, Paged, Reply, Vault, Window, WriteCall,
+use inkdex_library::LibraryError;
+use inkdex_library::wiki::{
+    Findings, FormatReport, Health, Paged, Reply, Session, Wiki, WikiError, Window,
 };
 use serde::Serialize;
 
@@ -67,9 +67,15 @@ pub fn run(command: Command) -> Result<(), Failure> {
 }
 
 impl Upkeep {
-    fn with_vault<T>(&self, job: impl FnOnce(&Vault) -> Result<T, Failure>) -> Result<T, Failure> {
+    /// What `job` returns, and the vault's folder.
+    fn run<T>(
+        &self,
+        job: impl FnOnce(&Session) -> Result<T, WikiError>,
+    ) -> Result<(T, PathBuf), Failure> {
         let vaults = self.options.open(&work::library(), std::slice::from_ref(&self.dir), false)?;
-        job(vaults.pick(None)?)
+        let (vault, author, bar) = (vaults.pick(None)?, self.options.author(), Bar::new());
+        let found = job(&vault.session(&bar, author.as_deref())).map_err(LibraryError::from)?;
+        Ok((found, vault.root().to_owned()))
     }
 
     fn show<T: Serialize>(
@@ -90,26 +96,21 @@ fn init(dir: &Path) -> Result<(), Failure> {
 }
 
 fn lint(upkeep: &Upkeep) -> Result<(), Failure> {
-    upkeep.with_vault(|vault| {
-        let reply = vault.lint(&Bar::new())?;
-        // A person wants a place to click, and a script the path that the tools take.
-        let root = if io::stdout().is_terminal() { from_here(vault.root()) } else { Path::new("") };
-        upkeep.show(&reply, |out, notes| write_findings(out, root, notes))?;
-        if reply.found.items.is_empty() { Ok(()) } else { Err(Failure::Reported) }
-    })
+    let (reply, root) = upkeep.run(|vault| vault.lint())?;
+    // A person wants a place to click, and a script the path that the tools take.
+    let root = if io::stdout().is_terminal() { from_here(&root) } else { Path::new("") };
+    upkeep.show(&reply, |out, notes| write_findings(out, root, notes))?;
+    if reply.found.items.is_empty() { Ok(()) } else { Err(Failure::Reported) }
 }
 
 fn format(upkeep: &Upkeep, dry_run: bool) -> Result<(), Failure> {
-    let (author, bar) = (upkeep.options.author(), Bar::new());
-    let call = WriteCall { author: author.as_deref(), expected_hash: None, caller: &bar };
-    let reply = upkeep.with_vault(|vault| Ok(vault.format_vault(dry_run, Window::ALL, call)?))?;
-    drop(bar);
+    let (reply, _) = upkeep.run(|vault| vault.format_vault(dry_run, Window::ALL, None))?;
     upkeep.show(&reply, write_format)
 }
 
 fn health(upkeep: &Upkeep) -> Result<(), Failure> {
     let window = if upkeep.json { Window::ALL } else { Window::new(None, ROWS_SHOWN) };
-    let reply = upkeep.with_vault(|vault| Ok(vault.health(window, &Bar::new())?))?;
+    let (reply, _) = upkeep.run(|vault| vault.health(window))?;
     upkeep.show(&reply, write_health)
 }
 

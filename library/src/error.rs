@@ -49,7 +49,7 @@ pub enum LibraryError {
     #[error(transparent)]
     Query(#[from] QueryError),
     #[error(transparent)]
-    Wiki(#[from] WikiError),
+    Wiki(WikiError),
 }
 
 impl LibraryError {
@@ -125,5 +125,24 @@ impl LibraryError {
 impl From<UpdateError> for LibraryError {
     fn from(error: UpdateError) -> Self {
         Self::Update(Arc::new(error))
+    }
+}
+
+impl From<WikiError> for LibraryError {
+    fn from(error: WikiError) -> Self {
+        match error {
+            WikiError::Query(error) => Self::Query(error),
+            WikiError::Index { source, code, remedy } => match source.downcast() {
+                Ok(own) => *own,
+                Err(source) => Self::Wiki(WikiError::Index { source, code, remedy }),
+            },
+            error => Self::Wiki(error),
+        }
+    }
+}
+
+impl From<LibraryError> for WikiError {
+    fn from(error: LibraryError) -> Self {
+        Self::Index { code: error.code(), remedy: error.remedy(), source: Box::new(error) }
     }
 }

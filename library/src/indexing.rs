@@ -12,9 +12,6 @@ use serde::{Deserialize, Serialize};
 use crate::background::Started;
 use crate::{Caller, Freshness, LibraryError, Work, WorkRef};
 
-/// A folder of ten thousand broken files must not make a reply of ten thousand notices.
-const MOST_NOTICES: usize = 50;
-
 #[derive(Clone, Debug, Default)]
 pub struct Update {
     pub rebuild: bool,
@@ -116,7 +113,7 @@ impl Work {
         let snapshot = self.index.snapshot()?;
         let mut report = self.report(&snapshot, &update.changes, started)?;
         report.context_sources = None;
-        report.diagnostics = bounded(&update.problems);
+        report.diagnostics = Notice::bounded(&update.problems);
         report.diagnostics.append(&mut self.untold.lock());
         Ok(Indexed { report, update, snapshot })
     }
@@ -134,7 +131,7 @@ impl Work {
         }
         let (changes, problems) = pending(&self.index, &self.location().sources(&*self.config()?))?;
         let mut report = self.report(&self.index.snapshot()?, &changes, started)?;
-        report.diagnostics = bounded(&problems);
+        report.diagnostics = Notice::bounded(&problems);
         if report.revision == 0 || changes.added + changes.updated + changes.deleted > 0 {
             report.freshness =
                 if report.revision == 0 { Freshness::Missing } else { Freshness::Stale };
@@ -212,14 +209,4 @@ impl Work {
             elapsed_ms: started.elapsed().as_micros() as f64 / 1e3,
         })
     }
-}
-
-/// The first notices, and one that counts the rest.
-pub(crate) fn bounded(notices: &[Notice]) -> Vec<Notice> {
-    let (shown, rest) = notices.split_at(notices.len().min(MOST_NOTICES));
-    let more = (!rest.is_empty()).then(|| {
-        let message = format!("{} more notices; `inkdex index` lists them all.", rest.len());
-        Notice::new("RESPONSE_TRUNCATED", message)
-    });
-    shown.iter().cloned().chain(more).collect()
 }

@@ -35,16 +35,13 @@ pub use home::{Homes, create_private_folder};
 pub use indexing::{IndexMode, IndexReport, IndexStats, Indexed, Update};
 pub use inkdex_pipeline as pipeline;
 pub use inkdex_query as query;
-pub use inkdex_storage::{Address, Notice};
+pub use inkdex_storage::Notice;
 pub use inkdex_wiki as wiki;
 pub use library::Library;
 pub use location::{Adapter, Location, WorkRef};
 pub use refresh::{Current, Freshness};
 pub use resolve::{Candidate, Resolution, ResolveStatus};
 pub use roots::{Roots, expand_home};
-pub use vault::{
-    Counted, Findings, FormatReport, Health, Paged, Reply, SearchRequest, Vault, VaultView, Window,
-    WriteCall,
-};
+pub use vault::Vault;
 pub use vaults::{VaultSpec, Vaults};
 pub use work::{Answer, Explored, Work};

@@ -10,7 +10,6 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::config::{LoadedConfig, open_folder};
-use crate::indexing::bounded;
 use crate::{Adapter, Library, LibraryError, Location, WorkRef, inkos};
 
 const MOST_CANDIDATES: usize = 100;
@@ -93,7 +92,7 @@ impl Library {
         works
             .retain(|work| self.roots().contains(&work.root) && seen.insert(work.work_ref.clone()));
 
-        let mut diagnostics = bounded(&problems);
+        let mut diagnostics = Notice::bounded(&problems);
         if works.len() > MOST_CANDIDATES {
             works.truncate(MOST_CANDIDATES);
             let message =

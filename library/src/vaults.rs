@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use inkdex_storage::Notice;
-use inkdex_wiki::WikiOptions;
+use inkdex_wiki::{Paged, Reply, SearchRequest, Session, VaultHit, WikiOptions};
 
 use crate::roots::expand_home;
-use crate::{Library, LibraryError, Vault};
+use crate::{Caller, Library, LibraryError, Vault};
 
 /// A vault as whoever starts the program names it.
 #[derive(Clone, Debug, Default)]
@@ -81,6 +81,20 @@ impl Vaults {
         kept.names.retain(|name| allowed.contains(name));
         kept.open.retain(|vault| allowed.iter().any(|name| name == vault.name()));
         kept
+    }
+
+    /// Searches the vault of that name, or all of them.
+    pub fn search(
+        &self,
+        name: Option<&str>,
+        request: &SearchRequest,
+        caller: &dyn Caller,
+    ) -> Result<Reply<Paged<VaultHit>>, LibraryError> {
+        let vaults =
+            if name.is_some() { std::slice::from_ref(self.pick(name)?) } else { self.all() };
+        let sessions = Vec::from_iter(vaults.iter().map(|vault| vault.session(caller, None)));
+        let reply = Session::search(&sessions, request, self.names.len() > 1)?;
+        Ok(reply.with(self.missing().filter(|_| name.is_none())))
     }
 
     /// The vault of that name, or the first.

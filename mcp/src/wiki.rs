@@ -4,12 +4,11 @@ mod reading;
 pub(crate) mod resources;
 mod writing;
 
-use inkdex_library::{Vault, Vaults, Window};
+use inkdex_library::wiki::{Session, WikiError, Window};
+use inkdex_library::{LibraryError, Vaults};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::call::Call;
-use crate::failure::Failure;
 use crate::tool::{Effect, Tool};
 
 pub(crate) fn tools() -> Vec<Tool> {
@@ -42,7 +41,7 @@ fn tool<A, R>(
     name: &'static str,
     effect: Effect,
     description: &'static str,
-    run: impl Fn(&Vault, &Call, A) -> Result<R, inkdex_library::LibraryError> + Send + Sync + 'static,
+    run: impl Fn(&Session, A) -> Result<R, WikiError> + Send + Sync + 'static,
 ) -> Tool
 where
     A: serde::de::DeserializeOwned + JsonSchema,
@@ -50,7 +49,8 @@ where
 {
     Tool::plain(name, effect, description, move |call, InVault { vault, arguments }| {
         let vault = call.access.vaults.pick(given(&vault))?;
-        run(vault, call, arguments).map_err(Failure::from)
+        let session = vault.session(call, call.access.author.as_deref());
+        Ok(run(&session, arguments).map_err(LibraryError::from)?)
     })
 }
 

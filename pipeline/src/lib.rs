@@ -16,7 +16,7 @@ mod update;
 pub use discover::{
     Found, Listing, OnDisk, Sources, affects_other_files, discover, is_hidden, preset_at, sample,
 };
-pub use inkdex_formats::{decode, is_markdown, markdown};
+pub use inkdex_formats::decode;
 pub use reading::{Reading, is_manuscript, read, read_small, stated_title};
 pub use settings::{ChapterPattern, EncodingName, Glob, Pattern, Settings};
 pub use update::{

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use inkdex_library::query::wiki::Graph;
-use inkdex_library::{Address, LibraryError, VaultView, Window};
+use inkdex_library::wiki::{Address, Graph, VaultView, WikiError, Window};
 use maud::{Markup, html};
 
 use super::network::{self, Node, Tie};
@@ -19,7 +18,7 @@ const MOST_TIES: usize = 220;
 /// A name, its count if it has one, and a remark.
 type Row = (String, Option<usize>, String);
 
-pub fn render(view: &VaultView, title: &str) -> Result<String, LibraryError> {
+pub fn render(view: &VaultView, title: &str) -> Result<String, WikiError> {
     let health = view.health(&view.wiki.rules()?, Window::ALL)?;
     let (stubs, orphans) = (view.graph.stubs(), view.orphans());
     let mut page = Page::new(view.graph.in_order().map(|(_, node)| node.title.as_str()));

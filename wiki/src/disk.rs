@@ -1,4 +1,10 @@
-//! The file system's part in a write: renames that replace nothing, and syncs.
+//! The file system's part in a write: which paths may be named, renames that replace nothing,
+//! syncs, and the [`swap`] of a file's bytes.
+
+mod lease;
+pub mod path;
+pub mod sharing;
+pub mod swap;
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
@@ -6,7 +12,7 @@ use std::io::{self, ErrorKind, Write};
 use cap_std::fs::{Dir, OpenOptions};
 use inkdex_text::paths::{folder_of, join, name_key};
 
-use crate::sharing::Sharing;
+use crate::disk::sharing::Sharing;
 
 /// Turns "no such file" into `None`.
 pub fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {

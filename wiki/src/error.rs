@@ -2,12 +2,15 @@
 
 use std::io;
 
-use inkdex_pipeline::markdown::FrontMatterError;
+use inkdex_formats::markdown::FrontMatterError;
+use inkdex_query::QueryError;
 use inkdex_storage::Notice;
 
-use crate::Problem;
+use crate::problem::Problem;
 
+/// Why a call on a wiki failed.
 #[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "each variant's message says what it and its fields are")]
 pub enum WikiError {
     #[error("{0}")]
     BadArgument(String),
@@ -21,7 +24,7 @@ pub enum WikiError {
     ReadOnly { path: String, reason: &'static str },
     #[error("that note exists already, as {path}")]
     Exists { path: String },
-    #[error("{path} is over the limit of {} MiB for a note", crate::file::MAX_NOTE_BYTES >> 20)]
+    #[error("{path} is over the limit of {} MiB for a note", crate::limits::MAX_NOTE_BYTES >> 20)]
     TooLarge { path: String },
     #[error("replacing a body or a section needs expected_hash")]
     HashRequired,
@@ -63,11 +66,20 @@ pub enum WikiError {
     Schema(String),
     #[error("git cannot be used in the vault: {0}")]
     Git(io::Error),
+    #[error(transparent)]
+    Query(#[from] QueryError),
+    #[error("{source}")]
+    Index {
+        source: Box<dyn std::error::Error + Send + Sync>,
+        code: &'static str,
+        remedy: &'static str,
+    },
     #[error("{path}: {source}")]
     Io { path: String, source: io::Error },
 }
 
 impl WikiError {
+    /// For `map_err`: names the path that an I/O error is about.
     pub fn io(path: &str) -> impl Fn(io::Error) -> Self {
         move |source| Self::Io { path: path.to_owned(), source }
     }
@@ -145,15 +157,19 @@ impl WikiError {
                 "Check the file's permissions. One outside the vault is given as --shared-schema.",
             ),
             Self::Git(_) => ("GIT_UNAVAILABLE", "Run `git init` in the vault, or leave out --git."),
+            Self::Query(error) => (error.code(), error.remedy()),
+            Self::Index { code, remedy, .. } => (code, remedy),
             Self::Io { .. } => ("IO_ERROR", "Check the permissions and the free space."),
         }
     }
 
+    /// The error as a notice, for a call that can go on.
     pub fn notice(&self) -> Notice {
         let (code, remedy) = self.advice();
         Notice::new(code, format!("{self}. {remedy}"))
     }
 
+    /// The rules that a refused write would break.
     pub fn problems(&self) -> &[Problem] {
         match self {
             Self::Rules(problems) => problems,

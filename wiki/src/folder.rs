@@ -1,23 +1,32 @@
 //! A vault's folder: which of its files are notes, which may be written, and its rules.
 
+mod guard;
+
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use cap_std::fs::Dir;
-use inkdex_pipeline::{Sources, decode, is_hidden, is_markdown, preset_at, read_small};
-use inkdex_storage::{Dialect, Preset};
+use inkdex_formats::{decode, is_markdown};
+use inkdex_pipeline::{Sources, is_hidden, preset_at, read_small};
+use inkdex_storage::Preset;
 use inkdex_text::paths::join;
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use crate::asides::may_have_asides;
-use crate::disk::{self, optional};
-use crate::file::MAX_NOTE_BYTES;
-use crate::journal::Journal;
-use crate::obsidian::Obsidian;
-use crate::schema::Schema;
-use crate::sharing::Sharing;
-use crate::{NoteFile, Page, Rules, Trail, WikiError, WikiSettings, Writer, git, path};
+use crate::disk::sharing::Sharing;
+use crate::disk::{self, optional, path};
+use crate::error::WikiError;
+use crate::history::git;
+use crate::history::journal::Journal;
+use crate::history::trail::Trail;
+use crate::limits::MAX_NOTE_BYTES;
+use crate::note::asides::may_have_asides;
+use crate::note::file::NoteFile;
+use crate::note::page::Page;
+use crate::rules::Rules;
+use crate::rules::obsidian::Obsidian;
+use crate::rules::schema::Schema;
+use crate::settings::{Dialect, WikiSettings};
 
 const SCHEMA_NAMES: [&str; 3] = ["SCHEMA.md", "schema.md", "Schema.md"];
 const STARTER: [(&str, &str); 3] = [
@@ -29,6 +38,7 @@ const STARTER: [(&str, &str); 3] = [
 /// What whoever starts the program decides, and no file in the vault can.
 #[derive(Clone, Debug, Default)]
 pub struct WikiOptions {
+    /// Refuse every write.
     pub read_only: bool,
     /// Commit each write.
     pub git: bool,
@@ -36,6 +46,7 @@ pub struct WikiOptions {
     pub shared_schema: Option<PathBuf>,
 }
 
+/// A vault's folder, opened for one call under the settings of that moment.
 pub struct Wiki {
     pub(crate) dir: Dir,
     pub(crate) sources: Sources,
@@ -44,6 +55,7 @@ pub struct Wiki {
 }
 
 impl Wiki {
+    /// Opens the folder. Every file is then reached through its handle, which nothing can leave.
     pub fn open(
         sources: Sources,
         settings: WikiSettings,
@@ -80,10 +92,6 @@ impl Wiki {
         self.shared_schema().map(drop)
     }
 
-    pub fn settings(&self) -> &WikiSettings {
-        &self.settings
-    }
-
     /// Read anew for each call, so that a change to the schema holds at once.
     pub fn rules(&self) -> Result<Rules, WikiError> {
         let own = SCHEMA_NAMES.into_iter().find(|name| self.dir.symlink_metadata(name).is_ok());
@@ -102,6 +110,7 @@ impl Wiki {
         Ok(bytes.map(|bytes| decode(&bytes, None).text.into_owned()))
     }
 
+    /// The vault's audit trail.
     pub fn trail(&self) -> Trail<'_> {
         Trail(&self.dir)
     }
@@ -109,17 +118,6 @@ impl Wiki {
     /// Whether a writer died at its work.
     pub fn has_abandoned_write(&self) -> bool {
         !self.options.read_only && Journal::is_abandoned(&self.dir)
-    }
-
-    /// Waits for other writers, and first settles any write that one left unfinished.
-    pub fn writer<'a>(&'a self, author: Option<&'a str>) -> Result<Writer<'a>, WikiError> {
-        if self.options.read_only {
-            return Err(WikiError::ReadOnly {
-                path: "the vault".into(),
-                reason: "it was opened so",
-            });
-        }
-        Writer::new(self, author)
     }
 
     /// A caller's spelling of a file or folder, as a path from the root.
@@ -205,6 +203,7 @@ impl Wiki {
         self.dir.read(path).is_ok_and(|bytes| may_have_asides(&bytes))
     }
 
+    /// Reads the note at a caller's spelling of its path.
     pub fn read(&self, asked: &str) -> Result<NoteFile, WikiError> {
         let (path, _) = self.place(asked)?;
         let failed = WikiError::io(asked);

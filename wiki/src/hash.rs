@@ -7,7 +7,10 @@ use std::ops::Range;
 
 use sha2::{Digest, Sha256};
 
-use crate::file::PAGE_BYTES;
+use crate::limits::PAGE_BYTES;
+
+/// Stands for a hash where there is no file: before a note was made, and after it is removed.
+pub const NO_FILE: &str = "none";
 
 pub fn of_file(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))

@@ -1,59 +1,47 @@
-//! Inkdex's wiki rules, lint, formatting and edits: the only code that changes a user's files.
+//! Inkdex's wiki: links, rules, lint, health, edits and their history. It is the only code that
+//! changes a user's files.
 //!
-//! A [`Wiki`] is a vault's folder. An edit is a pure function from one [`Page`] of decoded text to
-//! the next; a [`Writer`] holds the vault's lock, checks the result against the [`Rules`], turns
-//! it back into the file's own encoding and line ends, and commits it through the journal.
+//! A process keeps a [`VaultState`] for each vault, and makes a [`Session`] of it for each caller.
+//! A session's methods are the wiki's tools. They read notes from the vault's folder, a [`Wiki`],
+//! and ask a [`VaultIndex`] for the revision that the [`Graph`] of links follows. A write is checked
+//! against the [`Rules`], made whole by a journal, and logged in the [`Trail`].
+//!
+//! Each module uses only those before it: `disk`, `history`, `note`, `links`, `rules`, `folder`,
+//! `write`, `session`.
 
-mod advice;
-mod append;
-mod asides;
-mod canvas;
-mod commit;
-mod dates;
+#![warn(missing_docs)]
+
 mod disk;
-mod edit;
 mod error;
-mod file;
 mod folder;
-mod format;
-mod front;
-mod git;
-mod guard;
 mod hash;
-mod journal;
-mod lease;
-mod merge;
-mod moving;
-mod obsidian;
-mod overlay;
-mod page;
-mod path;
-mod relink;
-mod restore;
+mod history;
+mod limits;
+mod links;
+mod note;
+mod problem;
 mod rules;
-mod schema;
-mod section;
+mod session;
 mod settings;
-mod sharing;
-mod sight;
-mod stated;
-mod swap;
-mod trail;
-mod writer;
+mod write;
 
-pub use advice::{MAX_PROBLEMS, Problem};
-pub use commit::{NO_FILE, Writer, Written};
-pub use edit::{NewNote, Update};
 pub use error::WikiError;
-pub use file::{NoteFile, NoteText};
 pub use folder::{Wiki, WikiOptions};
-pub use format::{Formatted, Mend};
-pub use page::Page;
-pub use rules::{Fault, Rule, Rules};
-pub use section::{Split, SplitPoint};
-pub use settings::{FileNames, Places, WikiSettings};
-pub use sight::Sight;
-pub use trail::{Action, Change, Entry, EntryId, Trail};
+pub use history::trail::{Entry, EntryId, Trail};
+pub use inkdex_query::NoteFilter;
+pub use links::graph::Graph;
+pub use links::resolver::Address;
+pub use note::edit::{NewNote, Update};
+pub use problem::Problem;
+pub use rules::Rules;
+pub use session::cursor::Window;
+pub use session::health::Health;
+pub use session::lint::Findings;
+pub use session::reply::{Paged, Reply};
+pub use session::search::{SearchRequest, VaultHit};
+pub use session::write::FormatReport;
+pub use session::{Session, VaultIndex, VaultState, VaultView};
+pub use settings::WikiSettings;
 
 fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

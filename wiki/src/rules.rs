@@ -3,39 +3,26 @@
 //! [`Rules::faults`] needs only what the index keeps of a note, so a whole vault is judged without
 //! reading a file; [`Rules::explain`] then finds lines and fixes in the text.
 
+mod advice;
+pub mod obsidian;
+pub mod schema;
+
 use std::collections::HashSet;
 
-use inkdex_storage::{Address, Dialect, LinkKind, Note, Notice};
+use inkdex_storage::{LinkKind, Note, Notice};
 use inkdex_text::paths::{covers, name_key};
-use serde::{Deserialize, Serialize};
 
-use crate::obsidian::Obsidian;
-use crate::schema::Schema;
-use crate::{Page, WikiError, WikiSettings, dates};
+use crate::error::WikiError;
+use crate::links::resolver::Address;
+use crate::note::dates;
+use crate::note::page::Page;
+use crate::problem::Rule;
+use crate::rules::obsidian::Obsidian;
+use crate::rules::schema::Schema;
+use crate::settings::{Dialect, WikiSettings};
 
 const TYPES: [&str; 7] =
     ["entity", "concept", "comparison", "query", "runbook", "decision", "journal"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Rule {
-    Frontmatter,
-    Required,
-    Type,
-    Tag,
-    Date,
-    H1,
-    Wikilink,
-    Length,
-    /// A link leads to a heading or block that its note lacks. Reported, but never refused.
-    Anchor,
-}
-
-impl std::fmt::Display for Rule {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Fault {
@@ -44,11 +31,14 @@ pub struct Fault {
     pub subject: String,
 }
 
+/// The rules of one vault, from its schemas and its settings.
 #[derive(Clone, Debug)]
 pub struct Rules {
+    /// The vault's settings.
     pub settings: WikiSettings,
+    /// The valid values of `type`.
     pub types: Vec<String>,
-    /// Empty if any tag is valid.
+    /// The taxonomy. Empty if any tag is valid.
     pub tags: Vec<String>,
     obsidian: Obsidian,
     has_schema: bool,
@@ -91,10 +81,12 @@ impl Rules {
             || self.obsidian.templates.iter().any(|place| covers(place, path))
     }
 
+    /// Whether the vault keeps this rule.
     pub fn applies(&self, rule: Rule) -> bool {
         !self.settings.disable.contains(&rule)
     }
 
+    /// Whether the taxonomy admits a tag, in any case.
     pub fn allows_tag(&self, tag: &str) -> bool {
         let key = name_key(tag);
         let mut parents = key.match_indices('/').map(|(end, _)| &key[..end]);
@@ -103,6 +95,7 @@ impl Rules {
             || parents.any(|parent| self.tag_keys.contains(&format!("{parent}/*")))
     }
 
+    /// The rules that a note breaks.
     pub fn faults(&self, note: &Note) -> Vec<Fault> {
         let mut faults = Vec::new();
         let mut fault = |rule, subject: &str, is_broken: bool| {

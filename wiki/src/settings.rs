@@ -1,11 +1,11 @@
 //! The `[wiki]` table of `inkdex.toml`.
 
-use inkdex_storage::Dialect;
 use inkdex_text::paths::covers;
 use serde::Deserialize;
 
-use crate::Rule;
+use crate::problem::Rule;
 
+/// A vault's settings.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct WikiSettings {
@@ -13,13 +13,17 @@ pub struct WikiSettings {
     pub types: Option<Vec<String>>,
     /// The keys that every note's front matter has.
     pub required: Vec<String>,
+    /// The most lines that a note's body has.
     pub max_lines: u32,
+    /// The fewest wikilinks that a note has.
     pub min_links: usize,
     /// Rules that this vault does without.
     pub disable: Vec<Rule>,
     /// Files and folders that the rules and the formatter leave alone.
     pub exempt: Places,
+    /// Files and folders that no write changes.
     pub read_only: Places,
+    /// Whether the chapters of a manuscript may be written.
     pub write_chapters: bool,
     /// Notes that list other notes: a link from one does not save a note from being an orphan.
     pub catalogues: Places,
@@ -27,6 +31,7 @@ pub struct WikiSettings {
     pub catalogued: Places,
     /// The order of `[[a|b]]`, where it should not be worked out from the links.
     pub links: Option<Dialect>,
+    /// How a new note's file is named after its title.
     pub file_names: FileNames,
     /// How long the versions that writes replace are kept.
     pub keep_days: u16,
@@ -39,6 +44,15 @@ pub enum FileNames {
     Hyphens,
     /// `Tide Table.md`
     Title,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Dialect {
+    /// `[[target|label]]`
+    Obsidian,
+    /// `[[label|target]]`
+    Dendron,
 }
 
 /// Files and folders of a vault, in any case.

@@ -68,7 +68,7 @@ impl Feed {
 
     fn look(&mut self) -> Option<Vec<Event>> {
         self.team.server_for(&self.headers).ok()?;
-        let wiki = self.vault.wiki().ok()?;
+        let wiki = self.vault.session(&(), None).wiki().ok()?;
         let mut latest = wiki.trail().newest_first().ok()?.map_while(Result::ok).peekable();
         let entries = match (self.last, latest.peek().map(|entry| entry.id)) {
             (Some(last), Some(newest)) if last <= newest => {

@@ -1,7 +1,6 @@
 //! The wiki tools that change no note.
 
-use inkdex_library::query::wiki::NoteFilter;
-use inkdex_library::{Reply, SearchRequest};
+use inkdex_library::wiki::{NoteFilter, Reply, SearchRequest};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -111,13 +110,12 @@ pub(super) fn tools() -> Vec<Tool> {
              snippet. \"A phrase\" must match and -word excludes. Spans all vaults unless one is named.",
             |call, InVault { vault, arguments }: InVault<Search>| {
                 let request = SearchRequest {
-                    vault: given(&vault).map(str::to_owned),
                     filter: arguments.filter.by(None),
                     window: arguments.paging.window(),
                     budget_tokens: arguments.budget_tokens,
                     query: arguments.query,
                 };
-                Ok(call.access.vaults.search(&request, call)?)
+                Ok(call.access.vaults.search(given(&vault), &request, call)?)
             },
         ),
         tool(
@@ -125,70 +123,68 @@ pub(super) fn tools() -> Vec<Tool> {
             Reads,
             "Reads a note or one section, by its path in the vault. Pass the hash as expected_hash \
              to change what you read. A long note comes in parts: pass nextCursor as cursor.",
-            |vault, call, GetNote { path, section, cursor }| {
-                let note = vault.get_note(&path, given(&section), given(&cursor), call)?;
-                vault.sight().show(call.access.author.as_deref(), &note.found.content);
-                Ok(note)
+            |vault, GetNote { path, section, cursor }| {
+                vault.get_note(&path, given(&section), given(&cursor))
             },
         ),
         tool(
             "list_notes",
             Reads,
             "Lists paths and titles of notes.",
-            |vault, call, ListNotes { filter, author, paging }| {
-                vault.list_notes(&filter.by(given(&author)), paging.window(), call)
+            |vault, ListNotes { filter, author, paging }| {
+                vault.list_notes(&filter.by(given(&author)), paging.window())
             },
         ),
         tool(
             "backlinks",
             Reads,
             "Lists the lines of other notes that link to a note.",
-            |vault, call, Backlinks { path, paging }| vault.backlinks(&path, paging.window(), call),
+            |vault, Backlinks { path, paging }| vault.backlinks(&path, paging.window()),
         ),
         tool(
             "list_tags",
             Reads,
             "Lists the tags in use with their counts, most used first.",
-            |vault, call, paging: Paging<100>| vault.list_tags(paging.window(), call),
+            |vault, paging: Paging<100>| vault.list_tags(paging.window()),
         ),
         tool(
             "taxonomy",
             Reads,
             "Gives the valid tags and types of SCHEMA.md, and the limits on a note.",
-            |vault, _, paging: Paging<500>| vault.taxonomy(paging.window()),
+            |vault, paging: Paging<500>| vault.taxonomy(paging.window()),
         ),
         tool(
             "stats",
             Reads,
             "Counts notes, tags and links, with the index's size and the schema compliance.",
-            |vault, call, Nothing {}| vault.stats(call),
+            |vault, Nothing {}| vault.stats(),
         ),
         tool(
             "stubs",
             Reads,
             "Lists notes that are linked to but do not exist, most wanted first.",
-            |vault, call, paging: Paging<20>| vault.stubs(paging.window(), call),
+            |vault, paging: Paging<20>| vault.stubs(paging.window()),
         ),
         tool(
             "orphans",
             Reads,
             "Lists notes that no other note links to. Links from index.md and log.md do not count.",
-            |vault, call, paging: Paging<30>| vault.orphans(paging.window(), call),
+            |vault, paging: Paging<30>| vault.orphans(paging.window()),
         ),
         tool(
             "recent",
             Reads,
             "Lists notes changed lately, newest first, each with its logged writes: author, time \
              and the hashes that restore_note takes.",
-            |vault, call, Recent { days, path, paging }| {
-                vault.recent(days as u16, given(&path), paging.window(), call)
+            |vault, Recent { days, path, paging }| {
+                vault.recent(days as u16, given(&path), paging.window())
             },
         ),
         tool(
             "frontmatter_template",
             Reads,
             "Gives the skeleton of a valid note of a type.",
-            |vault, _, Template { r#type }| {
+            |vault, Template { r#type }| {
                 let rules = vault.wiki()?.rules()?;
                 Ok(Reply::new(json!({"template": rules.template(&r#type)?})).with(rules.notice()))
             },
@@ -197,31 +193,31 @@ pub(super) fn tools() -> Vec<Tool> {
             "lint_note",
             Reads,
             "Checks a note against the rules, and gives each problem's line and fix. Writes nothing.",
-            |vault, call, Lint { body, path }| {
+            |vault, Lint { body, path }| {
                 let text = if given(&path).is_some() { given(&body) } else { body.as_deref() };
-                vault.lint_note(text, given(&path), call)
+                vault.lint_note(text, given(&path))
             },
         ),
         tool(
             "suggest_split",
             Reads,
             "Suggests where to split a note that is over the line limit.",
-            |vault, call, SuggestSplit { path, cursor }| {
-                vault.suggest_split(&path, given(&cursor), call)
-            },
+            |vault, SuggestSplit { path, cursor }| vault.suggest_split(&path, given(&cursor)),
         ),
         tool(
             "health",
             Reads,
             "Reports schema compliance in percent, notes by type and author, tags outside the \
              taxonomy, oversized notes and faulty links.",
-            |vault, call, paging: Paging<20>| vault.health(paging.window(), call),
+            |vault, paging: Paging<20>| vault.health(paging.window()),
         ),
-        tool(
+        Tool::plain(
             "reindex",
             Reads,
             "Updates the index, or rebuilds it if full. Optional: every call sees the saved files.",
-            |vault, call, Reindex { full }| vault.reindex(full, call),
+            |call, InVault { vault, arguments: Reindex { full } }| {
+                Ok(call.access.vaults.pick(given(&vault))?.reindex(full, call)?)
+            },
         ),
     ]
 }

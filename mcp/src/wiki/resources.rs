@@ -1,7 +1,7 @@
 //! Notes as MCP resources, named `wiki://VAULT/PATH`.
 
-use inkdex_library::query::wiki::NoteFilter;
-use inkdex_library::{LibraryError, Vault, Vaults, Window};
+use inkdex_library::wiki::{NoteFilter, Window};
+use inkdex_library::{LibraryError, Vault, Vaults};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rmcp::ErrorData;
 use rmcp::model::{
@@ -35,8 +35,9 @@ pub(crate) fn list(call: &Call, cursor: Option<&str>) -> Result<ListResourcesRes
         place.ok_or_else(|| ErrorData::invalid_params("unknown cursor", None))?;
     let Some(vault) = vaults.get(number) else { return Ok(ListResourcesResult::default()) };
     let notes = vault
-        .list_notes(&NoteFilter::default(), window, call)
-        .map_err(|error| failed(call, error))?
+        .session(call, None)
+        .list_notes(&NoteFilter::default(), window)
+        .map_err(|error| failed(call, error.into()))?
         .found;
     let resources = notes.items.into_iter().map(|note| {
         Resource::new(uri(vault, &note.path), note.path)
@@ -56,11 +57,13 @@ pub(crate) fn read(call: &Call, uri: &str) -> Result<ReadResourceResult, ErrorDa
         .and_then(|rest| rest.split_once('/'))
         .ok_or_else(|| ErrorData::resource_not_found("a note is named wiki://VAULT/PATH", None))?;
     let [vault, path] = [vault, path].map(|part| percent_decode_str(part).decode_utf8_lossy());
-    let note = call.access.vaults.pick(Some(&vault)).and_then(|vault| vault.note(&path, call));
+    let note = call
+        .access
+        .vaults
+        .pick(Some(&vault))
+        .and_then(|vault| Ok(vault.session(call, None).note_text(&path)?));
     let note = note.map_err(|error| failed(call, error))?;
-    Ok(ReadResourceResult::new(vec![
-        ResourceContents::text(note.page.text(), uri).with_mime_type(MARKDOWN),
-    ]))
+    Ok(ReadResourceResult::new(vec![ResourceContents::text(note, uri).with_mime_type(MARKDOWN)]))
 }
 
 fn uri(vault: &Vault, path: &str) -> String {

@@ -1,12 +1,10 @@
 //! The wiki tools that change notes. A read-only server has none of them.
 
-use inkdex_library::WriteCall;
 use inkdex_library::wiki::{NewNote, Update};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Paging, given, tool};
-use crate::call::Call;
 use crate::tool::Effect::{Adds, Changes};
 use crate::tool::Tool;
 
@@ -19,9 +17,8 @@ struct Guarded<A> {
 }
 
 impl<A> Guarded<A> {
-    fn by<'a>(&'a self, call: &'a Call) -> WriteCall<'a> {
-        let author = call.access.author.as_deref();
-        WriteCall { author, expected_hash: given(&self.expected_hash), caller: call }
+    fn expected(&self) -> Option<&str> {
+        given(&self.expected_hash)
     }
 }
 
@@ -100,13 +97,13 @@ pub(super) fn tools() -> Vec<Tool> {
             Adds,
             "Creates a note, named after its title, and never overwrites one. Writes the front \
              matter for you. A note that breaks a rule is refused, with each fix.",
-            |vault, call, given: Guarded<WriteNote>| {
+            |vault, given: Guarded<WriteNote>| {
                 let WriteNote { folder, title, body, r#type, tags, sources } = &given.arguments;
                 let [folder, title, body, kind] = [folder, title, body, r#type].map(String::clone);
                 let (tags, sources) = (tags.clone(), sources.clone().unwrap_or_default());
                 vault.write_note(
                     &NewNote { folder, title, body, kind, tags, sources },
-                    given.by(call),
+                    given.expected(),
                 )
             },
         ),
@@ -115,7 +112,7 @@ pub(super) fn tools() -> Vec<Tool> {
             Changes,
             "Edits a note: replaces its body or a section, replaces text found once, adds or \
              removes tags. Everything else stays byte for byte, and `updated` is set.",
-            |vault, call, asked: Guarded<UpdateNote>| {
+            |vault, asked: Guarded<UpdateNote>| {
                 let UpdateNote { path, body, section, find, replace, add_tags, remove_tags } =
                     &asked.arguments;
                 let (section, find) = (given(section), given(find));
@@ -132,7 +129,7 @@ pub(super) fn tools() -> Vec<Tool> {
                     add_tags: add_tags.clone().unwrap_or_default(),
                     remove_tags: remove_tags.clone().unwrap_or_default(),
                 };
-                vault.update_note(path, &update, asked.by(call))
+                vault.update_note(path, &update, asked.expected())
             },
         ),
         tool(
@@ -140,9 +137,9 @@ pub(super) fn tools() -> Vec<Tool> {
             Adds,
             "Adds a section to the end of a note, or adds to the section with that title; a row \
              or list item joins its table or list. A retry adds nothing twice.",
-            |vault, call, given: Guarded<AppendSection>| {
+            |vault, given: Guarded<AppendSection>| {
                 let AppendSection { path, section_title, content } = &given.arguments;
-                vault.append_section(path, section_title, content, given.by(call))
+                vault.append_section(path, section_title, content, given.expected())
             },
         ),
         tool(
@@ -151,16 +148,16 @@ pub(super) fn tools() -> Vec<Tool> {
             "Undoes a write: brings back the version of a note that recent lists. The hash `none` \
              removes a note that write_note made; a move's `from` as path moves it back. Removing \
              others' lines needs expected_hash.",
-            |vault, call, given: Guarded<RestoreNote>| {
-                vault.restore_note(&given.arguments.path, &given.arguments.hash, given.by(call))
+            |vault, given: Guarded<RestoreNote>| {
+                vault.restore_note(&given.arguments.path, &given.arguments.hash, given.expected())
             },
         ),
         tool(
             "move_note",
             Changes,
             "Moves or renames a note, and rewrites every link that led to it.",
-            |vault, call, given: Guarded<MoveNote>| {
-                vault.move_note(&given.arguments.path, &given.arguments.to, given.by(call))
+            |vault, given: Guarded<MoveNote>| {
+                vault.move_note(&given.arguments.path, &given.arguments.to, given.expected())
             },
         ),
         tool(
@@ -168,8 +165,8 @@ pub(super) fn tools() -> Vec<Tool> {
             Changes,
             "Mends a note's title, type, dates, H1 and wikilinks, never its prose. A dry run only \
              returns the diff.",
-            |vault, call, given: Guarded<FormatNote>| {
-                vault.format_note(&given.arguments.path, given.arguments.dry_run, given.by(call))
+            |vault, given: Guarded<FormatNote>| {
+                vault.format_note(&given.arguments.path, given.arguments.dry_run, given.expected())
             },
         ),
         tool(
@@ -177,11 +174,11 @@ pub(super) fn tools() -> Vec<Tool> {
             Changes,
             "Does format_note to every note, as one write. Pass a dry run's hash as expected_hash \
              to apply exactly what it showed.",
-            |vault, call, given: Guarded<FormatVault>| {
+            |vault, given: Guarded<FormatVault>| {
                 vault.format_vault(
                     given.arguments.dry_run,
                     given.arguments.paging.window(),
-                    given.by(call),
+                    given.expected(),
                 )
             },
         ),

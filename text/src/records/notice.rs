@@ -20,6 +20,17 @@ pub struct Notice {
 }
 
 impl Notice {
+    /// The first notices, and one that counts the rest.
+    pub fn bounded(notices: &[Self]) -> Vec<Self> {
+        const MOST_NOTICES: usize = 50;
+        let (shown, rest) = notices.split_at(notices.len().min(MOST_NOTICES));
+        let more = (!rest.is_empty()).then(|| {
+            let message = format!("{} more notices; `inkdex index` lists them all.", rest.len());
+            Self::new("RESPONSE_TRUNCATED", message)
+        });
+        shown.iter().cloned().chain(more).collect()
+    }
+
     /// A notice about no file in particular.
     pub fn new(code: &'static str, message: impl Into<String>) -> Self {
         Self { code: code.into(), message: message.into(), path: None }

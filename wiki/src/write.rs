@@ -1,0 +1,9 @@
+//! The writes. Each is a method of [`commit::Writer`], which holds the vault's lock.
+
+pub mod commit;
+mod edits;
+pub mod format;
+mod moving;
+mod restore;
+mod retry;
+pub mod sight;
