@@ -135,7 +135,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for code in (0..0x32400).chain(0xE0100..0xE01F0) {
         let c = char::from_u32(code).unwrap_or(' ');
         let folded = fold(c, &han);
-        let fits = code <= 0xFFFF && folded.len() <= 3 && !composes(c);
+        // What a soft hyphen folds to depends on the next character, which the fast path never sees.
+        let fits = code <= 0xFFFF && folded.len() <= 3 && !composes(c) && c != '\u{AD}';
         if code <= 0xFFFF {
             let bytes = folded.bytes().rev().fold(0, |all, byte| all << 8 | u32::from(byte));
             packed.extend(

@@ -37,7 +37,7 @@ pub fn fold_char(c: char) -> Option<char> {
         Some(&[lead @ 0xE0..=0xEF, middle, last, 3]) => {
             bits(lead & 0xF) << 12 | bits(middle) << 6 | bits(last)
         }
-        _ => return Some(c),
+        _ => return (c != '\u{AD}').then_some(c),
     };
     char::from_u32(code)
 }
@@ -124,10 +124,6 @@ fn fold_noting_shifts(text: &str, folded: &mut String, mut shifted: impl FnMut(u
                 out[written..written + 4].copy_from_slice(entry);
                 (read, written) = (read + width, written + usize::from(entry[3]));
                 if usize::from(entry[3]) < width {
-                    // A soft hyphen shows at the end of a line.
-                    if code == 0xAD && bytes.get(read) == Some(&b'\n') {
-                        (out[written], written) = (b'-', written + 1);
-                    }
                     shifted(written, read);
                 }
             }
@@ -136,7 +132,10 @@ fn fold_noting_shifts(text: &str, folded: &mut String, mut shifted: impl FnMut(u
                     out.len().max(written + LONGEST_FOLDING + bytes.len() - read + LANES),
                     0,
                 );
-                written = put_irregular(&text[read..read + width], entry, &mut out, written);
+                // A soft hyphen shows at the end of a line.
+                let is_hyphen = text[read..].starts_with("\u{AD}\n");
+                let character = if is_hyphen { "-" } else { &text[read..read + width] };
+                written = put_irregular(character, entry, &mut out, written);
                 read += width;
                 shifted(written, read);
             }

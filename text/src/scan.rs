@@ -8,6 +8,8 @@ use crate::class::Class;
 use crate::{fold, markup};
 
 const WINDOW: usize = 64;
+/// As bits, the punctuation that follows most Chinese clauses. None of it starts markup.
+const STOPS: u64 = 1 << b',' | 1 << b'.' | 1 << b':' | 1 << b'?' | 1 << b'\'' | 1 << b';';
 
 /// Takes the tokens of a text, as ranges of the folded text.
 pub trait Tokens {
@@ -80,7 +82,7 @@ pub fn leading_gram(source: &str) -> Option<char> {
 }
 
 /// The next character that a reader sees, if it is of an unspaced script.
-#[cold]
+#[inline(never)]
 fn seen_gram(folded: &str, at: usize, following: Option<char>) -> Option<char> {
     match folded[markup::next_seen(folded, at)..].chars().next() {
         Some(next) => Some(next).filter(|&next| Class::of(next) == Class::Gram),
@@ -208,12 +210,9 @@ fn scan_grams(
             Class::Gram => tokens.gram(at, gram, Some(next)),
             Class::Space => continue,
             Class::Letter | Class::Punctuation => {
-                let is_markup = markup::may_start(&folded.as_bytes()[next_at..]);
-                tokens.gram(
-                    at,
-                    gram,
-                    is_markup.then(|| seen_gram(folded, next_at, following)).flatten(),
-                );
+                let is_stop = STOPS.checked_shr(next.into()).is_some_and(|stops| stops & 1 == 1);
+                let next = if is_stop { None } else { seen_gram(folded, next_at, following) };
+                tokens.gram(at, gram, next);
                 return next_at;
             }
         }
