@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use inkdex_storage::{DocumentKind, FileEntry};
+use inkdex_storage::{DocumentKind, FileEntry, FileIndex};
 use inkdex_text::paths::folder_of;
 
 use crate::names::means_chapters;
@@ -18,7 +18,7 @@ pub struct Book {
     /// Its title; empty if only the work's own folder could name it.
     pub title: String,
     /// Indexes into the catalog's files, in reading order.
-    pub files: Vec<usize>,
+    pub files: Vec<FileIndex>,
     /// How many chapters it has.
     pub chapters: u32,
     /// The position of its first chapter: 0 for a prologue, else 1.
@@ -36,7 +36,7 @@ impl Book {
 pub(crate) fn join(files: &[Arc<FileEntry>]) -> Vec<Book> {
     let (mut books, mut by_path) = (Vec::new(), HashMap::default());
     let (shelved, framed) = (shelf::shelved(files), framed::folders(files));
-    for (index, file) in files.iter().enumerate() {
+    for (index, file) in FileIndex::numbering(files) {
         let path = if shelved.contains(&*file.path) { &file.path } else { path_of(file) };
         let path = if framed.contains(path) { folder_of(path) } else { path };
         let number = *by_path.entry(path).or_insert_with(|| {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use inkdex_storage::{DocumentKind, FileDetail, FileEntry};
+use inkdex_storage::{DocumentIndex, DocumentKind, FileDetail, FileEntry, FileIndex, IndexRange};
 use inkdex_text::paths::and_above;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -70,13 +70,13 @@ impl Layout {
     }
 
     /// The book that a file belongs to.
-    pub fn book_of(&self, file: usize) -> Option<&Book> {
-        Some(&self.books[self.places.get(file)?.book? as usize])
+    pub fn book_of(&self, file: FileIndex) -> Option<&Book> {
+        Some(&self.books[self.places.get(file.get())?.book? as usize])
     }
 
     /// The books that have any of `files`, as indexes into [`Self::books`].
-    pub fn books_among(&self, files: Range<usize>) -> Vec<usize> {
-        let places = self.places.get(files).unwrap_or_default();
+    pub fn books_among(&self, files: Range<FileIndex>) -> Vec<usize> {
+        let places = self.places.get(files.plain()).unwrap_or_default();
         let mut books: Vec<_> = places.iter().filter_map(|it| Some(it.book? as usize)).collect();
         books.sort_unstable();
         books.dedup();
@@ -84,12 +84,12 @@ impl Layout {
     }
 
     /// The positions of the chapters that have text in a file.
-    pub fn positions_in(&self, file: usize) -> Range<u32> {
-        self.places.get(file).map_or(0..0, |place| place.positions.clone())
+    pub fn positions_in(&self, file: FileIndex) -> Range<u32> {
+        self.places.get(file.get()).map_or(0..0, |place| place.positions.clone())
     }
 
     /// The files that hold the chapter at `position`, in reading order.
-    pub fn files_of_chapter(&self, book: &Book, position: u32) -> impl Iterator<Item = usize> {
+    pub fn files_of_chapter(&self, book: &Book, position: u32) -> impl Iterator<Item = FileIndex> {
         let first = book.files.partition_point(|&file| self.positions_in(file).end <= position);
         let files = book.files[first..].iter().copied();
         files
@@ -100,7 +100,7 @@ impl Layout {
     /// The kind of each document of a file, and the position of the chapter that it is part of.
     pub fn documents<'a>(
         &self,
-        file: usize,
+        file: FileIndex,
         detail: &'a FileDetail,
     ) -> impl Iterator<Item = (DocumentKind, Option<u32>)> + use<'a> {
         let mut positions = self.positions_in(file).start..;
@@ -110,15 +110,25 @@ impl Layout {
     }
 
     /// The kind of one document of a file.
-    pub fn kind(&self, _file: usize, detail: &FileDetail, document: usize) -> DocumentKind {
+    pub fn kind(
+        &self,
+        _file: FileIndex,
+        detail: &FileDetail,
+        document: DocumentIndex,
+    ) -> DocumentKind {
         detail.documents[document].1.kind
     }
 
     /// The chapter that one document of a file is part of.
-    pub fn chapter(&self, file: usize, detail: &FileDetail, document: usize) -> Option<Chapter> {
+    pub fn chapter(
+        &self,
+        file: FileIndex,
+        detail: &FileDetail,
+        document: DocumentIndex,
+    ) -> Option<Chapter> {
         let described = &detail.documents[document].1;
         let label = described.chapter.as_ref()?;
-        let position = self.documents(file, detail).nth(document)?.1?;
+        let position = self.documents(file, detail).nth(document.get())?.1?;
         let title = described.title.clone();
         Some(Chapter { position, number: label.number, volume: label.volume, title })
     }
@@ -129,7 +139,7 @@ impl Layout {
         &self,
         book: &Book,
         position: u32,
-        file: usize,
+        file: FileIndex,
         entry: &FileEntry,
     ) -> Visibility {
         let positions = self.positions_in(file);
@@ -147,16 +157,16 @@ impl Layout {
 
     /// A book's own files, and the sheets and notes whose nearest folder with a book in it holds
     /// this one.
-    pub fn files_serving(&self, book: &Book, files: &[Arc<FileEntry>]) -> Vec<usize> {
+    pub fn files_serving(&self, book: &Book, files: &[Arc<FileEntry>]) -> Vec<FileIndex> {
         let homes: HashSet<&str> = self.books.iter().flat_map(|it| and_above(&it.path)).collect();
         let own_homes: Vec<&str> = and_above(&book.path).collect();
-        let serves = |&index: &usize| {
+        let serves = |&index: &FileIndex| {
             let file = &files[index];
             let home = || and_above(&file.path).skip(1).find(|folder| homes.contains(folder));
             let is_sheet = self.positions_in(index).is_empty() && file.preset.book.is_none();
             self.book_of(index).is_some_and(|own| std::ptr::eq(own, book))
                 || is_sheet && home().is_some_and(|home| own_homes.contains(&home))
         };
-        (0..files.len()).filter(serves).collect()
+        (0..files.len()).map(FileIndex::new).filter(serves).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use inkdex_storage::FileEntry;
+use inkdex_storage::{DocumentIndex, FileEntry, FileIndex, IndexRange, PassageIndex};
 use inkdex_text::fold;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -42,7 +42,7 @@ impl<M> Operation<M> for Document {
         }
         let (mut spans, name) = (Vec::new(), request.query.trim());
         let folded = fold(name);
-        let mut named = (usize::MAX, Vec::new());
+        let mut named = (None, Vec::new());
         for (file, mut visible) in scope.visible() {
             if let Some(parts) = &chapter {
                 let Some((part, document)) = parts.iter().find(|(part, _)| part.index == file)
@@ -51,8 +51,8 @@ impl<M> Operation<M> for Document {
                 };
                 visible = overlap(&visible, &part.detail.passages_of(*document));
             }
-            if named.0 != file {
-                named = (file, passages_named(view, file, name, &folded)?);
+            if named.0 != Some(file) {
+                named = (Some(file), passages_named(view, file, name, &folded)?);
             }
             let shown = named.1.iter().map(|passages| overlap(passages, &visible));
             spans.extend(shown.filter(|shown| !shown.is_empty()).map(|shown| (file, shown)));
@@ -65,12 +65,14 @@ impl<M> Operation<M> for Document {
 /// The passages of a file's documents that have `name` in their path or title, or as their ref.
 fn passages_named(
     view: &View,
-    file: usize,
+    file: FileIndex,
     name: &str,
     folded: &str,
-) -> Result<Vec<Range<usize>>, QueryError> {
+) -> Result<Vec<Range<PassageIndex>>, QueryError> {
     let entry = &view.snapshot.files()[file];
-    let whole = || Vec::from_iter(Some(0..entry.passage_count() as usize));
+    let whole = || {
+        Vec::from_iter(Some(PassageIndex::FIRST..PassageIndex::new(entry.passage_count() as usize)))
+    };
     if fold(&entry.path).contains(folded) {
         return Ok(whole());
     }
@@ -84,7 +86,7 @@ fn passages_named(
         });
     }
     let detail = view.open(file)?.detail;
-    let named = detail.documents.iter().enumerate().filter(|(_, (_, document))| {
+    let named = DocumentIndex::numbering(&detail.documents).filter(|(_, (_, document))| {
         fold(&document.title).contains(folded)
             || (RefKind::of(name) == Some(RefKind::Doc)
                 && document_ref(view, &entry.path, document) == name)
@@ -96,7 +98,7 @@ fn passages_named(
         let end = detail
             .entries
             .get(index + 1)
-            .map_or(detail.passages.len(), |next| detail.passage_at(next.0));
+            .map_or(PassageIndex::new(detail.passages.len()), |next| detail.passage_at(next.0));
         passages.push(detail.passage_at(detail.entries[index].0)..end);
     }
     Ok(passages)
@@ -104,14 +106,14 @@ fn passages_named(
 
 fn page_of_spans(
     view: &View,
-    spans: &[(usize, Range<usize>)],
+    spans: &[(FileIndex, Range<PassageIndex>)],
     request: &ExploreRequest,
 ) -> Result<Exploration, QueryError> {
     let mut page = Page::new(request)?;
     let mut next = page.start;
     let places = spans
         .iter()
-        .flat_map(|(file, passages)| passages.clone().map(move |passage| (*file, passage)));
+        .flat_map(|(file, passages)| passages.each().map(move |passage| (*file, passage)));
     for (file, passage) in places.skip(next.result) {
         let file = view.open(file)?;
         let text = view.passage_text(&file, passage)?;
@@ -139,7 +141,7 @@ fn page_of_spans(
         }
         break;
     }
-    Ok(page.finish_at(next, spans.iter().map(|span| span.1.len()).sum()))
+    Ok(page.finish_at(next, spans.iter().map(|span| span.1.each().len()).sum()))
 }
 
 /// Such a file's one document has the title and the ref of the file.
@@ -147,6 +149,6 @@ pub fn is_one_note(file: &FileEntry) -> bool {
     file.document_count() == 1 && file.first_chapter.is_none()
 }
 
-fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+fn overlap(a: &Range<PassageIndex>, b: &Range<PassageIndex>) -> Range<PassageIndex> {
     a.start.max(b.start)..a.end.min(b.end)
 }

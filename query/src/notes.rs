@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use foldhash::HashSet;
-use inkdex_storage::{Catalog, Note, Notice, Selection, Snapshot};
+use inkdex_storage::{Catalog, Note, Notice, PassageIndex, Selection, Snapshot};
 use inkdex_text::label_terms;
 use inkdex_text::paths::{covers, name_key};
 use serde::Serialize;
@@ -53,9 +53,9 @@ impl NoteFilter {
     ) -> Result<Cow<'a, Selection>, QueryError> {
         let mut candidates = Cow::Borrowed(within);
         if let Some(folder) = &self.folder {
-            let files = snapshot.files().iter().enumerate();
+            let files = snapshot.numbered_files();
             let inside = files.filter(|(_, file)| covers(folder, &file.path));
-            let passages = inside.flat_map(|(file, _)| snapshot.numbers(file, 0..usize::MAX));
+            let passages = inside.flat_map(|(file, _)| snapshot.numbers(file, PassageIndex::ALL));
             candidates = Cow::Owned(within.intersect(&passages.collect()));
         }
         let tag = self.tag.as_deref().map(|tag| tag.trim_start_matches('#'));
@@ -70,7 +70,10 @@ impl NoteFilter {
 
 /// Every passage of the notes that have one of `passages`.
 fn whole_notes(catalog: &Catalog, passages: &Selection) -> Selection {
-    passages.iter().flat_map(|at| catalog.numbers(catalog.place(at).file, 0..usize::MAX)).collect()
+    passages
+        .iter()
+        .flat_map(|at| catalog.numbers(catalog.place(at).file, PassageIndex::ALL))
+        .collect()
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

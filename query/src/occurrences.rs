@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use inkdex_storage::{Catalog, FileDetail, Keeping, PassageNumber, Place, Selection, TextReader};
+use inkdex_storage::{
+    Catalog, FileDetail, Keeping, PassageIndex, PassageNumber, Place, Selection, TextReader,
+};
 use inkdex_text::{Folded, JOINED_TERM, Phrase, PhraseMatch, fold, fold_into, joined_words};
 use rayon::prelude::*;
 
@@ -187,7 +189,7 @@ pub(crate) fn matches_in(
     view: &View,
     phrase: &Phrase,
     file: &OpenFile,
-    passage: usize,
+    passage: PassageIndex,
 ) -> Result<Vec<Range<usize>>, QueryError> {
     locate_matches(view, phrase, file, &Tally::new(Place { file: file.index, passage }, 0))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use inkdex_storage::Notice;
+use inkdex_storage::{Notice, PassageIndex};
 use inkdex_text::{Phrase, Strictness};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -94,7 +94,7 @@ fn fill_with_matches(
 fn match_item(
     view: &View,
     file: &OpenFile,
-    passage: usize,
+    passage: PassageIndex,
     found: Range<usize>,
     context: usize,
 ) -> Result<Item, QueryError> {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use inkdex_storage::{Document, Place};
+use inkdex_storage::{Document, DocumentIndex, IndexRange, PassageIndex, Place};
 use sha2::{Digest, Sha256};
 
 use crate::QueryError;
@@ -57,13 +57,14 @@ pub fn file_ref(view: &View, path: &str) -> String {
     reference("doc", &[view.work_ref, path])
 }
 
-pub fn span_ref(view: &View, file: &OpenFile, passage: usize) -> Result<String, QueryError> {
+pub fn span_ref(view: &View, file: &OpenFile, passage: PassageIndex) -> Result<String, QueryError> {
     let length =
         |passage| file.detail.passage_range(passage).end - file.detail.passages[passage].offset;
     let document = file.document_of(passage);
     let text = view.passage_text(file, passage)?;
     let mut occurrence = 0;
     for earlier in (file.detail.passages_of(document).start..passage)
+        .each()
         .filter(|&earlier| length(earlier) == length(passage))
     {
         occurrence += usize::from(*view.passage_text(file, earlier)? == *text);
@@ -74,7 +75,7 @@ pub fn span_ref(view: &View, file: &OpenFile, passage: usize) -> Result<String, 
 fn span_ref_of(
     view: &View,
     file: &OpenFile,
-    document: usize,
+    document: DocumentIndex,
     text: &str,
     occurrence: usize,
 ) -> String {
@@ -97,19 +98,19 @@ pub fn find_span(view: &View, span_ref: &str) -> Result<Option<Place>, QueryErro
     else {
         return Ok(None);
     };
-    for (index, entry) in view.snapshot.files().iter().enumerate() {
+    for (index, entry) in view.snapshot.numbered_files() {
         if digits(&file_ref(view, &entry.path))[FILE_DIGITS] != wanted[FILE_DIGITS] {
             continue;
         }
         let file = view.open(index)?;
-        for (document, (_, described)) in file.detail.documents.iter().enumerate() {
+        for (document, (_, described)) in DocumentIndex::numbering(&file.detail.documents) {
             if digits(&document_ref(view, &entry.path, described))[DOCUMENT_DIGITS]
                 != wanted[DOCUMENT_DIGITS]
             {
                 continue;
             }
             let mut seen = foldhash::HashMap::<String, usize>::default();
-            for passage in file.detail.passages_of(document) {
+            for passage in file.detail.passages_of(document).each() {
                 let text = view.passage_text(&file, passage)?;
                 let occurrence = *seen
                     .entry(reference("", &[&text]))

@@ -7,7 +7,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use inkdex_layout::Visibility;
-use inkdex_storage::{Catalog, Notice, Selection};
+use inkdex_storage::{
+    Catalog, DocumentIndex, FileIndex, IndexRange, Notice, PassageIndex, Selection,
+};
 use inkdex_text::fold;
 
 use crate::view::{OpenFile, View};
@@ -15,11 +17,11 @@ use crate::{Book, Exploration, Item, QueryError, SourceKind, excerpt, reference}
 
 pub struct Scope<'a> {
     /// The files that `path` names, as indexes into the catalog's.
-    pub files: Range<usize>,
+    pub files: Range<FileIndex>,
     /// A path was given, so of books that lie inside one another it chooses the outer.
     is_named: bool,
     /// If some are hidden: each run of visible passages with its file, in reading order.
-    visible: Option<Vec<(usize, Range<usize>)>>,
+    visible: Option<Vec<(FileIndex, Range<PassageIndex>)>>,
     pub passages: Cow<'a, Selection>,
     /// The position of the chapter that the book is cut after.
     pub until_chapter: Option<u32>,
@@ -38,7 +40,7 @@ pub struct SeveralBooks {
 impl<'a> Scope<'a> {
     pub fn whole(catalog: &'a Catalog) -> Self {
         Self {
-            files: 0..catalog.files().len(),
+            files: catalog.all_files(),
             is_named: false,
             visible: None,
             passages: Cow::Borrowed(catalog.live()),
@@ -48,9 +50,12 @@ impl<'a> Scope<'a> {
     }
 
     /// Each run of visible passages with its file, in reading order. A range may run past the file's end.
-    pub fn visible(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        let whole =
-            self.files.clone().filter(|_| self.visible.is_none()).map(|file| (file, 0..usize::MAX));
+    pub fn visible(&self) -> impl Iterator<Item = (FileIndex, Range<PassageIndex>)> {
+        let whole = self
+            .files
+            .each()
+            .filter(|_| self.visible.is_none())
+            .map(|file| (file, PassageIndex::ALL));
         whole.chain(self.visible.iter().flatten().cloned())
     }
 }
@@ -100,7 +105,7 @@ fn folder_scope<'a>(view: &View<'a>, path: Option<&str>) -> Result<Scope<'a>, Qu
 
 /// Works out `passages` from what is visible.
 fn with_passages<'a>(view: &View<'a>, mut scope: Scope<'a>) -> Scope<'a> {
-    if scope.visible.is_some() || scope.files.len() < view.snapshot.files().len() {
+    if scope.visible.is_some() || scope.files.each().len() < view.snapshot.files().len() {
         let numbers = |(file, passages)| view.snapshot.numbers(file, passages);
         scope.passages = Cow::Owned(scope.visible().flat_map(numbers).collect());
     }
@@ -108,7 +113,7 @@ fn with_passages<'a>(view: &View<'a>, mut scope: Scope<'a>) -> Scope<'a> {
 }
 
 /// Takes a path as results give it, or as people type it.
-fn files_at(view: &View, given: &str) -> Result<Range<usize>, QueryError> {
+fn files_at(view: &View, given: &str) -> Result<Range<FileIndex>, QueryError> {
     let tidy = given
         .replace('\\', "/")
         .split('/')
@@ -164,11 +169,11 @@ pub fn chapter_at<'a>(
     view: &View<'a>,
     book: &Book,
     position: u32,
-) -> Result<Vec<(OpenFile<'a>, usize)>, QueryError> {
+) -> Result<Vec<(OpenFile<'a>, DocumentIndex)>, QueryError> {
     let mut found = Vec::new();
     for file in view.layout.files_of_chapter(book, position) {
         let file = view.open(file)?;
-        let documents = view.layout.documents(file.index, &file.detail).enumerate();
+        let documents = DocumentIndex::numbering(view.layout.documents(file.index, &file.detail));
         let own = documents.filter(|(_, (_, at))| *at == Some(position));
         found.extend(own.map(|(document, _)| (file.clone(), document)));
     }
@@ -189,10 +194,10 @@ fn cut_scope(view: &View, scope: &mut Scope, book: &Book, position: u32) -> Resu
         withheld += entry.document_count() - view.layout.positions_in(file).len() as u32;
         match view.layout.visibility(book, position, file, entry) {
             Visibility::Hidden => {}
-            Visibility::Whole => visible.push((file, 0..usize::MAX)),
+            Visibility::Whole => visible.push((file, PassageIndex::ALL)),
             Visibility::Partly => {
                 let detail = view.open(file)?.detail;
-                let documents = view.layout.documents(file, &detail).enumerate();
+                let documents = DocumentIndex::numbering(view.layout.documents(file, &detail));
                 let shown = documents.filter(|(_, (_, at))| at.is_some_and(|at| at <= position));
                 visible.extend(shown.map(|(document, _)| (file, detail.passages_of(document))));
             }
@@ -221,13 +226,19 @@ pub fn ask_which_book(
 ) -> Result<Exploration, QueryError> {
     let mut answer = Exploration { truncated: books.len() > limit, ..Exploration::default() };
     for book in books.iter().take(limit).map(|&book| &view.layout.books()[book]) {
-        let has_text = |&&file: &&usize| view.snapshot.files()[file].passage_count() > 0;
+        let has_text = |&&file: &&FileIndex| view.snapshot.files()[file].passage_count() > 0;
         let Some(&first) = book.files.iter().find(has_text) else { continue };
         let file = view.open(first)?;
-        let text = view.passage_text(&file, 0)?;
+        let text = view.passage_text(&file, PassageIndex::FIRST)?;
         let start = excerpt::trim(&text, 0..text.len()).start;
         let shown = excerpt::around(&text, start..text.len(), start..start, 120);
-        let mut opening = view.span_item(&file, 0, if *is_cut { 0..0 } else { shown }, [], 0.0)?;
+        let mut opening = view.span_item(
+            &file,
+            PassageIndex::FIRST,
+            if *is_cut { 0..0 } else { shown },
+            [],
+            0.0,
+        )?;
         opening.evidence.chapter.take_if(|_| *is_cut);
         let name = if *is_cut { "" } else { &book.title };
         let path = if book.path.is_empty() { "." } else { &book.path };

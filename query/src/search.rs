@@ -13,7 +13,7 @@ mod weights;
 
 use std::ops::Range;
 
-use inkdex_storage::{Notice, Selection};
+use inkdex_storage::{Notice, PassageIndex, Selection};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -161,7 +161,7 @@ fn hit_item(
 fn shown_around(
     view: &View,
     file: &OpenFile,
-    passage: usize,
+    passage: PassageIndex,
     core: Range<usize>,
     size: usize,
 ) -> Result<Range<usize>, QueryError> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use inkdex_storage::DocumentKind;
+use inkdex_storage::{DocumentKind, PassageIndex};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -56,7 +56,7 @@ pub struct ContextSources {
 pub(crate) fn count_stats(view: &View, scope: &Scope) -> Result<Stats, QueryError> {
     let mut counts = [0; DocumentKind::ALL.len()];
     for (file, visible) in scope.visible() {
-        if visible.end == usize::MAX {
+        if visible == PassageIndex::ALL {
             counts
                 .iter_mut()
                 .zip(view.snapshot.files()[file].documents)
@@ -64,7 +64,7 @@ pub(crate) fn count_stats(view: &View, scope: &Scope) -> Result<Stats, QueryErro
         } else if !visible.is_empty() {
             let file = view.open(file)?;
             file.detail.documents
-                [file.document_of(visible.start)..=file.document_of(visible.end - 1)]
+                [file.document_of(visible.start).get()..=file.document_of(visible.end - 1).get()]
                 .iter()
                 .for_each(|(_, document)| counts[document.kind as usize] += 1);
         }

@@ -3,7 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use inkdex_storage::{DocumentKind, FileDetail, FileEntry, Snapshot, StoredText, index_at};
+use inkdex_storage::{
+    DocumentIndex, DocumentKind, FileDetail, FileEntry, FileIndex, PassageIndex, Snapshot,
+    StoredText, index_at,
+};
 use sha2::{Digest, Sha256};
 
 use crate::refs::span_ref;
@@ -18,37 +21,41 @@ pub struct View<'a> {
 /// A file with its detail at hand.
 #[derive(Clone)]
 pub struct OpenFile<'a> {
-    pub index: usize,
+    pub index: FileIndex,
     pub entry: &'a FileEntry,
     pub detail: Arc<FileDetail>,
 }
 
 impl OpenFile<'_> {
-    pub fn document_of(&self, passage: usize) -> usize {
+    pub fn document_of(&self, passage: PassageIndex) -> DocumentIndex {
         self.detail.document_at(self.detail.passages[passage].offset)
     }
 }
 
 impl<'a> View<'a> {
-    pub fn open(&self, index: usize) -> Result<OpenFile<'a>, QueryError> {
+    pub fn open(&self, index: FileIndex) -> Result<OpenFile<'a>, QueryError> {
         let entry = &self.snapshot.files()[index];
         Ok(OpenFile { index, entry, detail: self.snapshot.detail(entry)? })
     }
 
-    pub fn passage_text(&self, file: &OpenFile, passage: usize) -> Result<StoredText, QueryError> {
+    pub fn passage_text(
+        &self,
+        file: &OpenFile,
+        passage: PassageIndex,
+    ) -> Result<StoredText, QueryError> {
         Ok(self.snapshot.text(&file.detail, file.detail.passage_range(passage))?)
     }
 
-    pub fn chapter(&self, file: &OpenFile, document: usize) -> Option<Chapter> {
+    pub fn chapter(&self, file: &OpenFile, document: DocumentIndex) -> Option<Chapter> {
         self.layout.chapter(file.index, &file.detail, document)
     }
 
-    pub fn kind(&self, file: &OpenFile, document: usize) -> DocumentKind {
+    pub fn kind(&self, file: &OpenFile, document: DocumentIndex) -> DocumentKind {
         self.layout.kind(file.index, &file.detail, document)
     }
 
     pub fn line_at(&self, file: &OpenFile, offset: u64) -> Result<u64, QueryError> {
-        let passage = file.detail.passages.get(file.detail.passage_at(offset));
+        let passage = file.detail.passages.get(file.detail.passage_at(offset).get());
         let (from, line) = passage.map_or((offset, 1), |passage| (passage.offset, passage.line));
         Ok(line + line_ends(&self.snapshot.text(&file.detail, from..offset)?))
     }
@@ -81,7 +88,7 @@ impl<'a> View<'a> {
     pub fn span_item(
         &self,
         file: &OpenFile,
-        passage: usize,
+        passage: PassageIndex,
         shown: Range<usize>,
         matches: impl IntoIterator<Item = Range<usize>>,
         score: f64,
@@ -100,7 +107,7 @@ impl<'a> View<'a> {
     pub fn passage_item(
         &self,
         file: &OpenFile,
-        passage: usize,
+        passage: PassageIndex,
         score: f64,
         evidence: Evidence,
     ) -> Result<Item, QueryError> {
@@ -120,7 +127,7 @@ impl<'a> View<'a> {
     pub fn document_item(
         &self,
         file: &OpenFile,
-        document: usize,
+        document: DocumentIndex,
         score: f64,
         evidence: Evidence,
     ) -> Item {

@@ -17,16 +17,9 @@ use crate::garbage::blobs_of;
 use crate::schema::{self, State};
 use crate::segment::Segment;
 use crate::selection::PassageNumber;
-use crate::{FileEntry, SegmentId, Selection, StorageError};
-
-/// Where a passage is in the work. Places compare in reading order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place {
-    /// An index into `Catalog::files`.
-    pub file: usize,
-    /// An index into that file's `FileDetail::passages`.
-    pub passage: usize,
-}
+use crate::{
+    FileEntry, FileIndex, IndexRange, PassageIndex, Place, SegmentId, Selection, StorageError,
+};
 
 pub struct SegmentView {
     pub id: SegmentId,
@@ -69,12 +62,23 @@ impl Catalog {
         &self.files
     }
 
-    pub fn find(&self, path: &str) -> Option<usize> {
-        self.files.binary_search_by(|file| natural_cmp(&file.path, path)).ok()
+    /// Each file after its index.
+    pub fn numbered_files(&self) -> impl Iterator<Item = (FileIndex, &Arc<FileEntry>)> {
+        FileIndex::numbering(&self.files)
+    }
+
+    /// The index of every file.
+    pub fn all_files(&self) -> Range<FileIndex> {
+        FileIndex::FIRST..FileIndex::new(self.files.len())
+    }
+
+    /// The file at exactly this path.
+    pub fn find(&self, path: &str) -> Option<FileIndex> {
+        self.files.binary_search_by(|file| natural_cmp(&file.path, path)).ok().map(FileIndex::new)
     }
 
     /// The file at `path`, or the files in that folder; all of them if it is empty.
-    pub fn under(&self, path: &str) -> Range<usize> {
+    pub fn under(&self, path: &str) -> Range<FileIndex> {
         let is_inside = |file: &str| {
             path.is_empty()
                 || file
@@ -82,7 +86,8 @@ impl Catalog {
                     .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
         let first = self.files.partition_point(|file| natural_cmp(&file.path, path).is_lt());
-        first..first + self.files[first..].partition_point(|file| is_inside(&file.path))
+        let count = self.files[first..].partition_point(|file| is_inside(&file.path));
+        FileIndex::new(first)..FileIndex::new(first + count)
     }
 
     /// The paths that the two catalogs do not hold as the same reading under the same stamp.
@@ -135,15 +140,15 @@ impl Catalog {
     /// The numbers of some of a file's passages, in reading order; `passages` may run past its end.
     pub fn numbers(
         &self,
-        file: usize,
-        passages: Range<usize>,
+        file: FileIndex,
+        passages: Range<PassageIndex>,
     ) -> impl Iterator<Item = Range<PassageNumber>> {
         let mut before = 0;
         self.files[file].parts.iter().filter_map(move |part| {
             let first =
                 self.segments[self.segment_index(part.segment)?].passages.start + part.first;
             let [start, end] = [passages.start, passages.end]
-                .map(|at| at.saturating_sub(before).min(part.count as usize) as u32);
+                .map(|at| at.get().saturating_sub(before).min(part.count as usize) as u32);
             before += part.count as usize;
             (start < end).then_some(first + start..first + end)
         })
@@ -228,15 +233,15 @@ impl Catalog {
 
     fn number_passages(&mut self) {
         let mut parts = Vec::with_capacity(self.files.len());
-        for file in 0..self.files.len() {
-            let mut passage = 0;
-            for numbers in self.numbers(file, 0..usize::MAX) {
+        for file in self.all_files().each() {
+            let mut passage = PassageIndex::FIRST;
+            for numbers in self.numbers(file, PassageIndex::ALL) {
                 parts.push((numbers.clone(), Place { file, passage }));
-                passage += numbers.len();
+                passage = passage + numbers.len();
             }
         }
         for [(from, _), (to, place)] in parts.array_windows() {
-            if place.passage > 0 {
+            if place.passage > PassageIndex::FIRST {
                 self.jumps[0].insert(from.end - 1, to.start);
                 self.jumps[1].insert(to.start, from.end - 1);
             }

@@ -4,7 +4,7 @@ use rusqlite::Connection;
 
 use crate::blob::unseal;
 use crate::schema::State;
-use crate::{Snapshot, StorageError};
+use crate::{PassageIndex, Snapshot, StorageError};
 
 impl Snapshot {
     /// Reads every page. Fails with [`StorageError::Damaged`] at the first fault.
@@ -23,8 +23,8 @@ impl Snapshot {
         }
 
         let mut owned = vec![false; self.lengths().len()];
-        for (index, file) in self.files().iter().enumerate() {
-            let passages = self.numbers(index, 0..usize::MAX).flatten();
+        for (index, file) in self.numbered_files() {
+            let passages = self.numbers(index, PassageIndex::ALL).flatten();
             let mut claim = |number: &u32| {
                 owned.get_mut(*number as usize).is_some_and(|taken| !std::mem::replace(taken, true))
             };

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{
-    BlobId, Block, Document, DocumentKind, FileId, Note, Notice, Preset, RowId, SegmentId, Stamp,
+    BlobId, Block, Document, DocumentIndex, DocumentKind, FileId, Note, Notice, PassageIndex,
+    Preset, RowId, SegmentId, Stamp,
 };
 
 /// The start of a file's BLAKE3 hash.
@@ -109,27 +110,28 @@ pub fn index_at<T>(items: &[(u64, T)], offset: u64) -> Option<usize> {
 }
 
 impl FileDetail {
-    pub fn passage_range(&self, passage: usize) -> Range<u64> {
+    pub fn passage_range(&self, passage: PassageIndex) -> Range<u64> {
         self.passages[passage].offset
-            ..self.passages.get(passage + 1).map_or(self.length, |next| next.offset)
+            ..self.passages.get(passage.get() + 1).map_or(self.length, |next| next.offset)
     }
 
-    pub fn passage_at(&self, offset: u64) -> usize {
-        self.passages.partition_point(|passage| passage.offset <= offset).saturating_sub(1)
+    pub fn passage_at(&self, offset: u64) -> PassageIndex {
+        let after = self.passages.partition_point(|passage| passage.offset <= offset);
+        PassageIndex::new(after.saturating_sub(1))
     }
 
-    pub fn document_at(&self, offset: u64) -> usize {
-        index_at(&self.documents, offset).unwrap_or(0)
+    pub fn document_at(&self, offset: u64) -> DocumentIndex {
+        DocumentIndex::new(index_at(&self.documents, offset).unwrap_or(0))
     }
 
-    pub fn document_range(&self, document: usize) -> Range<u64> {
-        self.range_of(&self.documents, document)
+    pub fn document_range(&self, document: DocumentIndex) -> Range<u64> {
+        self.range_of(&self.documents, document.get())
     }
 
-    pub fn passages_of(&self, document: usize) -> Range<usize> {
+    pub fn passages_of(&self, document: DocumentIndex) -> Range<PassageIndex> {
         let Range { start, end } = self.document_range(document);
         let first_from = |offset| self.passages.partition_point(|passage| passage.offset < offset);
-        first_from(start)..first_from(end)
+        PassageIndex::new(first_from(start))..PassageIndex::new(first_from(end))
     }
 
     /// The stretch around `offset` that one excerpt may cover: within a document and an entry.
@@ -141,7 +143,7 @@ impl FileDetail {
     }
 
     /// The latest heading in or above a passage, else the title of its document.
-    pub fn heading_of(&self, passage: usize) -> &str {
+    pub fn heading_of(&self, passage: PassageIndex) -> &str {
         let range = self.passage_range(passage);
         let (start, document) = &self.documents[self.document_at(range.start)];
         let heading = index_at(&self.headings, range.end - 1).map(|index| &self.headings[index]);

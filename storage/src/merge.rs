@@ -9,8 +9,8 @@ use std::sync::Arc;
 use crate::list::List;
 use crate::segment::{Entry, Segment, Shelf};
 use crate::{
-    Block, FileEntry, Outbox, Part, PassageNumber, Reserved, SegmentId, SegmentWriter, Selection,
-    Snapshot, StorageError,
+    Block, FileEntry, Outbox, Part, PassageIndex, PassageNumber, Reserved, SegmentId,
+    SegmentWriter, Selection, Snapshot, StorageError,
 };
 
 /// An allowance for what a merge holds, with the rows that wait for the writer.
@@ -173,9 +173,9 @@ pub fn merge_segments<E: From<StorageError>>(
 
     let renumbering = Renumbering::new(&survivors);
     let mut moved = Vec::new();
-    for (index, file) in snapshot.files().iter().enumerate() {
+    for (index, file) in snapshot.numbered_files() {
         if file.parts.iter().any(|part| victims.contains(&part.segment)) {
-            let parts = file.parts.iter().zip(snapshot.numbers(index, 0..usize::MAX)).map(
+            let parts = file.parts.iter().zip(snapshot.numbers(index, PassageIndex::ALL)).map(
                 |(&part, numbers)| {
                     if victims.contains(&part.segment) {
                         let first = numbers.start - renumbering.gap_before(numbers.start);

@@ -7,7 +7,7 @@ use inkdex_query::{
     Call, Evidence, Exploration, Item, NoDetails, QueryError, SourceKind, View, excerpt, reference,
     span_ref,
 };
-use inkdex_storage::Notice;
+use inkdex_storage::{IndexRange, Notice};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -172,7 +172,7 @@ impl<'a> StoryView<'a> {
             }
             Node::Span(id, passage) => {
                 let file = self.open(story.part(id).file)?;
-                let start = file.detail.passages[passage as usize].offset;
+                let start = file.detail.passages[passage].offset;
                 Ok(self
                     .site_item(Site { part: id, start, end: start, is_whole: false }, score, size)?
                     .plain())
@@ -197,9 +197,7 @@ impl<'a> StoryView<'a> {
         match node {
             Node::Entity(id) => Ok(story.reference(id).to_owned()),
             Node::Document(id) => Ok(story.part(id).reference.clone()),
-            Node::Span(id, passage) => {
-                span_ref(self, &self.open(story.part(id).file)?, passage as usize)
-            }
+            Node::Span(id, passage) => span_ref(self, &self.open(story.part(id).file)?, passage),
         }
     }
 

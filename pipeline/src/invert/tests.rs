@@ -39,7 +39,7 @@ fn check(index: &Index, texts: &[String], segments: usize) {
     assert_eq!(snapshot.segments().len(), segments);
     let text_of = |passage| {
         let place = snapshot.place(passage);
-        &texts[place.file * 1_000 + place.passage]
+        &texts[place.file.get() * 1_000 + place.passage.get()]
     };
     let holed = snapshot.live().without(&Selection::from_iter([7..9, 9_000..21_000]));
     for (term, within) in TERMS.into_iter().zip([snapshot.live(), &holed].into_iter().cycle()) {

@@ -1,6 +1,6 @@
 //! Holds the stored text of each file against the file itself.
 
-use inkdex_storage::{FileEntry, Snapshot, StorageError};
+use inkdex_storage::{FileEntry, PassageIndex, Snapshot, StorageError};
 use rayon::prelude::*;
 
 use super::UpdateError;
@@ -52,7 +52,7 @@ fn agrees(
         return Ok(false);
     };
     let detail = snapshot.detail(entry)?;
-    let mut passages = (0..detail.passages.len()).peekable();
+    let mut passages = (0..detail.passages.len()).map(PassageIndex::new).peekable();
     for index in 0..reading.text.slice_count() {
         let Ok(slice) = reading.text.slice(index) else { return Ok(false) };
         let (mut rest, mut line) = (&*slice.text, slice.first_line);

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use cap_std::fs::Dir;
 
-use inkdex_storage::{Catalog, FileEntry, Notice, Stamp};
+use inkdex_storage::{Catalog, FileEntry, IndexRange, Notice, Stamp};
 use inkdex_text::natural_cmp;
 use itertools::{EitherOrBoth, Itertools};
 
@@ -106,10 +106,10 @@ impl<'a> Survey<'a> {
         catalog: &'c Catalog,
     ) -> impl Iterator<Item = (Option<&Found>, Option<&'c Arc<FileEntry>>)> {
         let mut known: Vec<_> = match self.under {
-            None => (0..catalog.files().len()).collect(),
+            None => catalog.all_files().each().collect(),
             Some(under) => {
                 let met = self.files.iter().filter_map(|found| catalog.find(&found.path));
-                met.chain(under.iter().flat_map(|path| catalog.under(path))).collect()
+                met.chain(under.iter().flat_map(|path| catalog.under(path).each())).collect()
             }
         };
         known.sort_unstable();

@@ -188,8 +188,8 @@ fn assemble(entry: &mut FileEntry, reading: Reading, extracts: Vec<Extract>) -> 
     for extract in extracts {
         for (passage, fingerprint) in extract.passages.iter().zip(extract.fingerprints) {
             let document = detail.document_at(passage.offset);
-            detail.fingerprints[document] =
-                detail.fingerprints[document].rotate_left(1).wrapping_add(fingerprint);
+            detail.fingerprints[document.get()] =
+                detail.fingerprints[document.get()].rotate_left(1).wrapping_add(fingerprint);
         }
         detail.length = extract.end;
         detail.passages.extend(extract.passages);

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use foldhash::HashSet;
-use inkdex_storage::{DocumentKind, Place};
+use inkdex_storage::{DocumentIndex, DocumentKind, FileIndex, Place};
 
 use super::packet::*;
 use super::sentences::{Cutter, MOST_BYTES_OF_A_TOKEN};
@@ -28,14 +28,14 @@ pub(super) enum Subject {
     Span(Place),
     Entity(EntityId),
     /// A file and one of its documents.
-    Document(usize, usize),
+    Document(FileIndex, DocumentIndex),
 }
 
 /// Text that might be taken. Ranges are in its file's text.
 #[derive(Clone, Debug)]
 pub(super) struct Piece {
     pub subject: Subject,
-    pub file: usize,
+    pub file: FileIndex,
     pub bounds: Range<u64>,
     /// What a cut must keep.
     pub core: Range<u64>,
@@ -65,7 +65,7 @@ pub(super) struct Filler<'a> {
     pub used: usize,
     taken: Vec<Taken>,
     /// By file and start, the end of each stretch that is taken or excluded, and which it is.
-    closed: BTreeMap<(usize, u64), (u64, OmissionReason)>,
+    closed: BTreeMap<(FileIndex, u64), (u64, OmissionReason)>,
     /// Subjects that are taken, or whose omission is listed.
     decided: HashSet<Subject>,
     texts: HashSet<String>,
@@ -127,7 +127,7 @@ impl<'a> Filler<'a> {
         let reach = file
             .detail
             .passages
-            .get(file.detail.passage_at(reach) + 1)
+            .get(file.detail.passage_at(reach).get() + 1)
             .map_or(u64::MAX, |next| next.offset);
         let end = range.end.min(reach).min(file.detail.contiguous_range(range.start).end);
         Piece {
@@ -139,12 +139,12 @@ impl<'a> Filler<'a> {
         }
     }
 
-    pub fn exclude(&mut self, subject: Subject, file: usize, range: Range<u64>) {
+    pub fn exclude(&mut self, subject: Subject, file: FileIndex, range: Range<u64>) {
         self.decided.extend(matches!(subject, Subject::Entity(_)).then_some(subject));
         self.close(file, range, OmissionReason::Excluded);
     }
 
-    fn close(&mut self, file: usize, mut range: Range<u64>, mut reason: OmissionReason) {
+    fn close(&mut self, file: FileIndex, mut range: Range<u64>, mut reason: OmissionReason) {
         while let Some((&key, &(end, old))) = self
             .closed
             .range((file, 0)..(file, range.end))
@@ -175,7 +175,7 @@ impl<'a> Filler<'a> {
     }
 
     /// `range` without the start of it that is taken or excluded.
-    pub fn untaken(&self, file: usize, range: Range<u64>) -> Range<u64> {
+    pub fn untaken(&self, file: FileIndex, range: Range<u64>) -> Range<u64> {
         let before = self.closed.range((file, 0)..=(file, range.start)).next_back();
         before.map_or(0, |(_, (end, _))| *end).clamp(range.start, range.end.max(range.start))
             ..range.end
@@ -234,7 +234,7 @@ impl<'a> Filler<'a> {
         Ok(())
     }
 
-    fn text(&self, file: usize, range: &Range<u64>) -> Result<String, QueryError> {
+    fn text(&self, file: FileIndex, range: &Range<u64>) -> Result<String, QueryError> {
         Ok(self.view.snapshot.text(&self.view.open(file)?.detail, range.clone())?.to_string())
     }
 

@@ -9,7 +9,7 @@ mod plan;
 mod refs;
 mod sentences;
 
-use inkdex_storage::Notice;
+use inkdex_storage::{IndexRange, Notice};
 
 use filler::Filler;
 use inkdex_query::{
@@ -38,7 +38,7 @@ pub fn packet(
     let (task, misnamed) = Task::named(request.task_type.as_deref());
     let mut diagnostics: Vec<_> = misnamed.into_iter().chain(scope.notices.clone()).collect();
     let names_entity = request.all_refs().any(|given| RefKind::of(given) == Some(RefKind::Entity));
-    let is_too_wide = scope.files.len() > MOST_FILES_FOR_SHEETS
+    let is_too_wide = scope.files.each().len() > MOST_FILES_FOR_SHEETS
         && !names_entity
         && books_meant(view, &scope).is_empty();
     let story = (!is_too_wide).then(|| story_of(view, stories, &scope)).transpose()?;
@@ -47,7 +47,7 @@ pub fn packet(
         None => {
             let message = format!(
                 "There are {} notes here, so the packet comes from search alone. Narrow `path` for their cards, facts and hooks.",
-                scope.files.len()
+                scope.files.each().len()
             );
             diagnostics.push(Notice::new("MANY_NOTES", message));
             None

@@ -3,7 +3,7 @@
 
 mod stage;
 
-use inkdex_storage::{Notice, Place};
+use inkdex_storage::{IndexRange, Notice, Place};
 use inkdex_text::fold;
 
 use self::stage::on_stage;
@@ -298,8 +298,9 @@ impl Planner<'_> {
         for place in self.filler.places() {
             let file = self.view.open(place.file)?;
             let own = file.detail.passages_of(file.document_of(place.passage));
-            for passage in [place.passage + 1, place.passage.wrapping_sub(1)]
+            for passage in [Some(place.passage + 1), place.passage.previous()]
                 .into_iter()
+                .flatten()
                 .filter(|passage| own.contains(passage))
             {
                 if !self.filler.is_full()
@@ -322,7 +323,7 @@ impl Planner<'_> {
 }
 
 fn places(part: &Part) -> impl DoubleEndedIterator<Item = Place> {
-    part.passages.clone().map(|passage| Place { file: part.file, passage })
+    part.passages.each().map(|passage| Place { file: part.file, passage })
 }
 
 /// A fact with no date is the sheet's word on the present, which a cut book has not reached.

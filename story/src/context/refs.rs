@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
-use inkdex_storage::Place;
+use inkdex_storage::{DocumentIndex, FileIndex, IndexRange, Place};
 
 use super::filler::{Filler, Piece, Subject};
 use super::packet::{ContextRequest, OmissionReason};
@@ -87,13 +87,13 @@ pub(super) fn add_named(
 fn offer_rest(
     view: &View,
     filler: &mut Filler,
-    file: usize,
+    file: FileIndex,
     whole: Range<u64>,
 ) -> Result<(), QueryError> {
     let detail = view.open(file)?.detail;
     let passages =
         detail.passage_at(whole.start)..detail.passage_at(whole.end.saturating_sub(1)) + 1;
-    for passage in passages.filter(|_| !whole.is_empty()) {
+    for passage in passages.each().filter(|_| !whole.is_empty()) {
         let mut piece = filler.span(Place { file, passage }, None, 1.0)?;
         piece.bounds = filler
             .untaken(file, piece.bounds.start.max(whole.start)..piece.bounds.end.min(whole.end));
@@ -108,10 +108,10 @@ fn find_named(
     view: &View,
     filler: &Filler,
     story: Option<&Story>,
-    documents: &HashMap<String, (usize, usize)>,
+    documents: &HashMap<String, (FileIndex, DocumentIndex)>,
     given: &str,
 ) -> Result<Option<Named>, QueryError> {
-    let document = |subject: Option<Subject>, (file, document): (usize, usize)| {
+    let document = |subject: Option<Subject>, (file, document): (FileIndex, DocumentIndex)| {
         let file = view.open(file)?;
         let whole = file.detail.document_range(document);
         let subject = subject.unwrap_or(Subject::Document(file.index, document));
@@ -154,10 +154,10 @@ fn find_named(
 fn find_documents(
     view: &View,
     wanted: HashSet<&str>,
-) -> Result<HashMap<String, (usize, usize)>, QueryError> {
+) -> Result<HashMap<String, (FileIndex, DocumentIndex)>, QueryError> {
     let mut found = HashMap::default();
     for (file, entry) in
-        view.snapshot.files().iter().enumerate().filter(|(_, entry)| entry.passage_count() > 0)
+        view.snapshot.numbered_files().filter(|(_, entry)| entry.passage_count() > 0)
     {
         if found.len() == wanted.len() {
             break;
@@ -165,7 +165,9 @@ fn find_documents(
         if is_one_note(entry) && !wanted.contains(&*file_ref(view, &entry.path)) {
             continue;
         }
-        for (document, (_, described)) in view.open(file)?.detail.documents.iter().enumerate() {
+        for (document, (_, described)) in
+            DocumentIndex::numbering(&view.open(file)?.detail.documents)
+        {
             let reference = document_ref(view, &entry.path, described);
             if wanted.contains(reference.as_str()) {
                 found.insert(reference, (file, document));

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use inkdex_query::{QueryError, SourceKind, View, document_ref, reference};
-use inkdex_storage::{DocumentKind, StoredText};
+use inkdex_storage::{DocumentIndex, DocumentKind, FileIndex, StoredText};
 use inkdex_text::paths::stem_of;
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
@@ -27,7 +27,7 @@ use crate::sheets::{Calendar, EntityKind, Sheet};
 pub(crate) fn build_story(
     view: &View,
     scan_files: Option<&ScanFiles>,
-    files: impl Iterator<Item = usize>,
+    files: impl Iterator<Item = FileIndex>,
     until: Option<u32>,
     settings: &StorySettings,
     depth: Depth,
@@ -101,14 +101,14 @@ pub(crate) fn part_text(view: &View, part: &Part) -> Result<StoredText, QueryErr
 
 fn parts_of(
     view: &View,
-    files: impl Iterator<Item = usize>,
+    files: impl Iterator<Item = FileIndex>,
     until: Option<u32>,
 ) -> Result<(Vec<Part>, Calendar), QueryError> {
     let (mut parts, mut calendar) = (Vec::<Part>::new(), Calendar::default());
     for file in files.filter(|&file| view.snapshot.files()[file].passage_count() > 0) {
         let file = view.open(file)?;
         let placed = view.layout.documents(file.index, &file.detail);
-        for (document, (kind, position)) in placed.enumerate() {
+        for (document, (kind, position)) in DocumentIndex::numbering(placed) {
             let described = &file.detail.documents[document].1;
             if let Some((position, label)) = position.zip(described.chapter.as_ref()) {
                 calendar.push(position, label);

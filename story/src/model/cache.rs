@@ -12,7 +12,7 @@ use foldhash::quality::FixedState;
 use inkdex_query::{
     Aliases, QueryError, Scope, SeveralBooks, View, books_meant, phrase_candidates, starts_in,
 };
-use inkdex_storage::{DocumentKind, FileEntry};
+use inkdex_storage::{DocumentKind, FileEntry, FileIndex, IndexRange};
 use inkdex_text::{Phrase, Strictness};
 use parking_lot::Mutex;
 
@@ -49,14 +49,14 @@ pub(crate) enum Depth {
 }
 
 /// Which story is meant: a book's path, or the files of a work with no chapters, and the cut.
-type Key = (Result<String, std::ops::Range<usize>>, Option<u32>, Depth);
+type Key = (Result<String, std::ops::Range<FileIndex>>, Option<u32>, Depth);
 
 struct Entry {
     last_used: u64,
     settings: Arc<StorySettings>,
     /// The catalog for which `files` was last found to hold.
     version: (i64, i64),
-    files: Vec<(usize, Arc<FileEntry>)>,
+    files: Vec<(FileIndex, Arc<FileEntry>)>,
     story: Arc<Story>,
 }
 
@@ -144,10 +144,10 @@ fn story_to(
         return Ok(Ok(story));
     }
     let indexes = book.map_or_else(
-        || scope.files.clone().collect(),
+        || scope.files.each().collect(),
         |book| view.layout.files_serving(book, view.snapshot.files()),
     );
-    let is_read = |&file: &usize| {
+    let is_read = |&file: &FileIndex| {
         let positions = view.layout.positions_in(file);
         positions.is_empty() || scope.until_chapter.is_none_or(|last| positions.start <= last)
     };
@@ -158,7 +158,7 @@ fn story_to(
         .filter(is_read)
         .map(|file| (file, view.snapshot.files()[file].clone()))
         .collect();
-    let identity = |(index, file): &(usize, Arc<FileEntry>)| (*index, file.id, file.hash);
+    let identity = |(index, file): &(FileIndex, Arc<FileEntry>)| (*index, file.id, file.hash);
     let is_unchanged = |entry: &mut Entry| {
         let holds = entry.version.0 == version.0
             && entry.files.iter().map(identity).eq(files.iter().map(identity));
@@ -184,10 +184,10 @@ fn story_to(
 
 /// The files that may declare a name. The catalog and the index tell, so that a search among any
 /// number of chapters and notes opens only these.
-fn files_declaring(view: &View) -> Result<HashSet<usize>, QueryError> {
-    let all = view.snapshot.files().iter().enumerate();
+fn files_declaring(view: &View) -> Result<HashSet<FileIndex>, QueryError> {
+    let all = view.snapshot.numbered_files();
     let people = all.filter(|(_, file)| file.count_of(DocumentKind::Character) > 0);
-    let mut files: HashSet<usize> = people.map(|(index, _)| index).collect();
+    let mut files: HashSet<FileIndex> = people.map(|(index, _)| index).collect();
     for term in sheets::terms_of_kinds() {
         let holders = view.snapshot.postings(&term)?.select(view.snapshot.live())?;
         files.extend(holders.iter().map(|passage| view.snapshot.place(passage).file));

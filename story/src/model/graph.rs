@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
+use inkdex_storage::{IndexRange, PassageIndex};
 
 use super::entity::{EntityId, PartId};
 use super::mentions::Mention;
@@ -14,7 +15,7 @@ pub(crate) enum Node {
     Entity(EntityId),
     Document(PartId),
     /// A passage, by its number in its file.
-    Span(PartId, u32),
+    Span(PartId, PassageIndex),
 }
 
 /// What an edge means, in the order in which a node's edges are walked.
@@ -98,11 +99,11 @@ fn structure(story: &Story, edges: &mut Vec<Edge>) {
             Edge::new(
                 EdgeKind::Contains,
                 Node::Document(id),
-                Node::Span(id, passage as u32),
+                Node::Span(id, passage),
                 story.opening(id),
             )
         };
-        edges.extend(part.passages.clone().map(contains));
+        edges.extend(part.passages.each().map(contains));
     }
 }
 

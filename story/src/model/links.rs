@@ -75,15 +75,15 @@ pub(crate) fn follow_links(view: &View, story: &mut Story) -> Result<(), QueryEr
         }
     }
     let (mut edges, mut unresolved) = (Vec::new(), Vec::new());
-    let mut targets = (usize::MAX, HashSet::default());
+    let mut targets = (None, HashSet::default());
     for (id, part) in (0..).map(PartId).zip(&story.parts).filter(|(id, _)| !story.is_withheld(*id))
     {
-        if targets.0 != part.file {
+        if targets.0 != Some(part.file) {
             // The reader knows which brackets are links, and which are in code.
             let file = view.open(part.file)?;
             let links = file.detail.note.iter().flat_map(|note| &note.links);
             let links = links.filter(|link| link.kind == LinkKind::Wiki && !link.embed);
-            targets = (part.file, links.map(|link| link.target.clone()).collect());
+            targets = (Some(part.file), links.map(|link| link.target.clone()).collect());
         }
         if targets.1.is_empty() {
             continue;

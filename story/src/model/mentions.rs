@@ -1,6 +1,7 @@
 //! Where each entity is named in the prose.
 
 use inkdex_query::{QueryError, View};
+use inkdex_storage::PassageIndex;
 
 use super::Part;
 use super::entity::{EntityId, PartId};
@@ -12,7 +13,7 @@ pub(crate) struct Mention {
     pub entity: EntityId,
     pub part: PartId,
     /// Among its file's passages.
-    pub passage: u32,
+    pub passage: PassageIndex,
     length: u32,
     start: u64,
 }
@@ -28,7 +29,7 @@ impl Mention {
     }
 
     /// Equal for mentions in one passage, and rising in reading order.
-    pub fn span(&self) -> (PartId, u32) {
+    pub fn span(&self) -> (PartId, PassageIndex) {
         (self.part, self.passage)
     }
 }
@@ -56,10 +57,10 @@ impl Mentions {
                 // A name that several bear is a mention of none.
                 let [entity] = owners[name as usize][..] else { continue };
                 let start = part.range.start + start;
-                while passages.get(passage + 1).is_some_and(|next| next.offset <= start) {
-                    passage += 1;
+                while passages.get(passage.get() + 1).is_some_and(|next| next.offset <= start) {
+                    passage = passage + 1;
                 }
-                all.push(Mention { entity, part: id, passage: passage as u32, start, length });
+                all.push(Mention { entity, part: id, passage, start, length });
                 counts[entity.0 as usize] += 1;
             }
         }

@@ -24,7 +24,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
-use inkdex_storage::{DocumentKind, Place};
+use inkdex_storage::{DocumentIndex, DocumentKind, FileIndex, PassageIndex, Place};
 
 pub use self::cache::Stories;
 pub(crate) use self::cache::{MOST_FILES_FOR_SHEETS, story_of};
@@ -44,8 +44,8 @@ use crate::sheets::{Detail, EntityKind};
 
 /// One of a story's documents.
 pub(crate) struct Part {
-    pub file: usize,
-    pub document: usize,
+    pub file: FileIndex,
+    pub document: DocumentIndex,
     pub kind: DocumentKind,
     /// Mentions are counted in prose: the chapters, or the notes of a work that has none.
     pub is_prose: bool,
@@ -53,7 +53,7 @@ pub(crate) struct Part {
     /// In its file's text.
     pub range: Range<u64>,
     /// Among its file's passages.
-    pub passages: Range<usize>,
+    pub passages: Range<PassageIndex>,
     pub reference: String,
 }
 

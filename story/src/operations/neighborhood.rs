@@ -86,7 +86,7 @@ impl Operation<Stories> for Neighborhood {
         let name = request.query.trim();
         let span = find_span(view, name)?.and_then(|place| {
             let part = story.part_at(place).filter(|&part| !story.is_withheld(part))?;
-            Some(Node::Span(part, place.passage as u32))
+            Some(Node::Span(part, place.passage))
         });
         let document = story.part_with_ref(name).filter(|&part| !story.is_withheld(part));
         let seed = match span.or(document.map(Node::Document)) {

@@ -5,6 +5,7 @@ use std::fs;
 use fastrand::Rng;
 use inkdex_pipeline::{Changes, Progress, UpdateOptions, compact, update};
 use inkdex_query::Exploration;
+use inkdex_storage::PassageIndex;
 use inkdex_story::AnyDetails;
 
 use crate::prose;
@@ -127,7 +128,10 @@ fn a_span_keeps_its_ref_when_text_moves_and_loses_it_when_its_words_change() {
             .unwrap()
             .map(|place| place.passage)
     };
-    assert_eq!([&fog[0], &fog[1], &lamp[0]].map(passage), [Some(2), Some(3), None]);
+    assert_eq!(
+        [&fog[0], &fog[1], &lamp[0]].map(passage),
+        [Some(2), Some(3), None].map(|at| at.map(PassageIndex::new))
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use fastrand::Rng;
+use inkdex_storage::DocumentIndex;
 use inkdex_text::{Token, TokenKind, fold, leading_gram, scan};
 
 use crate::prose;
@@ -115,7 +116,9 @@ fn quote_equals_a_plain_scan() {
     let mut documents = Vec::new();
     for entry in snapshot.files() {
         let (detail, source) = (snapshot.detail(entry).unwrap(), work.read(&entry.path));
-        for range in (0..detail.documents.len()).map(|document| detail.document_range(document)) {
+        for range in (0..detail.documents.len())
+            .map(|document| detail.document_range(DocumentIndex::new(document)))
+        {
             let first_line = 1 + source[..range.start as usize].matches('\n').count() as u64;
             documents.push((
                 &entry.path,

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use fastrand::Rng;
 use inkdex_pipeline::{Progress, Settings, Sources, UpdateOptions, UpdateReport, update};
 use inkdex_query::{Engine, Exploration, ExploreRequest, Item, QueryError};
-use inkdex_storage::{Index, Place, Snapshot};
+use inkdex_storage::{Index, PassageIndex, Place, Snapshot};
 use inkdex_story::{AnyDetails, AnyOperation, Stories};
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
@@ -143,10 +143,10 @@ impl Work {
 
     pub fn passages(&self) -> Vec<Passage> {
         let (snapshot, mut passages) = (self.index.snapshot().unwrap(), Vec::new());
-        for (file, entry) in snapshot.files().iter().enumerate() {
+        for (file, entry) in snapshot.numbered_files() {
             let detail = snapshot.detail(entry).unwrap();
             let source: Rc<str> = self.read(&entry.path).into();
-            for passage in 0..detail.passages.len() {
+            for passage in (0..detail.passages.len()).map(PassageIndex::new) {
                 let Range { start, end } = detail.passage_range(passage);
                 passages.push(Passage {
                     place: Place { file, passage },

@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use inkdex_query::QueryError;
-use inkdex_storage::{Catalog, LinkKind, Note, Snapshot, Stamp};
+use inkdex_storage::{Catalog, FileIndex, LinkKind, Note, Snapshot, Stamp};
 use rayon::prelude::*;
 
 use super::anchors::Anchors;
@@ -71,14 +71,14 @@ impl Graph {
     ) -> Result<(), QueryError> {
         let old = self.catalog.clone();
         let ahead = self.ahead.clone();
-        let changed: Vec<(&str, Option<usize>)> = if old.version().0 == snapshot.version().0 {
+        let changed: Vec<(&str, Option<FileIndex>)> = if old.version().0 == snapshot.version().0 {
             let paths: BTreeSet<&str> =
                 old.differences(snapshot).chain(ahead.iter().map(String::as_str)).collect();
             paths.into_iter().map(|path| (path, snapshot.find(path))).collect()
         } else {
             // Ids mean nothing from one build of the index to the next.
             *self = Self::default();
-            snapshot.files().iter().enumerate().map(|(at, file)| (&*file.path, Some(at))).collect()
+            snapshot.numbered_files().map(|(at, file)| (&*file.path, Some(at))).collect()
         };
         let mut new = Vec::with_capacity(changed.len());
         let files = changed.iter().filter_map(|&(_, at)| Some(&snapshot.files()[at?]));

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 use inkdex_query::{QueryError, excerpt};
-use inkdex_storage::{Link, LinkKind, Note, Notice, Snapshot};
+use inkdex_storage::{Link, LinkKind, Note, Notice, PassageIndex, Snapshot};
 use inkdex_text::paths::{folder_of, join, name_key, name_of, without_markdown_extension};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -95,8 +95,10 @@ impl Graph {
             detail.passages.partition_point(|passage| passage.line < line).saturating_sub(1);
         let last =
             detail.passages.partition_point(|passage| passage.line <= line).saturating_sub(1);
-        let text = snapshot
-            .text(&detail, detail.passages[first].offset..detail.passage_range(last).end)?;
+        let text = snapshot.text(
+            &detail,
+            detail.passages[first].offset..detail.passage_range(PassageIndex::new(last)).end,
+        )?;
         let text =
             text.split('\n').nth((line - detail.passages[first].line) as usize).unwrap_or_default();
         let opening = if link.kind == LinkKind::Wiki {
