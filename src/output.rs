@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use inkdex_library::Code;
 use inkdex_library::Notice;
 use serde::Serialize;
 
@@ -15,7 +16,7 @@ pub const ERROR: Style = MATCH;
 pub const NOTICE: Style = AnsiColor::Yellow.on_default();
 
 /// Notices that explain every search. They are in the JSON, and would be noise on a terminal.
-const ROUTINE: [&str; 3] = ["QUERY_ANALYZED", "PRF_EXPANDED", "PRF_NO_EXPANSION"];
+const ROUTINE: [&str; 3] = ["QUERY_ANALYZED", Code::PrfExpanded, "PRF_NO_EXPANSION"];
 
 /// Prints an answer as JSON, or else as `describe` words it, with its notices.
 pub fn show(

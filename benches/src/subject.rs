@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use inkdex_baselines::{Language, Queries, TOP, Timings, passages};
 use inkdex_query::Engine;
-use inkdex_storage::{Index, Place, Snapshot};
+use inkdex_storage::{Index, PassageIndex, Place, Snapshot};
 use serde_json::Value;
 
 use crate::client::Client;
@@ -58,7 +58,7 @@ impl Subject {
         let (snapshot, mut count) = (open(&self.indexes)?, 0);
         for file in snapshot.files() {
             let detail = snapshot.detail(file)?;
-            for passage in 0..detail.passages.len() {
+            for passage in (0..detail.passages.len()).map(PassageIndex::new) {
                 passages::append(
                     &mut output,
                     &snapshot.text(&detail, detail.passage_range(passage))?,

@@ -5,7 +5,7 @@ use std::io::{BufReader, Read};
 
 use foldhash::HashMap;
 use inkdex_text::paths::{folder_of, join};
-use inkdex_text::{Notice, composed};
+use inkdex_text::{Code, Notice, composed};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -28,18 +28,18 @@ pub(crate) struct Archive {
     unpacked: u64,
     allowance: u64,
     hash: blake3::Hasher,
-    invalid: &'static str,
+    invalid: Code,
     pub replacements: usize,
 }
 
 impl Archive {
     /// `invalid` is the code that reports a damaged file.
-    pub(crate) fn open(source: Source, invalid: &'static str) -> Result<Self, Notice> {
+    pub(crate) fn open(source: Source, invalid: Code) -> Result<Self, Notice> {
         let Source { file, size, .. } = source;
         let zip = ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(invalid, error))?;
         if zip.len() > MAX_ENTRIES {
             let message = format!("the archive has over {MAX_ENTRIES} entries; split the book");
-            return Err(Notice::new("ARCHIVE_TOO_LARGE", message));
+            return Err(Notice::new(Code::ArchiveTooLarge, message));
         }
         let allowance = size.saturating_mul(MAX_EXPANSION).clamp(FREE_BYTES, MAX_UNPACKED_BYTES);
         let hash = blake3::Hasher::new();
@@ -71,7 +71,7 @@ impl Archive {
                 self.allowance.min(if size > MAX_ENTRY_BYTES { MAX_ENTRY_BYTES } else { u64::MAX })
                     >> 20
             );
-            return Err(Notice::new("ARCHIVE_TOO_LARGE", message));
+            return Err(Notice::new(Code::ArchiveTooLarge, message));
         }
         // The stated size may be a lie. One byte more shows that, and lets the checksum be checked.
         let mut bytes = Vec::with_capacity(size as usize + 1);
@@ -95,7 +95,7 @@ impl Archive {
     }
 }
 
-fn damaged(code: &'static str, error: ZipError) -> Notice {
+fn damaged(code: Code, error: ZipError) -> Notice {
     let remedy = "if it has a password, remove that; otherwise save or download it again";
     Notice::new(code, format!("not a readable ZIP archive ({error}); {remedy}"))
 }
@@ -103,7 +103,7 @@ fn damaged(code: &'static str, error: ZipError) -> Notice {
 pub(crate) fn too_deep() -> Notice {
     let message =
         format!("its markup nests over {MAX_NESTING} deep; convert it again or save it as TXT");
-    Notice::new("MARKUP_TOO_DEEP", message)
+    Notice::new(Code::MarkupTooDeep, message)
 }
 
 /// The entry that `href` names from the entry `base`, and its fragment.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use compact_enc_det::{DetectHints, Encoding as Found, Language, detect_encoding};
 use encoding_rs::{BIG5, Encoding, GBK, SHIFT_JIS, UTF_8, WINDOWS_1250, WINDOWS_1252};
-use inkdex_text::Notice;
+use inkdex_text::{Code, Notice};
 
 /// How much of a file the detector is shown.
 pub(crate) const SAMPLE_BYTES: usize = 64 << 10;
@@ -113,7 +113,7 @@ pub(crate) fn refuse_binary(decoded: &Decoded) -> Result<(), Notice> {
              ignore it",
             decoded.encoding.name()
         );
-        return Err(Notice::new("NOT_TEXT", message));
+        return Err(Notice::new(Code::NotText, message));
     }
     Ok(())
 }
@@ -122,7 +122,7 @@ pub(crate) fn refuse_binary(decoded: &Decoded) -> Result<(), Notice> {
 pub(crate) fn doubt(decoded: &Decoded) -> Option<Notice> {
     decoded.uncertain.then(|| {
         let message = format!("read as {}, which is a guess; if the text looks wrong, save it as UTF-8 or name its encoding in inkdex.toml", decoded.encoding.name());
-        Notice::new("ENCODING_UNCERTAIN", message)
+        Notice::new(Code::EncodingUncertain, message)
     })
 }
 
@@ -134,6 +134,6 @@ pub(crate) fn damage(encoding: &'static Encoding, replacements: usize) -> Option
              text looks wrong, name its encoding in inkdex.toml",
             encoding.name()
         );
-        Notice::new("TEXT_BYTES_REPLACED", message)
+        Notice::new(Code::TextBytesReplaced, message)
     })
 }

@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
-use inkdex_text::Notice;
 use inkdex_text::numerals::strip_prefix_ignoring_case;
+use inkdex_text::{Code, Notice};
 use quick_xml::events::{BytesStart, Event};
 
 use crate::archive::{Archive, MAX_NESTING, resolve, too_deep};
@@ -13,7 +13,7 @@ use crate::heading_line::MAX_HEADINGS;
 use crate::xml::{XmlEvent, is_note_number, raised, unescape, walk};
 use crate::{Content, Format, HeadingLine, Source};
 
-const INVALID: &str = "DOCX_INVALID";
+const INVALID: Code = Code::DocxInvalid;
 
 /// What a paragraph's style makes of it.
 #[derive(Clone, Copy, Default, PartialEq)]

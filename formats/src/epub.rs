@@ -5,7 +5,7 @@ mod page;
 
 use encoding_rs::UTF_8;
 use foldhash::HashMap;
-use inkdex_text::Notice;
+use inkdex_text::{Code, Notice};
 
 use self::package::{ContentsEntry, Package};
 use self::page::XhtmlFile;
@@ -14,7 +14,7 @@ use crate::decode::damage;
 use crate::heading_line::MAX_HEADINGS;
 use crate::{Content, Format, HeadingLine, Source};
 
-const INVALID: &str = "EPUB_INVALID_ZIP";
+const INVALID: Code = Code::EpubInvalidZip;
 
 pub(crate) struct Epub;
 
@@ -55,7 +55,7 @@ fn read(source: Source) -> Result<Content, Notice> {
                 "{} is in the spine but not in the archive, so its text is missing; download the book again",
                 item.entry
             );
-            notices.push(Notice::new("EPUB_SPINE_RESOURCE_MISSING", message));
+            notices.push(Notice::new(Code::EpubSpineResourceMissing, message));
             continue;
         };
         let page = page::extract(&source, &mut text)?;
@@ -72,7 +72,7 @@ fn read(source: Source) -> Result<Content, Notice> {
     }
     if text.is_empty() {
         let message = "the spine has no text; if the pages are images, run OCR on them first";
-        return Err(Notice::new("EPUB_NO_READABLE_SPINE", message));
+        return Err(Notice::new(Code::EpubNoReadableSpine, message));
     }
 
     let listed = package.contents(&mut archive)?;

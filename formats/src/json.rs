@@ -1,6 +1,6 @@
 //! The JSON that a writing tool keeps beside a book. It is indexed as it is written.
 
-use inkdex_text::Notice;
+use inkdex_text::{Code, Notice};
 
 use crate::{Body, Content, Format, Source, plain};
 
@@ -34,7 +34,7 @@ fn parse(text: String) -> Content {
             let message = format!(
                 "not valid JSON ({error}); it is searched as text, but mend it to use its facts"
             );
-            content.notices.push(Notice::new("INKOS_JSON_INVALID", message));
+            content.notices.push(Notice::new(Code::InkosJsonInvalid, message));
         }
     }
     Content { body: Body::Held(text), ..content }

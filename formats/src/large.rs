@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::SystemTime;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use inkdex_text::Notice;
+use inkdex_text::{Code, Notice};
 use rayon::prelude::*;
 
 use crate::decode::{SAMPLE_BYTES, damage, decode, decode_as, doubt, looks_binary, refuse_binary};
@@ -257,7 +257,7 @@ pub(crate) fn count_lines(text: &str) -> u64 {
 
 fn changed() -> Notice {
     let message = "the file changed while it was read; index again once it is saved";
-    Notice::new("SOURCE_CHANGED_DURING_READ", message)
+    Notice::new(Code::SourceChangedDuringRead, message)
 }
 
 #[cfg(unix)]

@@ -8,7 +8,7 @@ mod inline;
 
 use std::ops::Range;
 
-use inkdex_text::{Link, LinkKind, Note, Notice};
+use inkdex_text::{Code, Link, LinkKind, Note, Notice};
 use regex::Regex;
 
 pub use self::front::{FrontMatter, FrontMatterError, Properties, Syntax, Value};
@@ -280,7 +280,7 @@ fn is_overloaded(text: &str) -> bool {
 
 fn too_large() -> Notice {
     let message = "it has over 32 MiB or a million marks, so it is read as plain text; split it to index its links and tags";
-    Notice::new("MARKDOWN_TOO_LARGE", message)
+    Notice::new(Code::MarkdownTooLarge, message)
 }
 
 fn read(text: String, pattern: Option<&Regex>) -> Content {
@@ -292,7 +292,7 @@ fn read(text: String, pattern: Option<&Regex>) -> Content {
     let properties = parsed.front_matter.as_ref().map_or_else(Properties::default, |front| {
         front.properties(&text).unwrap_or_else(|error| {
             let message = format!("{error}; the text is indexed, but mend this to use its keys");
-            notices.push(Notice::new("FRONT_MATTER_INVALID", message));
+            notices.push(Notice::new(Code::FrontMatterInvalid, message));
             Properties::default()
         })
     });

@@ -1,7 +1,7 @@
 //! The list of formats, and which one a file has.
 
-use inkdex_text::Notice;
 use inkdex_text::paths::extension_of;
+use inkdex_text::{Code, Notice};
 
 use crate::markdown::MarkdownFormat;
 use crate::{Content, Format, Source, docx, epub, json, plain};
@@ -39,5 +39,5 @@ pub fn unsupported(path: &str) -> Option<Notice> {
         _ => return None,
     };
     let message = format!(".{extension} files are not read; save it as {target}, or ignore it");
-    Some(Notice::new("FORMAT_UNSUPPORTED", message))
+    Some(Notice::new(Code::FormatUnsupported, message))
 }

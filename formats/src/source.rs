@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 
 use encoding_rs::Encoding;
-use inkdex_text::Notice;
+use inkdex_text::{Code, Notice};
 use regex::Regex;
 
 /// An open file, with the settings that bear on how it is read.
@@ -33,12 +33,12 @@ impl Source<'_> {
 /// The problem of a file that the system would not let Inkdex read.
 pub fn unreadable(error: io::Error) -> Notice {
     let remedy = "check its permissions, and download it if it is a cloud placeholder";
-    Notice::new("FILE_UNREADABLE", format!("cannot be read ({error}); {remedy}"))
+    Notice::new(Code::FileUnreadable, format!("cannot be read ({error}); {remedy}"))
 }
 
 /// The problem of a file where `what` is over `limit` bytes.
 pub fn too_large(what: &str, limit: u64) -> Notice {
     let message =
         format!("{what} is over the limit of {} MiB; split it, or ignore it", limit >> 20);
-    Notice::new("SOURCE_FILE_TOO_LARGE", message)
+    Notice::new(Code::SourceFileTooLarge, message)
 }

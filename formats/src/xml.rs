@@ -4,8 +4,8 @@
 
 use std::borrow::Cow;
 
-use inkdex_text::Notice;
 use inkdex_text::numerals::strip_prefix_ignoring_case;
+use inkdex_text::{Code, Notice};
 use quick_xml::events::{BytesStart, Event};
 
 use crate::archive::{MAX_NESTING, too_deep};
@@ -147,7 +147,7 @@ pub(crate) fn walk(mut source: &str, mut visit: impl FnMut(XmlEvent)) -> Result<
                 Ok(_) => {}
                 Err(error) if faults == MAX_FAULTS => {
                     let message = format!("its markup is too damaged ({error}); convert it again");
-                    return Err(Notice::new("MARKUP_INVALID", message));
+                    return Err(Notice::new(Code::MarkupInvalid, message));
                 }
                 Err(_) => {
                     faults += 1;

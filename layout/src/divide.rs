@@ -3,6 +3,7 @@
 use inkdex_formats::chapters::{Division, Expecting, made_up_parts};
 use inkdex_formats::{Content, title};
 use inkdex_storage::{ChapterLabel, Document, DocumentKind, Notice, Preset};
+use inkdex_text::Code;
 use inkdex_text::paths::stem_of;
 
 use crate::names::{self, ChapterName, volume_of_folder};
@@ -113,5 +114,5 @@ fn made_up(parts: usize) -> Notice {
         "no chapter headings were found, so the text is cut into {parts} made-up parts; if it has \
          headings, describe them with chapter_pattern in inkdex.toml"
     );
-    Notice::new("CHAPTERS_MADE_UP", message)
+    Notice::new(Code::ChaptersMadeUp, message)
 }

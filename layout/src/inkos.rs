@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use inkdex_formats::format_of;
 use inkdex_storage::{DocumentKind, FileEntry, Notice, Preset};
-use inkdex_text::numerals;
 use inkdex_text::paths::{child, folder_of, name_of};
+use inkdex_text::{Code, numerals};
 use serde::Deserialize;
 
 use crate::{Disk, Verdict, Work};
@@ -42,7 +42,7 @@ pub(crate) fn judge_project_folder(disk: &dyn Disk, path: &str) -> Option<Verdic
     let work = format!("{project}works/{name}");
     (is_novel(disk, &work) && disk.is_folder(&child(&work, "source"))).then(|| {
         let message = format!("the book was migrated, so it is read from {work}/source instead");
-        Verdict::Reported(Notice::new("INKOS_BOOK_MIGRATED", message))
+        Verdict::Reported(Notice::new(Code::InkosBookMigrated, message))
     })
 }
 
@@ -165,7 +165,7 @@ impl InkosBook {
                 let cards = names.map(|name| child(folder, name));
                 let conflicts = cards.filter(|card| self.equals_twin(disk, card) == Some(false));
                 conflicts
-                    .map(|card| Notice::new("INKOS_ROLE_ALIAS_CONFLICT", message).at(card))
+                    .map(|card| Notice::new(Code::InkosRoleAliasConflict, message).at(card))
                     .collect()
             }
             _ => Vec::new(),
@@ -203,7 +203,7 @@ fn missing_chapters<'a>(
                  indexed, so restore the others if they were lost",
             gaps.join(", ")
         );
-        Notice::new("INKOS_CHAPTER_GAP", message).at(folder)
+        Notice::new(Code::InkosChapterGap, message).at(folder)
     })
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use inkdex_storage::{DocumentKind, FileEntry, Notice};
+use inkdex_text::Code;
 
 use crate::books::path_of;
 
@@ -24,7 +25,7 @@ pub fn repeated_chapters(files: &[Arc<FileEntry>]) -> Vec<Notice> {
                      are two drafts, move one away or list it in .inkdexignore",
                     first.get()
                 );
-                notices.push(Notice::new("CHAPTER_REPEATED", message).at(&*file.path));
+                notices.push(Notice::new(Code::ChapterRepeated, message).at(&*file.path));
             }
         }
     }

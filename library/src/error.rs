@@ -7,6 +7,7 @@ use std::sync::Arc;
 use inkdex_pipeline::UpdateError;
 use inkdex_query::QueryError;
 use inkdex_storage::{Notice, StorageError};
+use inkdex_text::Code;
 use inkdex_wiki::WikiError;
 
 use crate::BuildProgress;
@@ -59,7 +60,7 @@ impl LibraryError {
     }
 
     /// Clients branch on the code, so it never changes.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         self.advice().0
     }
 
@@ -72,48 +73,51 @@ impl LibraryError {
         Notice::new(self.code(), format!("{self}. {}", self.remedy()))
     }
 
-    fn advice(&self) -> (&'static str, &'static str) {
+    fn advice(&self) -> (Code, &'static str) {
         match self {
             Self::NoRoots => (
-                "AUTHORIZED_ROOTS_REQUIRED",
+                Code::AuthorizedRootsRequired,
                 "Start it as `inkdex serve FOLDER`, or set WRITING_MCP_ROOTS.",
             ),
             Self::OutsideRoots(_) => (
-                "PATH_NOT_ALLOWED",
+                Code::PathNotAllowed,
                 "Use a path inside a root, or add its folder to `inkdex serve`.",
             ),
             Self::Io { source, .. } => match source.kind() {
                 io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => {
-                    ("ENOENT", "Check the spelling of the path, and that its drive is mounted.")
+                    (Code::Enoent, "Check the spelling of the path, and that its drive is mounted.")
                 }
-                io::ErrorKind::PermissionDenied => ("EACCES", "Check the path's permissions."),
-                _ => ("IO_ERROR", "Check the path and its disk, then try again."),
+                io::ErrorKind::PermissionDenied => (Code::Eacces, "Check the path's permissions."),
+                _ => (Code::IoError, "Check the path and its disk, then try again."),
             },
             Self::NoSources(_) => (
-                "UNSUPPORTED_SOURCE",
+                Code::UnsupportedSource,
                 "Give a Markdown, TXT, EPUB or DOCX file, or a folder that holds some.",
             ),
-            Self::SeveralBooks(_) => ("AMBIGUOUS_WORK", "Give the folder of one of them."),
+            Self::SeveralBooks(_) => (Code::AmbiguousWork, "Give the folder of one of them."),
             Self::UnknownWork(_) => {
-                ("WORK_REF_NOT_FOUND", "Call writing_resolve and use the workRef that it returns.")
+                (Code::WorkRefNotFound, "Call writing_resolve and use the workRef that it returns.")
             }
             Self::UnknownVault(_) => {
-                ("VAULT_NOT_FOUND", "Name one of them, or none for the first.")
+                (Code::VaultNotFound, "Name one of them, or none for the first.")
             }
-            Self::MissingRoot(_) => {
-                ("SOURCE_UNAVAILABLE", "Mount its drive, or correct the path given to the server.")
-            }
+            Self::MissingRoot(_) => (
+                Code::SourceUnavailable,
+                "Mount its drive, or correct the path given to the server.",
+            ),
             Self::MissingVault(_) => (
-                "SOURCE_UNAVAILABLE",
+                Code::SourceUnavailable,
                 "Mount its drive or correct its path, and restart the server.",
             ),
-            Self::VaultNamedTwice(_) => ("VAULT_NAME_TAKEN", "Name each as `--wiki NAME=DIR`."),
+            Self::VaultNamedTwice(_) => (Code::VaultNameTaken, "Name each as `--wiki NAME=DIR`."),
             Self::Wiki(error) => error.advice(),
-            Self::Config(_) => ("CONFIG_INVALID", "Correct the file, or remove it."),
-            Self::Building(_) => ("INDEX_BUILDING", "The build goes on. Repeat the call shortly."),
-            Self::Cancelled => ("CANCELLED", "Repeat the call if it is still wanted."),
+            Self::Config(_) => (Code::ConfigInvalid, "Correct the file, or remove it."),
+            Self::Building(_) => {
+                (Code::IndexBuilding, "The build goes on. Repeat the call shortly.")
+            }
+            Self::Cancelled => (Code::Cancelled, "Repeat the call if it is still wanted."),
             Self::BuildPanicked => {
-                ("INTERNAL_ERROR", "The last revision is intact. Please report this fault.")
+                (Code::InternalError, "The last revision is intact. Please report this fault.")
             }
             Self::Update(error) => (error.code(), error.remedy()),
             Self::Storage(error) => (error.code(), error.remedy()),

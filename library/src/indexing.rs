@@ -6,6 +6,7 @@ use std::time::Instant;
 use inkdex_pipeline::{Changes, Progress, UpdateOptions, UpdateReport, pending, update};
 use inkdex_query::ContextSources;
 use inkdex_storage::{FORMAT_VERSION, Notice, Snapshot, StorageError};
+use inkdex_text::Code;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -136,7 +137,7 @@ impl Work {
             report.freshness =
                 if report.revision == 0 { Freshness::Missing } else { Freshness::Stale };
             let message = "Changes are waiting. The next query indexes them.";
-            report.diagnostics.push(Notice::new("INDEX_SOURCE_CHANGED", message));
+            report.diagnostics.push(Notice::new(Code::IndexSourceChanged, message));
         }
         if let Some(build) = self.builder.running() {
             let building = LibraryError::Building(build.progress());

@@ -35,7 +35,7 @@ pub use home::{Homes, create_private_folder};
 pub use indexing::{IndexMode, IndexReport, IndexStats, Indexed, Update};
 pub use inkdex_pipeline as pipeline;
 pub use inkdex_query as query;
-pub use inkdex_storage::Notice;
+pub use inkdex_text::{Code, Notice};
 pub use inkdex_wiki as wiki;
 pub use library::Library;
 pub use location::{Adapter, Location, WorkRef};

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use inkdex_pipeline::{UpdateReport, is_current};
 use inkdex_storage::{Catalog, Guard, Notice, Snapshot, StorageError};
+use inkdex_text::Code;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -66,7 +67,7 @@ impl Work {
                     "The files have changed and the index is catching up ({progress}). \
                      This answer is from the last revision; ask again shortly."
                 );
-                (snapshot, Freshness::Stale, vec![Notice::new("INDEX_SOURCE_CHANGED", message)])
+                (snapshot, Freshness::Stale, vec![Notice::new(Code::IndexSourceChanged, message)])
             }
             Err(error) => return Err(error),
         };
@@ -198,7 +199,7 @@ mod tests {
         let library = Library::served(Roots::default(), Homes::default());
         let work = library.open(Location::of(folder.path()).unwrap()).unwrap();
         let (search, heron) = (AnyOperation::of(&Search {}), ExploreRequest::new("heron"));
-        for (has_left, code) in [(true, "CANCELLED"), (false, "EXPLORE_TIME_LIMIT_EXCEEDED")] {
+        for (has_left, code) in [(true, Code::Cancelled), (false, Code::ExploreTimeLimitExceeded)] {
             assert_eq!(
                 work.explore(&search, &heron, &()).unwrap().found.exploration.results.len(),
                 1

@@ -6,6 +6,7 @@ use std::path::Path;
 use inkdex_formats::format_of;
 use inkdex_pipeline::{Listing, sample, stated_title};
 use inkdex_storage::Notice;
+use inkdex_text::Code;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -97,7 +98,7 @@ impl Library {
             works.truncate(MOST_CANDIDATES);
             let message =
                 "Only the first 100 works are listed. Give sourcePath to reach any other.";
-            diagnostics.push(Notice::new("RESPONSE_TRUNCATED", message));
+            diagnostics.push(Notice::new(Code::ResponseTruncated, message));
         }
         works.iter().for_each(|work| self.known().remember(work));
         let (status, work_ref) = match works.as_slice() {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use inkdex_query::{Engine, Exploration, ExploreRequest};
 use inkdex_storage::{Catalog, Index, Notice, Snapshot};
 use inkdex_story::{AnyDetails, AnyOperation, ContextRequest, OperationName, Packet, Stories};
+use inkdex_text::Code;
 use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -76,7 +77,7 @@ impl Work {
                 let message = format!(
                     "{chosen} is not an Inkdex index and was left alone; the index is {used}"
                 );
-                Notice::new("INDEX_DISPLACED", message)
+                Notice::new(Code::IndexDisplaced, message)
             });
         Ok(Self {
             index: Arc::new(index),
@@ -190,7 +191,7 @@ impl Work {
             let message = format!(
                 "{count} of {all} files could not be read. `inkdex index` or writing_index says why."
             );
-            Notice::new("FILES_SKIPPED", message)
+            Notice::new(Code::FilesSkipped, message)
         })
     }
 

@@ -4,6 +4,7 @@
 //! leave out.
 //! Strict in meaning: a misspelt filter would silently widen a search, so it is refused.
 
+use inkdex_library::Code;
 use rmcp::model::JsonObject;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -23,7 +24,7 @@ pub(crate) fn decode<T: DeserializeOwned>(
             [] => "The tool takes no arguments.".to_owned(),
             _ => format!("Correct the call. The arguments are: {}.", names.join(", ")),
         };
-        Failure::new("INVALID_ARGUMENT", message, recovery)
+        Failure::new(Code::InvalidArgument, message, recovery)
     };
     let required = schema.get("required").and_then(Value::as_array);
     arguments.retain(|name, value| {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use inkdex_library::Code;
 use inkdex_library::LibraryError;
 use inkdex_library::wiki::Problem;
 use schemars::JsonSchema;
@@ -9,7 +10,8 @@ use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub(crate) struct Failure {
-    pub code: &'static str,
+    #[schemars(with = "String")]
+    pub code: Code,
     pub message: String,
     pub recovery: Cow<'static, str>,
     /// The rules that a refused write would break. Only wiki tools have any.
@@ -20,7 +22,7 @@ pub(crate) struct Failure {
 
 impl Failure {
     pub fn new(
-        code: &'static str,
+        code: Code,
         message: impl Into<String>,
         recovery: impl Into<Cow<'static, str>>,
     ) -> Self {
@@ -28,7 +30,7 @@ impl Failure {
     }
 
     pub fn internal(cause: impl ToString) -> Self {
-        Self::new("INTERNAL_ERROR", cause.to_string(), "Please report this fault.")
+        Self::new(Code::InternalError, cause.to_string(), "Please report this fault.")
     }
 }
 

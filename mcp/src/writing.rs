@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
+use inkdex_library::Code;
 use inkdex_library::query::{ExploreRequest, Tokenizer};
 use inkdex_library::{Adapter, Answer, Explored, IndexMode, IndexReport, Notice, Resolution};
 use inkdex_story::{AnyOperation, ContextRequest, Packet};
@@ -164,7 +165,7 @@ fn explore(call: &Call, arguments: ExploreArguments) -> Result<Answer<Explored>,
         request.limit = (returned * MOST_BYTES / bytes).max(1);
         answer = work.explore(&arguments.operation, &request, call)?;
         let message = "The reply was cut to 200,000 bytes. Pass nextCursor for the rest.";
-        answer.found.exploration.diagnostics.push(Notice::new("RESPONSE_TRUNCATED", message));
+        answer.found.exploration.diagnostics.push(Notice::new(Code::ResponseTruncated, message));
     }
 }
 

@@ -10,6 +10,7 @@ use cap_std::fs::{Dir, OpenOptions};
 use inkdex_formats::{Source, Text, decode, format_of, too_large, unreadable};
 use inkdex_layout::{FileText, divide};
 use inkdex_storage::{ContentHash, Document, Note, Notice};
+use inkdex_text::Code;
 
 use crate::{Found, OnDisk, Settings};
 
@@ -75,7 +76,7 @@ fn contained<T>(path: &str, read: impl FnOnce() -> Result<T, Notice>) -> Result<
     catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| {
         let message =
             "Inkdex's reader failed on it; save it in another format, and report the fault";
-        Err(Notice::new("READER_FAILED", message).at(path))
+        Err(Notice::new(Code::ReaderFailed, message).at(path))
     })
 }
 
@@ -130,7 +131,7 @@ pub fn stated_title(dir: &Dir, path: &str) -> Option<String> {
 
 pub(crate) fn not_a_file() -> Notice {
     let message = "this is a pipe, socket or device, not a file; remove it or ignore it";
-    Notice::new("NOT_A_REGULAR_FILE", message)
+    Notice::new(Code::NotARegularFile, message)
 }
 
 #[cfg(test)]
@@ -138,6 +139,6 @@ mod tests {
     #[test]
     fn a_readers_panic_is_a_problem_of_its_file() {
         let problem = super::contained::<()>("a.md", || panic!("a parser's fault")).unwrap_err();
-        assert_eq!((&*problem.code, problem.path.as_deref()), ("READER_FAILED", Some("a.md")));
+        assert_eq!((problem.code, problem.path.as_deref()), (Code::ReaderFailed, Some("a.md")));
     }
 }

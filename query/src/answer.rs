@@ -2,6 +2,7 @@
 
 use inkdex_layout::Chapter;
 use inkdex_storage::Notice;
+use inkdex_text::Code;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -50,7 +51,7 @@ impl<D> Exploration<D> {
     /// Says why, if there is no result on any page.
     pub fn or_explain(mut self, message: &str) -> Self {
         if self.metrics.candidate_count == 0 {
-            self.diagnostics.push(Notice::new("NO_RESULTS", message));
+            self.diagnostics.push(Notice::new(Code::NoResults, message));
         }
         self
     }

@@ -1,6 +1,7 @@
 //! Why a query has no answer.
 
 use inkdex_storage::StorageError;
+use inkdex_text::Code;
 
 use crate::SeveralBooks;
 
@@ -31,14 +32,14 @@ pub enum QueryError {
 
 impl QueryError {
     /// Clients branch on it, so it never changes.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::QueryTooLarge { .. } => "QUERY_TOO_LARGE",
-            Self::NoSuchPath(_) => "PATH_NOT_FOUND",
-            Self::NoSuchChapter { .. } | Self::NoChapters => "CHAPTER_NOT_FOUND",
-            Self::BadCursor | Self::StaleCursor => "CURSOR_INVALID",
-            Self::BadArgument(_) => "INVALID_ARGUMENT",
-            Self::SeveralBooks(_) => "AMBIGUOUS_BOOK",
+            Self::QueryTooLarge { .. } => Code::QueryTooLarge,
+            Self::NoSuchPath(_) => Code::PathNotFound,
+            Self::NoSuchChapter { .. } | Self::NoChapters => Code::ChapterNotFound,
+            Self::BadCursor | Self::StaleCursor => Code::CursorInvalid,
+            Self::BadArgument(_) => Code::InvalidArgument,
+            Self::SeveralBooks(_) => Code::AmbiguousBook,
             Self::Storage(error) => error.code(),
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use inkdex_storage::{Notice, PassageIndex};
-use inkdex_text::{Phrase, Strictness};
+use inkdex_text::{Code, Phrase, Strictness};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +45,7 @@ impl<M> Operation<M> for Quote {
             let mut answer = page.finish(tallies.iter().map(|tally| tally.count).sum());
             if strictness == Strictness::Fragment {
                 answer.diagnostics.push(Notice::new(
-                    "QUOTE_INSIDE_WORDS",
+                    Code::QuoteInsideWords,
                     "The text occurs only where it starts or ends inside a word.",
                 ));
             }
@@ -61,7 +61,7 @@ impl<M> Operation<M> for Quote {
             "The nearest passages are in `ambiguous`."
         };
         let diagnostics =
-            vec![Notice::new("NO_RESULTS", format!("The text does not occur. {hint}"))];
+            vec![Notice::new(Code::NoResults, format!("The text does not occur. {hint}"))];
         Ok(Exploration { ambiguous, diagnostics, ..Exploration::default() })
     }
 }

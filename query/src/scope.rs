@@ -10,7 +10,7 @@ use inkdex_layout::Visibility;
 use inkdex_storage::{
     Catalog, DocumentIndex, FileIndex, IndexRange, Notice, PassageIndex, Selection,
 };
-use inkdex_text::fold;
+use inkdex_text::{Code, fold};
 
 use crate::view::{OpenFile, View};
 use crate::{Book, Exploration, Item, QueryError, SourceKind, excerpt, reference};
@@ -208,12 +208,12 @@ fn cut_scope(view: &View, scope: &mut Scope, book: &Book, position: u32) -> Resu
     let later = book.positions().end - 1 - position;
     let message =
         format!("The book is read as if it ended with \"{title}\". Later chapters: {later}.");
-    scope.notices.push(Notice::new("UNTIL_CHAPTER", message));
+    scope.notices.push(Notice::new(Code::UntilChapter, message));
     if withheld > 0 {
         let message = format!(
             "Documents withheld: {withheld}. Sheets, notes and front and back matter may tell what comes later; writing_context gives one whose ref is required or pinned."
         );
-        scope.notices.push(Notice::new("TEXT_WITHHELD", message));
+        scope.notices.push(Notice::new(Code::TextWithheld, message));
     }
     Ok(())
 }
@@ -256,7 +256,7 @@ pub fn ask_which_book(
         "Chapters, cast and hooks belong to one book, and there are {} here. Choose one with `path`; if they are one book, `join` them in inkdex.toml.",
         books.len()
     );
-    answer.diagnostics.push(Notice::new("AMBIGUOUS_BOOK", message));
+    answer.diagnostics.push(Notice::new(Code::AmbiguousBook, message));
     answer.metrics.omitted_estimate = books.len().saturating_sub(limit) as u64;
     Ok(answer)
 }

@@ -14,6 +14,7 @@ mod weights;
 use std::ops::Range;
 
 use inkdex_storage::{Notice, PassageIndex, Selection};
+use inkdex_text::Code;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -38,7 +39,7 @@ const EXCERPT_BYTES: usize = 720;
 pub(crate) fn nothing_to_match() -> Exploration {
     let message = "The query has no word, number or character to look for. Punctuation is not indexed, and `-word` only excludes: add a word.";
     Exploration {
-        diagnostics: vec![Notice::new("NO_MATCHING_TERMS", message)],
+        diagnostics: vec![Notice::new(Code::NoMatchingTerms, message)],
         ..Exploration::default()
     }
 }
@@ -109,7 +110,7 @@ pub(crate) fn search_page(
             "Try it without the quotation marks"
         };
         answer.diagnostics.push(Notice::new(
-            "NO_RESULTS",
+            Code::NoResults,
             format!("No passage matches. {remedy}, or a wider `path`."),
         ));
     }

@@ -1,5 +1,6 @@
 //! What can go wrong with an index file.
 
+use inkdex_text::Code;
 use rusqlite::ErrorCode;
 
 #[derive(Debug, thiserror::Error)]
@@ -31,15 +32,15 @@ impl StorageError {
         matches!(self, Self::Damaged(_) | Self::OtherVersion | Self::Foreign)
     }
 
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::Damaged(_) | Self::Foreign => "INDEX_VALIDATION_FAILED",
-            Self::OtherVersion => "INDEX_SCHEMA_INCOMPATIBLE",
-            Self::DiskFull => "DISK_FULL",
-            Self::Busy => "INDEX_BUSY",
-            Self::Cancelled => "CANCELLED",
-            Self::TimedOut => "EXPLORE_TIME_LIMIT_EXCEEDED",
-            Self::Io(_) | Self::WriterGone => "INDEX_IO_ERROR",
+            Self::Damaged(_) | Self::Foreign => Code::IndexValidationFailed,
+            Self::OtherVersion => Code::IndexSchemaIncompatible,
+            Self::DiskFull => Code::DiskFull,
+            Self::Busy => Code::IndexBusy,
+            Self::Cancelled => Code::Cancelled,
+            Self::TimedOut => Code::ExploreTimeLimitExceeded,
+            Self::Io(_) | Self::WriterGone => Code::IndexIoError,
         }
     }
 

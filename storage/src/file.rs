@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use inkdex_text::Code;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -39,7 +40,7 @@ pub struct FileEntry {
     /// The file could not be read, and `problems` says why.
     pub skipped: bool,
     /// Codes and messages.
-    pub problems: Box<[(String, String)]>,
+    pub problems: Box<[(Code, String)]>,
 }
 
 /// Consecutive passages of a file that are also consecutive in a segment.
@@ -65,7 +66,7 @@ impl FileEntry {
 
     pub fn notices(&self) -> impl Iterator<Item = Notice> {
         self.problems.iter().map(|(code, message)| Notice {
-            code: code.clone().into(),
+            code: *code,
             message: message.clone(),
             path: Some(self.path.to_string()),
         })

@@ -7,7 +7,8 @@ use inkdex_query::{
     Call, Evidence, Exploration, Item, NoDetails, QueryError, SourceKind, View, excerpt, reference,
     span_ref,
 };
-use inkdex_storage::{IndexRange, Notice};
+use inkdex_storage::Notice;
+use inkdex_text::Code;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -299,10 +300,10 @@ impl<'a> StoryView<'a> {
             });
         }
         answer.diagnostics.push(match (meanings.len(), answer.ambiguous.len()) {
-            _ if key.is_empty() => Notice::new("NO_MATCHING_TERMS", "No name was given. List the cast with `entity` and an empty query."),
-            (0, 0) => Notice::new("NO_RESULTS", format!("Nothing is called \"{name}\". List the cast with `entity` and an empty query, or use `search`.")),
-            (0, _) => Notice::new("UNRESOLVED_REFERENCE", format!("Links lead to \"{name}\", but no sheet describes it.")),
-            (count, _) => Notice::new("AMBIGUOUS_ENTITY", format!("\"{name}\" may mean any of {count}. Ask again with a fuller name or a ref.")),
+            _ if key.is_empty() => Notice::new(Code::NoMatchingTerms, "No name was given. List the cast with `entity` and an empty query."),
+            (0, 0) => Notice::new(Code::NoResults, format!("Nothing is called \"{name}\". List the cast with `entity` and an empty query, or use `search`.")),
+            (0, _) => Notice::new(Code::UnresolvedReference, format!("Links lead to \"{name}\", but no sheet describes it.")),
+            (count, _) => Notice::new(Code::AmbiguousEntity, format!("\"{name}\" may mean any of {count}. Ask again with a fuller name or a ref.")),
         });
         Ok(())
     }

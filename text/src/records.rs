@@ -1,10 +1,12 @@
 //! The records that the readers make and the index keeps. They are here so that neither of those
 //! two depends on the other.
 
+mod code;
 mod document;
 mod note;
 mod notice;
 
+pub use code::Code;
 pub use document::{ChapterLabel, Document, DocumentKind};
 pub use note::{Link, LinkKind, Note};
 pub use notice::Notice;

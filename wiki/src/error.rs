@@ -5,6 +5,7 @@ use std::io;
 use inkdex_formats::markdown::FrontMatterError;
 use inkdex_query::QueryError;
 use inkdex_storage::Notice;
+use inkdex_text::Code;
 
 use crate::problem::Problem;
 
@@ -69,11 +70,7 @@ pub enum WikiError {
     #[error(transparent)]
     Query(#[from] QueryError),
     #[error("{source}")]
-    Index {
-        source: Box<dyn std::error::Error + Send + Sync>,
-        code: &'static str,
-        remedy: &'static str,
-    },
+    Index { source: Box<dyn std::error::Error + Send + Sync>, code: Code, remedy: &'static str },
     #[error("{path}: {source}")]
     Io { path: String, source: io::Error },
 }
@@ -89,77 +86,84 @@ impl WikiError {
     }
 
     /// The code that clients branch on, and the remedy.
-    pub fn advice(&self) -> (&'static str, &'static str) {
+    pub fn advice(&self) -> (Code, &'static str) {
         match self {
-            Self::BadArgument(_) => ("INVALID_ARGUMENT", "Correct the arguments and call again."),
+            Self::BadArgument(_) => {
+                (Code::InvalidArgument, "Correct the arguments and call again.")
+            }
             Self::PathRefused { .. } => (
-                "PATH_NOT_ALLOWED",
+                Code::PathNotAllowed,
                 "Name a visible Markdown file by its path from the vault's root, such as concepts/tides.md.",
             ),
-            Self::NotFound { .. } => ("NOTE_NOT_FOUND", "Find its path with search or list_notes."),
-            Self::AmbiguousNote { .. } => ("NOTE_AMBIGUOUS", "Give the whole path."),
-            Self::ReadOnly { .. } => {
-                ("READ_ONLY", "Write to another note, or ask the vault's owner to change this one.")
+            Self::NotFound { .. } => {
+                (Code::NoteNotFound, "Find its path with search or list_notes.")
             }
+            Self::AmbiguousNote { .. } => (Code::NoteAmbiguous, "Give the whole path."),
+            Self::ReadOnly { .. } => (
+                Code::ReadOnly,
+                "Write to another note, or ask the vault's owner to change this one.",
+            ),
             Self::Exists { .. } => (
-                "NOTE_EXISTS",
+                Code::NoteExists,
                 "Change it with update_note or append_section, or choose another name.",
             ),
-            Self::TooLarge { .. } => ("NOTE_TOO_LARGE", "Split it into several notes."),
+            Self::TooLarge { .. } => (Code::NoteTooLarge, "Split it into several notes."),
             Self::HashRequired | Self::UnseenLines { .. } => {
-                ("HASH_REQUIRED", "Read it with get_note and pass its hash as expected_hash.")
+                (Code::HashRequired, "Read it with get_note and pass its hash as expected_hash.")
             }
             Self::Stale { .. } | Self::SavedTwice { .. } => {
-                ("STALE_HASH", "Read it again, and repeat the change with the new hash.")
+                (Code::StaleHash, "Read it again, and repeat the change with the new hash.")
             }
             Self::OutsidePart { .. } => (
-                "PARTIAL_HASH",
+                Code::PartialHash,
                 "Read the section that you mean to change, or change it with find and replace.",
             ),
             Self::Unseen { .. } => {
-                ("TEXT_UNSEEN", "Read the note or the section with get_note, and call again.")
+                (Code::TextUnseen, "Read the note or the section with get_note, and call again.")
             }
-            Self::Rules(_) => ("SCHEMA_VIOLATION", "Apply each problem's fix and call again."),
+            Self::Rules(_) => (Code::SchemaViolation, "Apply each problem's fix and call again."),
             Self::FrontMatter(_) => (
-                "FRONT_MATTER_INVALID",
+                Code::FrontMatterInvalid,
                 "Mend that line first, with find and replace; a value that holds `: ` needs quotes.",
             ),
             Self::KeyNotEditable { .. } => {
-                ("FRONT_MATTER_NOT_EDITABLE", "Change it with find and replace.")
+                (Code::FrontMatterNotEditable, "Change it with find and replace.")
             }
-            Self::NoSection { .. } => ("SECTION_NOT_FOUND", "Name one of the note's sections."),
+            Self::NoSection { .. } => (Code::SectionNotFound, "Name one of the note's sections."),
             Self::AmbiguousSection { .. } => {
-                ("SECTION_AMBIGUOUS", "Name one of them as it is listed, with @ and its line.")
+                (Code::SectionAmbiguous, "Name one of them as it is listed, with @ and its line.")
             }
-            Self::NoMatch => ("TEXT_NOT_FOUND", "Copy the text exactly from get_note."),
+            Self::NoMatch => (Code::TextNotFound, "Copy the text exactly from get_note."),
             Self::SeveralMatches { .. } => {
-                ("TEXT_AMBIGUOUS", "Include more of the text around it, or name a section.")
+                (Code::TextAmbiguous, "Include more of the text around it, or name a section.")
             }
             Self::Encoding { .. } => (
-                "ENCODING_CONFLICT",
+                Code::EncodingConflict,
                 "Save the note as UTF-8, or name its encoding in inkdex.toml if that one is wrong.",
             ),
             Self::LinkNotRewritable { .. } => {
-                ("LINK_NOT_REWRITABLE", "Choose a name with less punctuation.")
+                (Code::LinkNotRewritable, "Choose a name with less punctuation.")
             }
             Self::NoVersion { .. } => {
-                ("VERSION_NOT_FOUND", "Use a path and a hash that recent lists.")
+                (Code::VersionNotFound, "Use a path and a hash that recent lists.")
             }
             Self::UnreadableRecord { .. } => {
-                ("RECORD_UNREADABLE", "Update Inkdex, or move that file out of the vault.")
+                (Code::RecordUnreadable, "Update Inkdex, or move that file out of the vault.")
             }
             Self::Unfinished(_) => (
-                "WRITE_UNFINISHED",
+                Code::WriteUnfinished,
                 "Check the permissions and the free space. The next call then finishes the write.",
             ),
             Self::Schema(_) => (
-                "SCHEMA_UNREADABLE",
+                Code::SchemaUnreadable,
                 "Check the file's permissions. One outside the vault is given as --shared-schema.",
             ),
-            Self::Git(_) => ("GIT_UNAVAILABLE", "Run `git init` in the vault, or leave out --git."),
+            Self::Git(_) => {
+                (Code::GitUnavailable, "Run `git init` in the vault, or leave out --git.")
+            }
             Self::Query(error) => (error.code(), error.remedy()),
             Self::Index { code, remedy, .. } => (code, remedy),
-            Self::Io { .. } => ("IO_ERROR", "Check the permissions and the free space."),
+            Self::Io { .. } => (Code::IoError, "Check the permissions and the free space."),
         }
     }
 

@@ -10,6 +10,7 @@ pub mod schema;
 use std::collections::HashSet;
 
 use inkdex_storage::{LinkKind, Note, Notice};
+use inkdex_text::Code;
 use inkdex_text::paths::{covers, name_key};
 
 use crate::error::WikiError;
@@ -69,8 +70,8 @@ impl Rules {
     /// Says so if tags go unchecked.
     pub fn notice(&self) -> Option<Notice> {
         let (code, cause) = match self.has_schema {
-            true => ("TAXONOMY_EMPTY", "SCHEMA.md lists no tags under a `Tag Taxonomy` heading"),
-            false => ("NO_SCHEMA", "The vault has no SCHEMA.md"),
+            true => (Code::TaxonomyEmpty, "SCHEMA.md lists no tags under a `Tag Taxonomy` heading"),
+            false => (Code::NoSchema, "The vault has no SCHEMA.md"),
         };
         self.tags.is_empty().then(|| Notice::new(code, format!("{cause}, so any tag is valid.")))
     }

@@ -1,7 +1,7 @@
 //! Turns the headings of a book in one file into its documents.
 
 use foldhash::HashMap;
-use inkdex_text::{ChapterLabel, Document, DocumentKind, Notice};
+use inkdex_text::{ChapterLabel, Code, Document, DocumentKind, Notice};
 
 use super::run::Numbering;
 use crate::heading::{HeadingKind, Style};
@@ -121,7 +121,7 @@ pub(super) fn join_repeats(cuts: Vec<Cut>, notices: &mut Vec<Notice>) -> Vec<Cut
              chapter, so if they are two drafts, remove one",
             repeated.len()
         );
-        Notice::new("CHAPTER_REPEATED", message)
+        Notice::new(Code::ChapterRepeated, message)
     }));
     kept
 }

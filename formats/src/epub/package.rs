@@ -1,7 +1,7 @@
 //! An EPUB's package file and table of contents.
 
 use foldhash::HashMap;
-use inkdex_text::Notice;
+use inkdex_text::{Code, Notice};
 
 use crate::archive::{Archive, resolve};
 use crate::heading_line::MAX_HEADINGS;
@@ -41,7 +41,7 @@ impl Package {
     pub(super) fn read(archive: &mut Archive) -> Result<Self, Notice> {
         let container = archive.text("META-INF/container.xml")?.ok_or_else(|| {
             Notice::new(
-                "EPUB_CONTAINER_MISSING",
+                Code::EpubContainerMissing,
                 format!("META-INF/container.xml is missing; {REMEDY}"),
             )
         })?;
@@ -50,7 +50,7 @@ impl Package {
         let (path, _) = resolve("", &path);
         let source = archive.text(&path)?.ok_or_else(|| {
             Notice::new(
-                "EPUB_OPF_MISSING",
+                Code::EpubOpfMissing,
                 format!("the package file {path:?} is missing; {REMEDY}"),
             )
         })?;
@@ -91,7 +91,7 @@ impl Package {
         for (id, linear) in references {
             let Some(item) = items.get(&id) else {
                 let message = format!("the spine names {id:?}, which the manifest lacks; {REMEDY}");
-                package.notices.push(Notice::new("EPUB_SPINE_ITEM_MISSING", message));
+                package.notices.push(Notice::new(Code::EpubSpineItemMissing, message));
                 continue;
             };
             let mut choices =
@@ -131,7 +131,7 @@ impl Package {
         let scheme = SCHEMES.iter().find(|(entry, _)| archive.find(entry).is_some());
         let scheme = scheme.map(|(_, name)| format!(" ({name})")).unwrap_or_default();
         Err(Notice::new(
-            "EPUB_DRM",
+            Code::EpubDrm,
             format!("the text is encrypted with DRM{scheme}; use a DRM-free copy"),
         ))
     }

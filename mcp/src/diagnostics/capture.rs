@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use inkdex_library::Code;
 use inkdex_library::create_private_folder;
 use rmcp::model::JsonObject;
 use schemars::JsonSchema;
@@ -90,7 +91,11 @@ impl Capture {
         let active = Self::active(folder);
         if active.len() >= MOST_ACTIVE {
             let message = format!("{} captures are active: {}", active.len(), active.join(", "));
-            return Err(Failure::new("INVALID_DIAGNOSTIC_REQUEST", message, "Finish one of them."));
+            return Err(Failure::new(
+                Code::InvalidDiagnosticRequest,
+                message,
+                "Finish one of them.",
+            ));
         }
         let capture = Self { runs: folder.join("runs"), run_ref: random_id("diag") };
         let state = State {
@@ -113,7 +118,7 @@ impl Capture {
             return Ok(capture);
         }
         let message = format!("the work has no capture {run_ref:.40}");
-        Err(Failure::new("DIAGNOSTIC_RUN_NOT_FOUND", message, "Start one with writing_diagnose."))
+        Err(Failure::new(Code::DiagnosticRunNotFound, message, "Start one with writing_diagnose."))
     }
 
     /// The refs of the captures that have not been finished.
@@ -125,7 +130,11 @@ impl Capture {
     pub fn ensure_active(&self) -> Result<(), Failure> {
         if self.lock().map_err(unwritable)?.1.finished {
             let recovery = "Leave out diagnosticRunRef, or start another capture.";
-            return Err(Failure::new("DIAGNOSTIC_RUN_CLOSED", "the capture is finished", recovery));
+            return Err(Failure::new(
+                Code::DiagnosticRunClosed,
+                "the capture is finished",
+                recovery,
+            ));
         }
         Ok(())
     }
@@ -201,7 +210,7 @@ impl Capture {
         let calls: Vec<Value> = read_lines(&self.file("events.jsonl"));
         let failures = calls.iter().filter(|call| call["outcome"] == "failure").count();
         let elapsed: f64 = calls.iter().filter_map(|call| call["elapsedMs"].as_f64()).sum();
-        let finding = json!({ "code": "TOOL_FAILURES_OBSERVED", "count": failures });
+        let finding = json!({ "code": Code::ToolFailuresObserved, "count": failures });
         let mut redactions = vec!["prose", "titles", "paths"];
         redactions.extend((state.content_policy == ContentPolicy::Metadata).then_some("queries"));
         let mut report = json!({
@@ -312,5 +321,5 @@ fn table(run_ref: &str, report: &Value) -> String {
 
 fn unwritable(error: io::Error) -> Failure {
     let message = format!("the capture could not be stored: {}", error.kind());
-    Failure::new("IO_ERROR", message, "Check the space and permissions of the index folder.")
+    Failure::new(Code::IoError, message, "Check the space and permissions of the index folder.")
 }

@@ -1,5 +1,6 @@
 //! `writing_diagnose`: reads the history, and starts and finishes captures. It repairs nothing.
 
+use inkdex_library::Code;
 use inkdex_library::query::ContextSources;
 use inkdex_library::{Freshness, IndexReport, WorkRef};
 use schemars::JsonSchema;
@@ -134,7 +135,8 @@ struct Finished {
 
 fn diagnose(call: &Call, arguments: Arguments) -> Result<Diagnosis, Failure> {
     let Arguments { action, purpose, content_policy, .. } = arguments;
-    let invalid = |message, recovery| Failure::new("INVALID_DIAGNOSTIC_REQUEST", message, recovery);
+    let invalid =
+        |message, recovery| Failure::new(Code::InvalidDiagnosticRequest, message, recovery);
     let work = call.library().work(&arguments.work_ref)?;
     if action != Action::Inspect && purpose != Purpose::Development {
         return Err(invalid("captures are for development", "Pass purpose `development`."));

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use inkdex_library::Code;
 use rmcp::model::JsonObject;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -111,8 +112,8 @@ impl Event {
                 .map(|(key, value)| (key.clone(), summarise(key, value)))
                 .collect(),
             error: result.as_ref().err().map(|failure| EventError {
-                code: failure.code.into(),
-                recoverable: failure.code != "INTERNAL_ERROR",
+                code: failure.code.to_string(),
+                recoverable: failure.code != Code::InternalError,
             }),
             execution_summary: Summary { action: tool.into(), outcome, message, details },
         }

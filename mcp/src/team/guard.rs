@@ -9,6 +9,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use inkdex_library::Code;
 use serde_json::json;
 
 use super::Team;
@@ -34,54 +35,54 @@ impl IntoResponse for Refusal {
         let (status, code, message, recovery) = match self {
             Self::Host => (
                 StatusCode::FORBIDDEN,
-                "HOST_DENIED",
+                Code::HostDenied,
                 "the server does not go by this Host",
                 "Start it with --allow-host NAME.",
             ),
             Self::Origin => (
                 StatusCode::FORBIDDEN,
-                "ORIGIN_DENIED",
+                Code::OriginDenied,
                 "pages of this Origin may not call the server",
                 "Start it with --allow-origin ORIGIN.",
             ),
             Self::Token => (
                 StatusCode::UNAUTHORIZED,
-                "TOKEN_INVALID",
+                Code::TokenInvalid,
                 "the bearer token is missing, wrong or revoked",
                 "Send `Authorization: Bearer TOKEN`; `inkdex token add` makes one.",
             ),
             Self::Proxied => (
                 StatusCode::FORBIDDEN,
-                "PROXY_DENIED",
+                Code::ProxyDenied,
                 "a server without tokens does not answer through a proxy",
                 "Start it without --no-auth.",
             ),
             Self::TokensUnreadable => (
                 StatusCode::INTERNAL_SERVER_ERROR,
-                "TOKENS_UNREADABLE",
+                Code::TokensUnreadable,
                 "the server cannot read its tokens",
                 "`inkdex token list` on the server says why.",
             ),
             Self::Busy => (
                 StatusCode::SERVICE_UNAVAILABLE,
-                "SERVER_BUSY",
+                Code::ServerBusy,
                 "too many calls are in flight",
                 "Try again in a moment.",
             ),
             Self::Body(status) => (
                 status,
-                "BODY_REFUSED",
+                Code::BodyRefused,
                 "the body is too large, too slow or cut short",
                 "Send at most 4 MiB, within a minute.",
             ),
             Self::NoSuchVault => (
                 StatusCode::NOT_FOUND,
-                "VAULT_NOT_FOUND",
+                Code::VaultNotFound,
                 "the token reaches no such vault",
                 "Use /activity/NAME, with a name given to --wiki.",
             ),
             Self::NoSuchRoute => {
-                (StatusCode::NOT_FOUND, "NOT_FOUND", "there is no such route", "MCP is at /mcp.")
+                (StatusCode::NOT_FOUND, Code::NotFound, "there is no such route", "MCP is at /mcp.")
             }
         };
         let body = Json(json!({ "error": Failure::new(code, message, recovery) }));

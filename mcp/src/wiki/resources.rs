@@ -1,5 +1,6 @@
 //! Notes as MCP resources, named `wiki://VAULT/PATH`.
 
+use inkdex_library::Code;
 use inkdex_library::wiki::{NoteFilter, Window};
 use inkdex_library::{LibraryError, Vault, Vaults};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
@@ -78,10 +79,10 @@ fn failed(call: &Call, error: LibraryError) -> ErrorData {
     let mut message = format!("{error} [{}]. {}", error.code(), error.remedy());
     call.access.conceal(&mut message);
     match error.code() {
-        "NOTE_NOT_FOUND" | "NOTE_AMBIGUOUS" | "VAULT_NOT_FOUND" | "PATH_NOT_ALLOWED" => {
+        Code::NoteNotFound | Code::NoteAmbiguous | Code::VaultNotFound | Code::PathNotAllowed => {
             ErrorData::resource_not_found(message, None)
         }
-        "CURSOR_INVALID" => ErrorData::invalid_params(message, None),
+        Code::CursorInvalid => ErrorData::invalid_params(message, None),
         _ => ErrorData::internal_error(message, None),
     }
 }

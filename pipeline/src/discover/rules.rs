@@ -5,8 +5,8 @@ use std::sync::Arc;
 use ignore::gitignore::Gitignore;
 use inkdex_layout::{Presets, Verdict, Work};
 use inkdex_storage::Notice;
-use inkdex_text::composed;
 use inkdex_text::paths::child;
+use inkdex_text::{Code, composed};
 
 use super::{Entry, OnDisk, Walk};
 use crate::reading::read_small;
@@ -46,7 +46,7 @@ impl Rules {
                     problems.extend(fault.map(|fault| {
                         let message =
                             format!("{fault}; that line has no effect until it is mended");
-                        Notice::new("IGNORE_RULE_INVALID", message).at(&path)
+                        Notice::new(Code::IgnoreRuleInvalid, message).at(&path)
                     }));
                 }
                 Err(notice) => problems.push(notice.at(path)),

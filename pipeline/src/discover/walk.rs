@@ -10,8 +10,8 @@ use inkdex_formats::unreadable;
 use inkdex_formats::{format_of, unsupported};
 use inkdex_layout::Verdict;
 use inkdex_storage::{Notice, Preset};
-use inkdex_text::natural_key;
 use inkdex_text::paths::child;
+use inkdex_text::{Code, natural_key};
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
@@ -125,7 +125,7 @@ impl Walk<'_> {
                     if !is_hidden(&name) && (kind.is_dir() || format_of(&name).is_some()) {
                         let message = "the name is not valid Unicode; rename it";
                         let path = child(&place.path, &name);
-                        listing.problems.push(Notice::new("FILE_NAME_INVALID", message).at(path));
+                        listing.problems.push(Notice::new(Code::FileNameInvalid, message).at(path));
                     }
                 }
             }
@@ -222,7 +222,7 @@ impl Walk<'_> {
     fn descend(&self, place: &Place, rules: &Rules, listing: &mut Listing) {
         let inside = if place.path.matches('/').count() >= MAX_DEPTH {
             let message = format!("folders nest more than {MAX_DEPTH} deep; move this one up");
-            Listing::problem(Notice::new("FOLDER_TOO_DEEP", message).at(&place.path))
+            Listing::problem(Notice::new(Code::FolderTooDeep, message).at(&place.path))
         } else {
             match self.folder(place, rules) {
                 Ok(inside) => inside,
@@ -237,12 +237,12 @@ impl Walk<'_> {
     fn follow(&self, link: &mut Place) -> Result<Metadata, Notice> {
         let broken = |error| {
             Notice::new(
-                "LINK_BROKEN",
+                Code::LinkBroken,
                 format!("the link leads nowhere ({error}); mend or remove it"),
             )
         };
         let real = fs::canonicalize(self.root.join(&link.path)).map_err(broken)?;
-        let refused = |cause| Notice::new("PATH_NOT_ALLOWED", cause);
+        let refused = |cause| Notice::new(Code::PathNotAllowed, cause);
         let inside = real.strip_prefix(&self.root).map_err(|_| {
             refused("the link leads out of the work; copy its target in, or index a folder that holds both")
         })?;

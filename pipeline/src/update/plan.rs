@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use cap_std::fs::Dir;
 
 use inkdex_storage::{Catalog, FileEntry, IndexRange, Notice, Stamp};
-use inkdex_text::natural_cmp;
+use inkdex_text::{Code, natural_cmp};
 use itertools::{EitherOrBoth, Itertools};
 
 use super::UpdateError;
@@ -143,5 +143,5 @@ pub(super) fn is_retried(entry: &FileEntry) -> bool {
         && entry
             .problems
             .iter()
-            .any(|(code, _)| code == "FILE_UNREADABLE" || code == "SOURCE_CHANGED_DURING_READ")
+            .any(|(code, _)| matches!(code, Code::FileUnreadable | Code::SourceChangedDuringRead))
 }

@@ -1,6 +1,7 @@
 //! What an update does about an index that it cannot use: it builds another, and says so.
 
 use inkdex_storage::{Index, Notice, StorageError, WriteLock};
+use inkdex_text::Code;
 
 use super::{Progress, UpdateError, UpdateReport};
 
@@ -40,8 +41,8 @@ pub(super) fn with_repair(
 
 pub(super) fn rebuilt(fault: &StorageError) -> Notice {
     let code = match fault {
-        StorageError::OtherVersion => "INDEX_SCHEMA_REBUILT",
-        _ => "INDEX_REBUILT",
+        StorageError::OtherVersion => Code::IndexSchemaRebuilt,
+        _ => Code::IndexRebuilt,
     };
     Notice::new(code, format!("{fault}; it was built again from the sources, and nothing is lost"))
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 use inkdex_storage::{Catalog, FileDetail, Index, Notice, StorageError, WriteLock};
+use inkdex_text::Code;
 
 use super::StageTime;
 
@@ -125,10 +126,10 @@ impl From<StorageError> for UpdateError {
 
 impl UpdateError {
     /// A name for programs to branch on, which never changes.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::Root(_) => "SOURCE_UNAVAILABLE",
-            Self::Cancelled => "CANCELLED",
+            Self::Root(_) => Code::SourceUnavailable,
+            Self::Cancelled => Code::Cancelled,
             Self::Storage(error) => error.code(),
         }
     }

@@ -126,8 +126,7 @@ impl Workers<'_> {
             Ok((extracts, reading)) => assemble(&mut entry, reading, extracts),
             Err(Failure::File(problem)) => {
                 self.progress.bytes_done.fetch_add(found.stamp.size, Relaxed);
-                (entry.skipped, entry.problems) =
-                    (true, [(problem.code.into_owned(), problem.message)].into());
+                (entry.skipped, entry.problems) = (true, [(problem.code, problem.message)].into());
                 FileDetail::default()
             }
             Err(Failure::Run(error)) => return Err(error),
@@ -178,8 +177,7 @@ impl Workers<'_> {
 fn assemble(entry: &mut FileEntry, reading: Reading, extracts: Vec<Extract>) -> FileDetail {
     let Reading { hash, title, documents, headings, entries, note, notices, .. } = reading;
     (entry.hash, entry.title) = (hash, title.into());
-    entry.problems =
-        notices.into_iter().map(|notice| (notice.code.into_owned(), notice.message)).collect();
+    entry.problems = notices.into_iter().map(|notice| (notice.code, notice.message)).collect();
     entry.first_chapter = documents.iter().find_map(|(_, document)| document.chapter.clone());
     documents.iter().for_each(|(_, document)| entry.documents[document.kind as usize] += 1);
     let fingerprints = vec![0; documents.len()];

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use inkdex_storage::{Notice, PassageNumber, Selection};
-use inkdex_text::TokenKind;
+use inkdex_text::{Code, TokenKind};
 
 use super::first_pass::FirstPass;
 use super::marks::{Mark, Marker, densest};
@@ -101,7 +101,7 @@ impl<'a> Ranking<'a> {
                 "Hits were reordered by words that the best ones share: {}.",
                 self.feedback.join(", ")
             );
-            Notice::new("PRF_EXPANDED", message)
+            Notice::new(Code::PrfExpanded, message)
         });
         self.unmatched().into_iter().chain(feedback)
     }
@@ -137,7 +137,10 @@ impl<'a> Ranking<'a> {
             String::new()
         };
         (!words.is_empty()).then(|| {
-            Notice::new("UNMATCHED_TERMS", format!("No passage has: {}{more}.", named.join(", ")))
+            Notice::new(
+                Code::UnmatchedTerms,
+                format!("No passage has: {}{more}.", named.join(", ")),
+            )
         })
     }
 }

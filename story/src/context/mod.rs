@@ -10,6 +10,7 @@ mod refs;
 mod sentences;
 
 use inkdex_storage::{IndexRange, Notice};
+use inkdex_text::Code;
 
 use filler::Filler;
 use inkdex_query::{
@@ -49,7 +50,7 @@ pub fn packet(
                 "There are {} notes here, so the packet comes from search alone. Narrow `path` for their cards, facts and hooks.",
                 scope.files.each().len()
             );
-            diagnostics.push(Notice::new("MANY_NOTES", message));
+            diagnostics.push(Notice::new(Code::ManyNotes, message));
             None
         }
         Some(Err(several)) if task.is_writing() || request.target_chapter.is_some() => {
@@ -60,7 +61,7 @@ pub fn packet(
                 "There are {} books here, so the packet comes from search alone. Choose one with `path` for its cast, state and hooks.",
                 books.len()
             );
-            diagnostics.push(Notice::new("SEVERAL_BOOKS", message));
+            diagnostics.push(Notice::new(Code::SeveralBooks, message));
             None
         }
     };

@@ -4,7 +4,7 @@
 mod stage;
 
 use inkdex_storage::{IndexRange, Notice, Place};
-use inkdex_text::fold;
+use inkdex_text::{Code, fold};
 
 use self::stage::on_stage;
 use super::filler::{Filler, Piece};
@@ -53,7 +53,7 @@ impl Task {
             let message = format!(
                 "taskType \"{given}\" was taken as `{known}`. The types are answer, revise, continue_chapter and draft_chapter."
             );
-            Notice::new("TASK_TYPE_UNKNOWN", message)
+            Notice::new(Code::TaskTypeUnknown, message)
         });
         (task, notice)
     }
@@ -259,7 +259,7 @@ impl Planner<'_> {
         }
         if first.is_empty() {
             self.note(Notice::new(
-                "NO_RESULTS",
+                Code::NoResults,
                 "No passage matches the query. Try other words, or a wider `path`.",
             ));
         }

@@ -5,6 +5,7 @@
 
 use foldhash::HashSet;
 use inkdex_storage::Notice;
+use inkdex_text::Code;
 
 use super::Story;
 use super::entity::{Definition, EntityId};
@@ -63,7 +64,7 @@ impl Story {
             let message = format!(
                 "Entries of sheets withheld: {count}. The chapters so far do not name them, and no date that can be read places them before the cut."
             );
-            Notice::new("TEXT_WITHHELD", message)
+            Notice::new(Code::TextWithheld, message)
         })
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use inkdex_query::QueryError;
 use inkdex_storage::Notice;
+use inkdex_text::Code;
 
 use super::StoryChapter;
 use crate::view::StoryView;
@@ -43,12 +44,12 @@ pub(crate) fn draft_notices(view: &StoryView) -> Result<Vec<Notice>, QueryError>
             story.entity(chapters[0].entity).name,
             each.collect::<Vec<_>>().join(", ")
         );
-        Notice::new("CHAPTER_REPEATED", message).at(path(chapters[1]))
+        Notice::new(Code::ChapterRepeated, message).at(path(chapters[1]))
     };
     let mut notices: Vec<Notice> = twins.iter().take(MOST_DRAFT_NOTICES).map(describe).collect();
     if twins.len() > notices.len() {
         notices.push(Notice::new(
-            "CHAPTER_REPEATED",
+            Code::ChapterRepeated,
             format!("{} more chapters have such twins.", twins.len() - notices.len()),
         ));
     }

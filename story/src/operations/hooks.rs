@@ -2,7 +2,7 @@
 
 use inkdex_query::{Call, Exploration, Operation, Page, QueryError};
 use inkdex_storage::Notice;
-use inkdex_text::fold;
+use inkdex_text::{Code, fold};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +47,7 @@ impl Operation<Stories> for Hooks {
         })?;
         if all.is_empty() {
             let message = "No hook is declared here. Hooks are read from a Markdown table with the columns Hook, Planted, Echoed and Resolved, or from InkOS's state.";
-            answer.diagnostics.push(Notice::new("NO_RESULTS", message));
+            answer.diagnostics.push(Notice::new(Code::NoResults, message));
             return Ok(answer);
         }
         Ok(answer.or_explain("No hook has these words. Leave `query` empty for all."))

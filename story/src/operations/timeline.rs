@@ -2,7 +2,7 @@
 
 use inkdex_query::{Call, Exploration, Operation, Page, QueryError};
 use inkdex_storage::Notice;
-use inkdex_text::fold;
+use inkdex_text::{Code, fold};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -114,7 +114,7 @@ impl Operation<Stories> for Timeline {
                 "Time is chapter order. The book has {} chapters and {words} words.",
                 story.chapters.len()
             );
-            answer.diagnostics.push(Notice::new("TIMELINE_PROJECTION", message));
+            answer.diagnostics.push(Notice::new(Code::TimelineProjection, message));
         }
         answer.diagnostics.extend(draft_notices(view)?);
         Ok(answer.or_explain("It appears in no chapter that was asked for."))

@@ -140,3 +140,15 @@ fn the_wiki_tools_signatures_agree_with_their_schemas() {
     }
     assert!(signatures.is_empty(), "{signatures:?}");
 }
+
+#[test]
+fn the_table_of_codes_is_that_of_the_program() {
+    use strum::{EnumMessage, IntoEnumIterator};
+
+    let row = |code: inkdex_library::Code| {
+        format!("| `{code}` | {} |\n", code.get_documentation().unwrap().replace('\n', " "))
+    };
+    let table: String = inkdex_library::Code::iter().map(row).collect();
+    let page = Page::read("docs/codes.md").text;
+    assert!(page.ends_with(&format!("|---|---|\n{table}")), "the table should be:\n{table}");
+}

@@ -1,21 +1,20 @@
 //! A remark that goes with a reply or with a file.
 
-use std::borrow::Cow;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::Code;
 
 /// Something that the caller should know: a skipped file, an unmatched term, a cut reply.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Notice {
     /// A name for programs to branch on, which never changes.
-    #[schemars(description = "")]
-    pub code: Cow<'static, str>,
+    #[schemars(with = "String")]
+    pub code: Code,
     /// The cause, and the remedy where there is one.
     pub message: String,
     /// The file that it is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    #[schemars(description = "")]
     pub path: Option<String>,
 }
 
@@ -26,14 +25,14 @@ impl Notice {
         let (shown, rest) = notices.split_at(notices.len().min(MOST_NOTICES));
         let more = (!rest.is_empty()).then(|| {
             let message = format!("{} more notices; `inkdex index` lists them all.", rest.len());
-            Self::new("RESPONSE_TRUNCATED", message)
+            Self::new(Code::ResponseTruncated, message)
         });
         shown.iter().cloned().chain(more).collect()
     }
 
     /// A notice about no file in particular.
-    pub fn new(code: &'static str, message: impl Into<String>) -> Self {
-        Self { code: code.into(), message: message.into(), path: None }
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), path: None }
     }
 
     /// The same notice, about the file at `path`.

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use inkdex_storage::Notice;
+use inkdex_text::Code;
 
 use crate::disk::optional;
 use crate::history::journal::Step;
@@ -91,7 +92,7 @@ impl<'a> Plan<'a> {
             let [from, to] = names(step);
             let mut leave_out = |reason: &str| {
                 let message = format!("the write stands, but is not committed here: {reason}");
-                plan.notices.push(Notice::new("GIT_NOT_COMMITTED", message).at(&step.path));
+                plan.notices.push(Notice::new(Code::GitNotCommitted, message).at(&step.path));
             };
             let (old, is_ignored) = (head.get(&from), ignored.contains(&to));
             let is_new = step.before.is_none() && step.from.is_none();

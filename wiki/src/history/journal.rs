@@ -11,6 +11,7 @@ use std::io::{self, ErrorKind};
 
 use cap_std::fs::{Dir, DirBuilder, OpenOptions};
 use inkdex_storage::Notice;
+use inkdex_text::Code;
 use inkdex_text::paths::folder_of;
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
@@ -132,7 +133,7 @@ impl<'a> Journal<'a> {
                 format!("An interrupted write was undone: {error}.")
             }
         };
-        Ok(Some(Recovered { entry, steps, notice: Notice::new("WRITE_RECOVERED", message) }))
+        Ok(Some(Recovered { entry, steps, notice: Notice::new(Code::WriteRecovered, message) }))
     }
 
     /// Drops the versions of days that ended more than `days` ago.

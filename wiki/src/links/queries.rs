@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 use inkdex_query::{QueryError, excerpt};
 use inkdex_storage::{Link, LinkKind, Note, Notice, PassageIndex, Snapshot};
+use inkdex_text::Code;
 use inkdex_text::paths::{folder_of, join, name_key, name_of, without_markdown_extension};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -190,9 +191,9 @@ impl Graph {
     /// A faulty link as a notice.
     pub fn notice(&self, fault: &LinkFault) -> Notice {
         let code = match fault.state {
-            LinkState::Dead => "LINK_DEAD",
-            LinkState::Ambiguous(_) => "LINK_AMBIGUOUS",
-            LinkState::NoAnchor(_) => "ANCHOR_MISSING",
+            LinkState::Dead => Code::LinkDead,
+            LinkState::Ambiguous(_) => Code::LinkAmbiguous,
+            LinkState::NoAnchor(_) => Code::AnchorMissing,
         };
         Notice::new(code, format!("line {}: {}", fault.line, self.describe(fault)))
     }

@@ -2,6 +2,7 @@
 
 use inkdex_query::{NoteFilter, QueryError};
 use inkdex_storage::Notice;
+use inkdex_text::Code;
 use inkdex_text::paths::name_key;
 use serde::Serialize;
 
@@ -64,7 +65,7 @@ impl Session<'_> {
         self.vault.sight.show(self.author, &text.content);
         let cut = text.next_cursor.as_ref().map(|_| {
             Notice::new(
-                "NOTE_CONTINUES",
+                Code::NoteContinues,
                 "More follows. Repeat the call with nextCursor as cursor.",
             )
         });
@@ -113,7 +114,7 @@ impl Session<'_> {
                 cursor::at(target, &format!("{line}:{}:{}", view.version_of(&last.path), last.path))
             });
             let missing = found.is_none().then(|| {
-                Notice::new("NOTE_MISSING", "There is no such note yet; these links ask for it.")
+                Notice::new(Code::NoteMissing, "There is no such note yet; these links ask for it.")
             });
             Ok(Reply::new(Paged { key: "backlinks", items, total: None, next_cursor })
                 .with(missing)
@@ -168,7 +169,7 @@ impl VaultView<'_> {
         namesakes.filter(|other| link_key(other) == name).nth(1).map(|_| {
             let message = "Several notes have this name. A link by name alone leads to the one at \
                 the root, else the one beside it, else the shallowest and alphabetically first.";
-            Notice::new("LINK_AMBIGUOUS", message)
+            Notice::new(Code::LinkAmbiguous, message)
         })
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use inkdex_query::{Hit, NoteFilter, NoteHit, NoteHits, SNIPPET_SIZES};
 use inkdex_storage::Notice;
-use inkdex_text::{estimate_tokens, o200k_tokens};
+use inkdex_text::{Code, estimate_tokens, o200k_tokens};
 use serde::Serialize;
 
 use super::{Session, cursor};
@@ -122,7 +122,7 @@ impl Session<'_> {
         let (mut items, fitting) = fit(show, room)?;
         if fitting < items.len() {
             items.truncate(fitting);
-            notices.push(Notice::new("BUDGET_REACHED", "Raise budget_tokens for more."));
+            notices.push(Notice::new(Code::BudgetReached, "Raise budget_tokens for more."));
         }
         let next_cursor = (items.len() < ranked.len())
             .then(|| shown.cursor_after(ranked[..items.len()].iter().map(name)));

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use inkdex_storage::{Note, Notice};
+use inkdex_text::Code;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -70,7 +71,7 @@ impl Session<'_> {
                 let is_reached = link_key(&written.path) == link_key(new.title.trim());
                 if wanting > 0 && !is_reached {
                     let message = format!("{wanting} link(s) ask for this note by its title, not its file name; format_vault mends them");
-                    writer.notices.push(Notice::new("LINKS_BY_TITLE", message));
+                    writer.notices.push(Notice::new(Code::LinksByTitle, message));
                 }
                 writer.notices.extend(new_link_notices(graph, &written));
                 Ok(written)
@@ -142,7 +143,7 @@ impl Session<'_> {
                 writer.map(|writer| writer.format(formatted.as_slice())).transpose()?.flatten();
             let exempt = rules
                 .exempts(&file.path)
-                .then(|| Notice::new("NOTE_EXEMPT", "The rules do not apply to this note."));
+                .then(|| Notice::new(Code::NoteExempt, "The rules do not apply to this note."));
             let hash = written.map_or_else(|| file.hash(), |written| written.hash);
             self.vault.sight.hand_out(self.author, &hash);
             Ok(Reply::new(NoteFormat {
@@ -237,8 +238,9 @@ impl Session<'_> {
             })
         });
         Ok(reply.with(
-            checked
-                .unwrap_or_else(|error| vec![Notice::new("LINKS_NOT_CHECKED", error.to_string())]),
+            checked.unwrap_or_else(|error| {
+                vec![Notice::new(Code::LinksNotChecked, error.to_string())]
+            }),
         ))
     }
 }
@@ -268,7 +270,7 @@ fn broken_links(graph: &Graph, written: &Written) -> Vec<Notice> {
     let broken = graph.links_broken_by(&written.path, before, after).into_iter();
     let notices = broken.map(|(source, fault)| {
         let message = format!("line {}: {} any more", fault.line, graph.describe(&fault));
-        Notice::new("ANCHOR_BROKEN", message).at(source)
+        Notice::new(Code::AnchorBroken, message).at(source)
     });
     notices.collect()
 }

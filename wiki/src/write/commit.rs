@@ -1,6 +1,7 @@
 //! The holder of a vault's lock, and the one way by which its changes reach the disk and Git.
 
 use inkdex_storage::{Note, Notice};
+use inkdex_text::Code;
 use serde::Serialize;
 
 use crate::error::WikiError;
@@ -64,7 +65,7 @@ impl<'a> Writer<'a> {
         restore::remember(&entry);
         self.publish(&entry, steps);
         if let Err(error) = self.journal.prune(self.wiki.settings.keep_days) {
-            self.notices.push(Notice::new("VERSIONS_NOT_PRUNED", error.to_string()));
+            self.notices.push(Notice::new(Code::VersionsNotPruned, error.to_string()));
         }
         let Step { path, after, .. } = &steps[0];
         let hash = after.as_deref().map_or_else(|| NO_FILE.to_owned(), hash::of_file);
@@ -74,12 +75,12 @@ impl<'a> Writer<'a> {
     fn publish(&mut self, entry: &Entry, steps: &[Step]) {
         let message = "an editor saved this during a write; compare it with the note beside it";
         let copies = self.journal.conflict_copies.drain(..);
-        self.notices.extend(copies.map(|copy| Notice::new("CONFLICT_COPY", message).at(copy)));
+        self.notices.extend(copies.map(|copy| Notice::new(Code::ConflictCopy, message).at(copy)));
         if self.wiki.options.git && !steps.is_empty() {
             let outcome = git::commit(&self.wiki.sources.root, entry, steps);
             self.notices.extend(outcome.unwrap_or_else(|error| {
                 let message = format!("the write stands, but git did not commit it: {error}");
-                vec![Notice::new("GIT_COMMIT_FAILED", message)]
+                vec![Notice::new(Code::GitCommitFailed, message)]
             }));
         }
     }

@@ -4,6 +4,7 @@
 use inkdex_formats::decode;
 use inkdex_formats::markdown::span;
 use inkdex_storage::{Note, Notice};
+use inkdex_text::Code;
 use inkdex_text::paths::{folder_of, join, name_key, name_of, slug, without_markdown_extension};
 
 use crate::disk;
@@ -50,7 +51,7 @@ impl Writer<'_> {
         self.notices.extend(rules.notice());
         if let Some(namesake) = resolver.namesakes(&new.title).first() {
             let message = "this note has the same name or title; link by path to tell them apart";
-            self.notices.push(Notice::new("NAME_SHARED", message).at(&**namesake));
+            self.notices.push(Notice::new(Code::NameShared, message).at(&**namesake));
         }
         sight.show(self.author, &page.text);
         let notes = Some((Note::default(), page.note()));
@@ -97,7 +98,7 @@ impl Writer<'_> {
         // A retry comes with the hash from before its first try, so that is checked second.
         if self.is_retry(file, expected, &addition)? {
             let message = "You have just added this. To add it again, pass this reply's hash as expected_hash.";
-            self.notices.push(Notice::new("APPEND_REPEATED", message));
+            self.notices.push(Notice::new(Code::AppendRepeated, message));
             return Ok(unchanged(file));
         }
         file.check_seen(expected, None)?;

@@ -2,6 +2,7 @@
 
 use inkdex_formats::decode;
 use inkdex_storage::Notice;
+use inkdex_text::Code;
 use inkdex_text::paths::{extension_of, join, name_of, without_markdown_extension};
 
 use crate::error::WikiError;
@@ -136,6 +137,6 @@ impl Writer<'_> {
     }
 
     fn name_unmended(&mut self, path: &str, message: String) {
-        self.notices.push(Notice::new("LINKS_NOT_REWRITTEN", message).at(path));
+        self.notices.push(Notice::new(Code::LinksNotRewritten, message).at(path));
     }
 }

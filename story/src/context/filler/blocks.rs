@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use inkdex_storage::Notice;
+use inkdex_text::Code;
 
 use super::{Filler, Piece, Priority, Subject, Taken};
 use crate::context::packet::*;
@@ -96,7 +97,7 @@ impl Filler<'_> {
         let is_held_back = self.is_filled() && !self.fills(used_tokens);
         let held_back = is_held_back.then(|| {
             let message = format!("The estimate runs low on text without spaces, so the packet was held to {MOST_BYTES_OF_A_TOKEN} bytes a token. An exact `tokenizer` counts it truly.");
-            Notice::new("RESPONSE_TRUNCATED", message)
+            Notice::new(Code::ResponseTruncated, message)
         });
         Ok(Packet {
             used_tokens,
