@@ -122,7 +122,7 @@ impl<'a> NoteHits<'a> {
         let mut ranking = Ranking::among(&view, &query, &allowed, &eligible, 3 * count)?;
         let (mut seen, mut hits) = (HashSet::default(), Vec::new());
         while hits.len() < count
-            && let Some(hit) = ranking.next()?
+            && let Some(hit) = ranking.next_hit()?
         {
             let file = &snapshot.files()[hit.place.file];
             if seen.insert(hit.place.file)
@@ -132,7 +132,7 @@ impl<'a> NoteHits<'a> {
             }
         }
         let (notices, weights) =
-            (ranking.unmatched().into_iter().collect(), ranking.weighed.weights);
+            (ranking.unmatched().into_iter().collect(), ranking.matches.weighed.weights);
         Ok(Self { view, query, weights, hits, notices })
     }
 

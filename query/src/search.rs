@@ -1,12 +1,12 @@
 //! `search`: ranked passages, each with an excerpt that shows the match.
 
-mod feedback;
 mod first_pass;
 mod marks;
+mod matches;
 mod parse;
 mod ranking;
-mod rerank;
 mod scorer;
+mod signals;
 mod stop_words;
 mod weighed;
 mod weights;
@@ -86,7 +86,7 @@ pub(crate) fn search_page(
         Ranking::new(view, query, &scope.passages, page.start.result + request.limit + 1)?;
 
     let mut met = 0;
-    while let Some(hit) = ranking.next()? {
+    while let Some(hit) = ranking.next_hit()? {
         met += 1;
         if met <= page.start.result {
             continue;

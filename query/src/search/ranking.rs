@@ -5,33 +5,25 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::rc::Rc;
 
-use foldhash::HashMap;
-use inkdex_storage::{Notice, PassageNumber, Selection};
+use inkdex_storage::{Notice, Selection};
 use inkdex_text::{Code, TokenKind};
 
 use super::first_pass::FirstPass;
-use super::marks::{Mark, Marker, densest};
+use super::marks::{Mark, densest};
+use super::matches::Matches;
 use super::parse::Query;
-use super::rerank::WITH_CHAPTER;
 use super::scorer::Hit;
-use super::weighed::Weighed;
-
+use super::signals;
 use crate::QueryError;
 use crate::occurrences::matches_in;
 use crate::view::View;
 
+/// The hits of a query, handed out best first.
 pub struct Ranking<'a> {
-    pub(super) view: &'a View<'a>,
-    pub(super) scope: &'a Selection,
-    pub query: &'a Query,
-    pub weighed: Weighed<'a>,
-    /// The words that the second pass added.
-    pub feedback: Vec<String>,
+    pub(crate) matches: Matches<'a>,
     first_pass: FirstPass<'a>,
-    /// What is left of the hits that the second pass ordered.
+    /// What is left of the hits that the signals ordered.
     reranked: VecDeque<Hit>,
-    marker: Marker<'a>,
-    marked: HashMap<PassageNumber, Rc<[Mark]>>,
 }
 
 impl<'a> Ranking<'a> {
@@ -53,66 +45,59 @@ impl<'a> Ranking<'a> {
         eligible: &'a Selection,
         expected: usize,
     ) -> Result<Self, QueryError> {
-        let weighed = Weighed::new(view.snapshot, query, scope)?;
+        let (mut matches, reach) = (Matches::new(view, query, scope)?, signals::reach(query));
         let mut first_pass =
-            FirstPass::new(view, query, &weighed, eligible, expected.max(WITH_CHAPTER))?;
-        let best = std::iter::from_fn(|| first_pass.next().transpose()).take(WITH_CHAPTER);
+            FirstPass::new(view, query, &matches.weighed, eligible, expected.max(reach))?;
+        let best = std::iter::from_fn(|| first_pass.next().transpose()).take(reach);
         let mut best: Vec<_> = best.collect::<Result<_, _>>()?;
-        let (marker, (feedback, reranked, marked)) =
-            (Marker::new(&query.terms), Default::default());
-        let mut ranking =
-            Self { view, scope, query, weighed, feedback, first_pass, reranked, marker, marked };
-        ranking.rerank(&mut best)?;
-        Ok(Self { reranked: best.into(), ..ranking })
+        signals::rerank(&mut matches, &mut best)?;
+        Ok(Self { matches, first_pass, reranked: best.into() })
     }
 
-    pub fn next(&mut self) -> Result<Option<Hit>, QueryError> {
+    /// The best hit that has not been handed out yet.
+    pub fn next_hit(&mut self) -> Result<Option<Hit>, QueryError> {
         self.reranked.pop_front().map_or_else(|| self.first_pass.next(), |hit| Ok(Some(hit)))
     }
 
     /// Where the query's terms are in a hit's passage.
     pub fn marks(&mut self, hit: Hit) -> Result<Rc<[Mark]>, QueryError> {
-        if let Some(marks) = self.marked.get(&hit.passage) {
-            return Ok(marks.clone());
-        }
-        let text = self.view.passage_text(&self.view.open(hit.place.file)?, hit.place.passage)?;
-        Ok(self.marked.entry(hit.passage).or_insert(self.marker.marks(&text).into()).clone())
+        self.matches.marks(hit)
     }
 
     /// What an excerpt of `size` bytes must show of a hit, counted from its passage's start.
     pub fn core(&self, hit: Hit, marks: &[Mark], size: usize) -> Result<Range<usize>, QueryError> {
-        let phrase = match self.query.required.first() {
-            Some(phrase) => {
-                matches_in(self.view, phrase, &self.view.open(hit.place.file)?, hit.place.passage)?
-                    .into_iter()
-                    .next()
-            }
+        let phrase = match self.matches.query.required.first() {
+            Some(phrase) => matches_in(
+                self.matches.view,
+                phrase,
+                &self.matches.view.open(hit.place.file)?,
+                hit.place.passage,
+            )?
+            .into_iter()
+            .next(),
             None => None,
         };
         Ok(phrase
-            .or_else(|| Some(densest(marks, &self.weighed.weights, size * 3 / 4)?.0))
+            .or_else(|| Some(densest(marks, &self.matches.weighed.weights, size * 3 / 4)?.0))
             .unwrap_or(0..0))
     }
 
     /// How the query was read.
     pub fn notices(&self) -> impl Iterator<Item = Notice> {
-        let feedback = (!self.feedback.is_empty()).then(|| {
-            let message = format!(
-                "Hits were reordered by words that the best ones share: {}.",
-                self.feedback.join(", ")
-            );
-            Notice::new(Code::PrfExpanded, message)
-        });
-        self.unmatched().into_iter().chain(feedback)
+        self.unmatched().into_iter().chain(self.matches.notices.iter().cloned())
     }
 
     /// A lower bound on the number of hits. Counting them all would undo the pruning.
     pub fn at_least(&self) -> Result<usize, QueryError> {
         let most = match self.first_pass.eligible() {
-            Some(Cow::Borrowed(_)) => self.weighed.holders.iter().copied().max().unwrap_or(0),
-            Some(Cow::Owned(eligible)) => self.weighed.body.iter().try_fold(0, |most, term| {
-                term.postings.count(eligible).map(|count| count.max(most))
-            })?,
+            Some(Cow::Borrowed(_)) => {
+                self.matches.weighed.holders.iter().copied().max().unwrap_or(0)
+            }
+            Some(Cow::Owned(eligible)) => {
+                self.matches.weighed.body.iter().try_fold(0, |most, term| {
+                    term.postings.count(eligible).map(|count| count.max(most))
+                })?
+            }
             None => 0,
         };
         Ok(most as usize)
@@ -121,10 +106,11 @@ impl<'a> Ranking<'a> {
     /// Names the words that no passage in scope has.
     pub fn unmatched(&self) -> Option<Notice> {
         let missing = self
+            .matches
             .query
             .terms
             .iter()
-            .zip(&self.weighed.holders)
+            .zip(&self.matches.weighed.holders)
             .filter(|(term, holders)| **holders == 0 && !term.is_alias);
         let words: Vec<_> = missing
             .filter(|(term, _)| term.kind != TokenKind::Compound || !term.word.contains('\''))

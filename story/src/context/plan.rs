@@ -246,7 +246,7 @@ impl Planner<'_> {
         let mut hits = Ranking::new(self.view, query, &self.scope.passages, 24 + room / 300)?;
         let mut first = Vec::new();
         while first.len() < REORDERED_HITS
-            && let Some(hit) = hits.next()?
+            && let Some(hit) = hits.next_hit()?
         {
             first.push(hit);
         }
@@ -265,7 +265,7 @@ impl Planner<'_> {
         }
         let mut first = first.into_iter();
         while !self.filler.is_full()
-            && let Some(hit) = first.next().map_or_else(|| hits.next(), |hit| Ok(Some(hit)))?
+            && let Some(hit) = first.next().map_or_else(|| hits.next_hit(), |hit| Ok(Some(hit)))?
         {
             let piece = self.filler.span(hit.place, None, hit.score())?;
             let tokens = (piece.bounds.end - piece.bounds.start) as usize / 4;

@@ -6,11 +6,15 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use foldhash::HashMap;
-use inkdex_text::{Tokens, fold, scan, word_term};
+use inkdex_storage::Notice;
+use inkdex_text::{Code, Tokens, fold, scan, word_term};
 
-use super::parse::Query;
-use super::scorer::Hit;
-use super::stop_words::is_stop_word;
+use super::{Signal, WITH_TEXT};
+use crate::QueryError;
+use crate::search::matches::Matches;
+use crate::search::scorer::{POINTS_PER_UNIT, add_points};
+use crate::search::stop_words::is_stop_word;
+use crate::search::{Hit, Query, weights};
 
 pub(super) const PASSAGES: usize = 3;
 /// How many are looked up in the index, and how many of those are used.
@@ -18,6 +22,62 @@ const CANDIDATES: usize = 20;
 pub(super) const TERMS: usize = 8;
 /// A word that is commoner than this is not on any topic.
 pub(super) const ONE_PASSAGE_IN: u32 = 10;
+
+/// Gives each hit the BM25 score of those words.
+pub(super) struct Feedback;
+
+impl Signal for Feedback {
+    fn reach(&self, query: &Query) -> usize {
+        if query.misquotation.is_none() && !query.is_for_notes { WITH_TEXT } else { 0 }
+    }
+
+    fn add_points(&self, matches: &mut Matches, hits: &mut [Hit]) -> Result<(), QueryError> {
+        let best = &hits[..hits.len().min(PASSAGES)];
+        let texts: Vec<_> = best.iter().map(|&hit| matches.text(hit)).collect::<Result<_, _>>()?;
+        let (mut terms, most_holders) = (Vec::new(), (matches.scope.len() / ONE_PASSAGE_IN).max(4));
+        for candidate in candidates(matches.query, best, &texts) {
+            let postings = matches.view.snapshot.postings(&candidate.term)?;
+            let holders = postings.count(matches.scope)?;
+            if holders <= most_holders {
+                terms.push((
+                    candidate.support * matches.weighed.inverse_frequency(holders),
+                    candidate,
+                    postings,
+                ));
+            }
+        }
+        terms.sort_by(|a, b| b.0.total_cmp(&a.0));
+        terms.truncate(TERMS);
+        let matched = self
+            .weighed
+            .weights
+            .iter()
+            .zip(&matches.weighed.holders)
+            .filter(|(_, holders)| **holders > 0);
+        let own = matched.map(|(weight, _)| weight).sum::<u32>() as f32 / POINTS_PER_UNIT;
+        let scale = weights::FEEDBACK * own / terms.iter().map(|term| term.0).sum::<f32>();
+        let (mut scored, mut words) = (Vec::new(), Vec::new());
+        for (weight, candidate, postings) in terms {
+            scored.push(matches.weighed.scored(postings, weight * scale * candidate.boost));
+            words.push(candidate.word);
+        }
+        hits.sort_unstable_by_key(|hit| hit.passage);
+        let mut totals: Vec<_> = hits.iter().map(|hit| (hit.points, hit.passage)).collect();
+        add_points(
+            &mut totals,
+            &scored.iter().collect::<Vec<_>>(),
+            matches.view.snapshot.lengths(),
+        )?;
+        hits.iter_mut().zip(totals).for_each(|(hit, total)| hit.points = total.0);
+        if !words.is_empty() {
+            let words = words.join(", ");
+            let message =
+                format!("Hits were reordered by words that the best ones share: {words}.");
+            matches.notices.push(Notice::new(Code::PrfExpanded, message));
+        }
+        Ok(())
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Word<'a> {
@@ -91,8 +151,7 @@ pub(super) fn candidates(
     });
     let mut chosen: Vec<Candidate> = Vec::new();
     for (word, support) in shared {
-        let boost =
-            if matches!(word, Word::Pair(..)) { super::weights::FEEDBACK_PAIR } else { 1.0 };
+        let boost = if matches!(word, Word::Pair(..)) { weights::FEEDBACK_PAIR } else { 1.0 };
         let (term, word) = match word {
             Word::Spelt(word) => (word_term(word).into_owned(), word.to_owned()),
             Word::Pair(first, second) => {
