@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use inkdex_library::query::{Exploration, ExploreRequest, Item, SourceKind};
-use inkdex_story::{AnyDetails, AnyOperation, Lookup, NameDetails};
+use inkdex_library::story::{AnyDetails, AnyOperation, Lookup, NameDetails};
 
 use crate::between;
 use crate::evidence::list_books;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use inkdex_library::query::Tokenizer;
-use inkdex_story::{ContextRequest, Packet};
+use inkdex_library::story::{ContextRequest, Packet};
 
 use crate::between;
 use crate::evidence::{from_here, list_books, write_item};

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use inkdex_library::query::{Exploration, ExploreRequest, Quote};
-use inkdex_story::{AnyDetails, AnyOperation};
+use inkdex_library::story::{AnyDetails, AnyOperation};
 
 use crate::between;
 use crate::evidence::{from_here, list_books, write_item};

@@ -27,7 +27,7 @@ use clap::builder::RangedU64ValueParser;
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use inkdex_library::query::{Quote, Search};
-use inkdex_story::AnyOperation;
+use inkdex_library::story::AnyOperation;
 
 use crate::failure::Failure;
 

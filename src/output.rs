@@ -16,7 +16,7 @@ pub const ERROR: Style = MATCH;
 pub const NOTICE: Style = AnsiColor::Yellow.on_default();
 
 /// Notices that explain every search. They are in the JSON, and would be noise on a terminal.
-const ROUTINE: [&str; 3] = ["QUERY_ANALYZED", Code::PrfExpanded, "PRF_NO_EXPANSION"];
+const ROUTINE: Code = Code::PrfExpanded;
 
 /// Prints an answer as JSON, or else as `describe` words it, with its notices.
 pub fn show(
@@ -56,7 +56,7 @@ fn send(mut stdout: impl Write, text: &[u8]) -> io::Result<()> {
 
 pub fn print_notices(notices: &[Notice]) {
     for Notice { code, message, path } in notices {
-        if !ROUTINE.contains(&&**code) {
+        if *code != ROUTINE {
             let path = path.as_ref().map(|path| format!("{path}: ")).unwrap_or_default();
             note(&format!("{path}{message} [{code}]"));
         }

@@ -62,16 +62,7 @@ fn of_vault(work: &Work) -> Result<String, LibraryError> {
 }
 
 fn of_novel(work: &Arc<Work>, scope: &Scope) -> Result<String, Failure> {
-    let overview = work.read(&Bar::new(), |current| {
-        let view = work.engine().view(&current.snapshot);
-        let overview = inkdex_story::overview(
-            &view,
-            work.stories(),
-            scope.part.as_deref(),
-            scope.until_chapter,
-        );
-        overview.map_err(LibraryError::from)
-    })?;
+    let overview = work.overview(scope.part.as_deref(), scope.until_chapter, &Bar::new())?;
     match overview {
         Ok(overview) if overview.title.is_empty() => {
             Ok(novel::render(&overview, &work.location().name()))

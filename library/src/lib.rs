@@ -5,6 +5,7 @@
 //! long as its [`Caller`] will wait.
 
 mod anchor;
+mod api;
 mod background;
 mod config;
 mod doctor;
@@ -27,16 +28,14 @@ mod vaults;
 mod watch;
 mod work;
 
+pub use api::{pipeline, query, story, wiki};
 pub use background::{BuildProgress, Caller, Cancellation};
 pub use config::Config;
 pub use doctor::{Examination, Finding, Level};
 pub use error::LibraryError;
 pub use home::{Homes, create_private_folder};
 pub use indexing::{IndexMode, IndexReport, IndexStats, Indexed, Update};
-pub use inkdex_pipeline as pipeline;
-pub use inkdex_query as query;
 pub use inkdex_text::{Code, Notice};
-pub use inkdex_wiki as wiki;
 pub use library::Library;
 pub use location::{Adapter, Location, WorkRef};
 pub use refresh::{Current, Freshness};

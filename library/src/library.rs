@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
-use parking_lot::Mutex;
+use dashmap::DashMap;
 
 use crate::known::KnownWorks;
 use crate::{Adapter, Homes, LibraryError, Location, Roots, Work, WorkRef};
@@ -11,41 +12,57 @@ use crate::{Adapter, Homes, LibraryError, Location, Roots, Work, WorkRef};
 /// Each open work holds connections and caches. One that is in use is never closed.
 const MOST_OPEN_WORKS: usize = 16;
 
-/// Cheap to clone; clones share their open works.
+/// The works that a caller may open. It is cheap to clone, and clones share their open works.
 #[derive(Clone)]
 pub struct Library {
     roots: Arc<Roots>,
-    shelf: Arc<Shelf>,
+    shared: Arc<Shared>,
 }
 
-struct Shelf {
+/// What all clones of a library have in common.
+struct Shared {
     homes: Homes,
     served: bool,
     known: KnownWorks,
-    /// The most recently used is last.
-    open: Mutex<Vec<Arc<Work>>>,
+    open: DashMap<WorkRef, OpenWork>,
+}
+
+struct OpenWork {
+    work: Arc<Work>,
+    last_used: Instant,
+}
+
+impl OpenWork {
+    fn is_idle(&self) -> bool {
+        Arc::strong_count(&self.work) == 1
+    }
+
+    fn touch(&mut self) -> Arc<Work> {
+        self.last_used = Instant::now();
+        Arc::clone(&self.work)
+    }
 }
 
 impl Library {
     /// For a command that asks once and ends: each query looks at the files.
     pub fn new(roots: Roots, homes: Homes) -> Self {
-        Self::with_shelf(roots, homes, false)
+        Self::with_none_open(roots, homes, false)
     }
 
     /// For a server: works are watched, and kept compact in the background.
     pub fn served(roots: Roots, homes: Homes) -> Self {
-        Self::with_shelf(roots, homes, true)
+        Self::with_none_open(roots, homes, true)
     }
 
-    fn with_shelf(roots: Roots, homes: Homes, served: bool) -> Self {
+    fn with_none_open(roots: Roots, homes: Homes, served: bool) -> Self {
         let known = KnownWorks::new(homes.cache.as_deref());
-        let shelf = Shelf { homes, served, known, open: Mutex::default() };
-        Self { roots: Arc::new(roots), shelf: Arc::new(shelf) }
+        let shared = Shared { homes, served, known, open: DashMap::default() };
+        Self { roots: Arc::new(roots), shared: Arc::new(shared) }
     }
 
     /// The same open works, for a caller who may read only `roots`.
     pub fn with_roots(&self, roots: Roots) -> Self {
-        Self { roots: Arc::new(roots), shelf: Arc::clone(&self.shelf) }
+        Self { roots: Arc::new(roots), shared: Arc::clone(&self.shared) }
     }
 
     pub fn roots(&self) -> &Roots {
@@ -53,11 +70,11 @@ impl Library {
     }
 
     pub fn homes(&self) -> &Homes {
-        &self.shelf.homes
+        &self.shared.homes
     }
 
     pub(crate) fn known(&self) -> &KnownWorks {
-        &self.shelf.known
+        &self.shared.known
     }
 
     /// The work that a client names, if it is inside the roots.
@@ -67,7 +84,7 @@ impl Library {
         }
         let unknown = || LibraryError::UnknownWork(work_ref.chars().take(80).collect());
         let work_ref = WorkRef::parse(work_ref).ok_or_else(unknown)?;
-        match touch(&mut self.shelf.open.lock(), &work_ref) {
+        match self.already_open(&work_ref) {
             Some(work) if self.roots.contains(&work.location().root) => return Ok(work),
             Some(_) => return Err(unknown()),
             None => {}
@@ -77,7 +94,7 @@ impl Library {
 
     fn locate(&self, work_ref: &WorkRef) -> Option<Location> {
         let remembered =
-            self.shelf.known.recall(work_ref).and_then(|at| self.roots.confine(&at).ok());
+            self.shared.known.recall(work_ref).and_then(|at| self.roots.confine(&at).ok());
         let paths = remembered.iter().flatten().map(PathBuf::as_path).chain(self.roots.folders());
         paths
             .flat_map(|path| {
@@ -98,45 +115,44 @@ impl Library {
         location: Location,
         index_file: Option<PathBuf>,
     ) -> Result<Arc<Work>, LibraryError> {
-        if let Some(work) = touch(&mut self.shelf.open.lock(), &location.work_ref) {
+        if let Some(work) = self.already_open(&location.work_ref) {
             return Ok(work);
         }
         // A work that was renamed lets go of its index, so that the new one can delete it.
-        let is_gone = |work: &Arc<Work>| !work.location().path().exists();
-        self.shelf.open.lock().retain(|work| Arc::strong_count(work) > 1 || !is_gone(work));
-        // Opening may wait on the disk, so it happens outside the lock.
-        let work =
-            Arc::new(Work::open(location, &self.shelf.homes, index_file, self.shelf.served)?);
-        let mut open = self.shelf.open.lock();
-        if let Some(opened_meanwhile) = touch(&mut open, &work.location().work_ref) {
-            return Ok(opened_meanwhile);
-        }
-        open.push(Arc::clone(&work));
-        let excess = open.len().saturating_sub(MOST_OPEN_WORKS);
-        let idle: Vec<_> =
-            open.extract_if(.., |work| Arc::strong_count(work) == 1).take(excess).collect();
-        drop(open);
-        drop(idle);
+        self.close_idle(|work| !work.location().path().exists());
+        // Opening may wait on the disk, so it happens outside the map's locks.
+        let Shared { homes, served, open, .. } = &*self.shared;
+        let work = Arc::new(Work::open(location, homes, index_file, *served)?);
+        let entry = open.entry(work.location().work_ref.clone());
+        let work = entry.or_insert(OpenWork { work, last_used: Instant::now() }).touch();
+        let mut idle: Vec<_> = open
+            .iter()
+            .filter(|it| it.is_idle())
+            .map(|it| (it.last_used, it.key().clone()))
+            .collect();
+        idle.sort_unstable_by_key(|(last_used, _)| *last_used);
+        idle.truncate(open.len().saturating_sub(MOST_OPEN_WORKS));
+        self.close_idle(|work| idle.iter().any(|(_, old)| *old == work.location().work_ref));
         Ok(work)
+    }
+
+    fn already_open(&self, work_ref: &WorkRef) -> Option<Arc<Work>> {
+        Some(self.shared.open.get_mut(work_ref)?.touch())
+    }
+
+    fn close_idle(&self, is_unwanted: impl Fn(&Work) -> bool) {
+        self.shared.open.retain(|_, open| !(open.is_idle() && is_unwanted(&open.work)));
     }
 
     /// Closes the works in a folder that is about to be deleted. False if one is still in use.
     pub fn close_under(&self, folder: &Path) -> bool {
-        let mut open = self.shelf.open.lock();
-        let is_under = |work: &Arc<Work>| work.location().root.starts_with(folder);
-        open.retain(|work| !is_under(work) || Arc::strong_count(work) > 1);
-        !open.iter().any(is_under)
+        let is_under = |work: &Work| work.location().root.starts_with(folder);
+        self.close_idle(is_under);
+        !self.shared.open.iter().any(|open| is_under(&open.work))
     }
 
     /// Asks every running build to stop. What it has stored is kept for the next run.
     pub fn stop_builds(&self) {
-        self.shelf.open.lock().iter().for_each(|work| work.builder.cancel());
+        self.shared.open.iter().for_each(|open| open.work.builder.cancel());
     }
-}
-
-/// Finds an open work and makes it the most recently used.
-fn touch(open: &mut [Arc<Work>], work_ref: &WorkRef) -> Option<Arc<Work>> {
-    let at = open.iter().position(|work| work.location().work_ref == *work_ref)?;
-    open[at..].rotate_left(1);
-    open.last().cloned()
 }

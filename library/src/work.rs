@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use inkdex_query::{Engine, Exploration, ExploreRequest};
 use inkdex_storage::{Catalog, Index, Notice, Snapshot};
-use inkdex_story::{AnyDetails, AnyOperation, ContextRequest, OperationName, Packet, Stories};
+use inkdex_story::{
+    AnyDetails, AnyOperation, ContextRequest, OperationName, Overview, Packet, Stories,
+};
 use inkdex_text::Code;
 use parking_lot::Mutex;
 use schemars::JsonSchema;
@@ -173,6 +175,19 @@ impl Work {
             packet.diagnostics.append(&mut current.notices);
             packet.diagnostics.extend(self.left_out(&current.snapshot));
             Ok(self.answer(&current, packet))
+        })
+    }
+
+    /// The whole of one book at a glance, or else the books to choose from.
+    pub fn overview(
+        self: &Arc<Self>,
+        path: Option<&str>,
+        until_chapter: Option<u32>,
+        caller: &dyn Caller,
+    ) -> Result<Result<Overview, Exploration>, LibraryError> {
+        self.read(caller, |current| {
+            let view = self.engine.view(&current.snapshot);
+            Ok(inkdex_story::overview(&view, self.stories(), path, until_chapter)?)
         })
     }
 

@@ -77,9 +77,9 @@ impl Tool {
         Self { envelope: Some(envelope), ..Self::plain(name, Effect::Reads, description, run) }
     }
 
-    /// As opposed to a wiki tool.
+    /// Whether it is a writing tool, as opposed to a wiki tool.
     pub fn is_writing(&self) -> bool {
-        self.name.starts_with("writing_")
+        self.envelope.is_some()
     }
 
     pub fn definition(&self) -> rmcp::model::Tool {

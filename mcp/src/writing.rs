@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use inkdex_library::Code;
 use inkdex_library::query::{ExploreRequest, Tokenizer};
+use inkdex_library::story::{AnyOperation, ContextRequest, Packet};
 use inkdex_library::{Adapter, Answer, Explored, IndexMode, IndexReport, Notice, Resolution};
-use inkdex_story::{AnyOperation, ContextRequest, Packet};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

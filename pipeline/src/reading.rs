@@ -139,6 +139,9 @@ mod tests {
     #[test]
     fn a_readers_panic_is_a_problem_of_its_file() {
         let problem = super::contained::<()>("a.md", || panic!("a parser's fault")).unwrap_err();
-        assert_eq!((problem.code, problem.path.as_deref()), (Code::ReaderFailed, Some("a.md")));
+        assert_eq!(
+            (problem.code, problem.path.as_deref()),
+            (inkdex_text::Code::ReaderFailed, Some("a.md"))
+        );
     }
 }

@@ -1,7 +1,7 @@
 //! A novel's page. The heat map, the chapter lengths and the hooks share one axis of chapters.
 
 use inkdex_library::query::SourceKind;
-use inkdex_story::{HookCourse, HookStatus, Overview};
+use inkdex_library::story::{HookCourse, HookStatus, Overview};
 use maud::{Markup, html};
 
 use super::network::{self, Node, Tie};

@@ -162,7 +162,7 @@ impl WikiError {
                 (Code::GitUnavailable, "Run `git init` in the vault, or leave out --git.")
             }
             Self::Query(error) => (error.code(), error.remedy()),
-            Self::Index { code, remedy, .. } => (code, remedy),
+            Self::Index { code, remedy, .. } => (*code, remedy),
             Self::Io { .. } => (Code::IoError, "Check the permissions and the free space."),
         }
     }

@@ -142,7 +142,7 @@ impl Book {
 }
 
 pub fn codes(notices: &[Notice]) -> Vec<&str> {
-    notices.iter().map(|notice| &*notice.code).collect()
+    notices.iter().map(|notice| notice.code.name()).collect()
 }
 
 pub fn zip<T: AsRef<[u8]>>(entries: &[(&str, T)]) -> Vec<u8> {

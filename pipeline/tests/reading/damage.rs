@@ -48,7 +48,7 @@ fn splitting_loses_and_repeats_no_text() {
             );
             work.write(path, damaged(&mut random, text));
             assert!(
-                work.read(path).err().is_none_or(|notice| notice.code == "NOT_TEXT"),
+                work.read(path).err().is_none_or(|notice| notice.code.name() == "NOT_TEXT"),
                 "seed {seed}"
             );
         }
@@ -99,7 +99,7 @@ fn a_damaged_epub_is_read_or_refused() {
             work.write("a.epub", bytes);
             let refusal = work.read("a.epub").err();
             assert!(
-                refusal.is_none_or(|notice| ["EPUB", "ARCH"].contains(&&notice.code[..4])),
+                refusal.is_none_or(|notice| ["EPUB", "ARCH"].contains(&&notice.code.name()[..4])),
                 "seed {seed}"
             );
         }
@@ -137,7 +137,7 @@ fn a_damaged_docx_is_read_or_refused() {
             work.write("a.docx", bytes);
             let refusal = work.read("a.docx").err();
             assert!(
-                refusal.is_none_or(|notice| ["DOCX", "ARCH"].contains(&&notice.code[..4])),
+                refusal.is_none_or(|notice| ["DOCX", "ARCH"].contains(&&notice.code.name()[..4])),
                 "seed {seed}"
             );
         }

@@ -132,9 +132,9 @@ fn a_pipe_is_refused_without_waiting_even_if_it_was_a_file_when_listed() {
             .unwrap()
     };
     std::fs::remove_file(&path).unwrap();
-    assert_eq!(read().code, "FILE_UNREADABLE");
+    assert_eq!(read().code.name(), "FILE_UNREADABLE");
     assert!(std::process::Command::new("mkfifo").arg(&path).status().unwrap().success());
-    assert_eq!(read().code, "NOT_A_REGULAR_FILE");
+    assert_eq!(read().code.name(), "NOT_A_REGULAR_FILE");
     assert_eq!(
         (work.paths(), codes(&work.list().problems)),
         (vec!["b.txt".into()], vec!["NOT_A_REGULAR_FILE"])

@@ -135,6 +135,6 @@ fn broken_and_absurd_files_are_refused_by_name() {
         (zip(&[("word/document.xml", "<w:document><w:p>")]), "DOCX_INVALID"),
         (zip(&[("word/document.xml", "<w:tbl>".repeat(10_000))]), "MARKUP_TOO_DEEP"),
     ] {
-        assert_eq!(refusal("a.docx", bytes).code, code);
+        assert_eq!(refusal("a.docx", bytes).code.name(), code);
     }
 }

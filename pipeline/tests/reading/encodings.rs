@@ -112,7 +112,7 @@ fn binary_files_are_refused_but_empty_and_padded_ones_are_read() {
     let mut random = fastrand::Rng::with_seed(1);
     let noise: Vec<u8> = (0..50_000).map(|_| random.u8(..)).collect();
     for bytes in [&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01"[..], &noise, &[0; 4096]] {
-        assert_eq!(refusal("a.txt", bytes).code, "NOT_TEXT");
+        assert_eq!(refusal("a.txt", bytes).code.name(), "NOT_TEXT");
     }
     assert_eq!(book("a.txt", "").pieces(), "-");
     assert!(book("a.txt", "The tide.\n\0\0\0\0").text.starts_with("The tide."));

@@ -198,7 +198,7 @@ fn obfuscated_fonts_are_accepted_and_drm_is_refused_by_name() {
         "a.epub",
         pack(&entries(&pages, &[("META-INF/encryption.xml", &text), ("META-INF/rights.xml", "")])),
     );
-    assert!(locked.code == "EPUB_DRM" && locked.message.contains("Adobe"), "{locked:?}");
+    assert!(locked.code.name() == "EPUB_DRM" && locked.message.contains("Adobe"), "{locked:?}");
 }
 
 #[test]
@@ -220,6 +220,6 @@ fn broken_and_absurd_books_are_refused_by_name() {
         (bomb, "ARCHIVE_TOO_LARGE"),
         (liar, "EPUB_INVALID_ZIP"),
     ] {
-        assert_eq!(refusal("a.epub", bytes).code, code);
+        assert_eq!(refusal("a.epub", bytes).code.name(), code);
     }
 }

@@ -48,13 +48,16 @@ fn a_20_mb_line_is_read_and_a_change_during_indexing_is_noticed() {
     assert!(story.text == text);
     assert_eq!(story.pieces(), "v1-c1 v1-c2");
     work.write("book.txt", "short");
-    assert_eq!(story.reading.text.slice(0).err().unwrap().code, "SOURCE_CHANGED_DURING_READ");
+    assert_eq!(
+        story.reading.text.slice(0).err().unwrap().code.name(),
+        "SOURCE_CHANGED_DURING_READ"
+    );
 }
 
 #[test]
 fn a_line_past_the_limit_is_refused() {
     assert_eq!(
-        crate::common::refusal("book.txt", vec![b'a'; 65 << 20]).code,
+        crate::common::refusal("book.txt", vec![b'a'; 65 << 20]).code.name(),
         "SOURCE_FILE_TOO_LARGE"
     );
 }

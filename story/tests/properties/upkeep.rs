@@ -91,7 +91,7 @@ fn a_guard_stops_a_query() {
         let snapshot =
             work.index.snapshot().unwrap().guarded_by(Box::new(|| Err(StorageError::TimedOut)));
         let error = work.explore(&snapshot, &request(operation, "heron")).unwrap_err();
-        assert_eq!(error.code(), "EXPLORE_TIME_LIMIT_EXCEEDED");
+        assert_eq!(error.code().name(), "EXPLORE_TIME_LIMIT_EXCEEDED");
     }
 }
 

@@ -288,6 +288,13 @@ pub enum Code {
     WriteUnfinished,
 }
 
+impl Code {
+    /// The code as replies give it, such as `NO_RESULTS`.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
 impl TryFrom<String> for Code {
     type Error = strum::ParseError;
 

@@ -290,7 +290,7 @@ impl Repository {
         };
         let author = entry.author.as_deref().map(one_line);
         let trailer = author.iter().map(|name| format!("\n\nWiki-Author: {name}"));
-        let message = format!("{:?} {subject}{}", entry.action, trailer.collect::<String>());
+        let message = format!("{} {subject}{}", entry.action, trailer.collect::<String>());
         let mut command = self.command(&["commit", "-q", "--file=-"]);
         for role in ["AUTHOR", "COMMITTER"] {
             let is_writer = role == "AUTHOR" && author.is_some();

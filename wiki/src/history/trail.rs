@@ -22,7 +22,7 @@ const READ_BYTES: u64 = 64 << 10;
 pub struct EntryId(pub u64);
 
 /// A kind of write.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
     Create,

@@ -48,7 +48,7 @@ impl Signal for Feedback {
         }
         terms.sort_by(|a, b| b.0.total_cmp(&a.0));
         terms.truncate(TERMS);
-        let matched = self
+        let matched = matches
             .weighed
             .weights
             .iter()

@@ -1,0 +1,31 @@
+//! The items of other crates that calls on the library take or return. Front ends see no others.
+
+/// What front ends use of reading and indexing files.
+pub mod pipeline {
+    pub use inkdex_pipeline::{StageTime, decode, is_hidden};
+}
+
+/// The requests and results of queries.
+pub mod query {
+    pub use inkdex_query::{
+        ContextSources, Evidence, Exploration, ExploreRequest, Item, Quote, Search, SourceKind,
+        Tokenizer,
+    };
+}
+
+/// The requests and results of a story's operations.
+pub mod story {
+    pub use inkdex_story::{
+        AnyDetails, AnyOperation, ContextRequest, HookCourse, HookStatus, Lookup, NameDetails,
+        Overview, Packet,
+    };
+}
+
+/// The requests and results of a vault's tools.
+pub mod wiki {
+    pub use inkdex_wiki::{
+        Address, Entry, EntryId, Findings, FormatReport, Graph, Health, NewNote, NoteFilter, Paged,
+        Problem, Reply, SearchRequest, Session, Update, VaultView, Wiki, WikiError, WikiOptions,
+        Window,
+    };
+}
