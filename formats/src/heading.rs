@@ -1,10 +1,12 @@
 //! What one line says, taken alone. Whether it really is a heading depends on the lines around it.
 
 mod han;
+mod languages;
 
 use inkdex_text::numerals::{self, lowercase_word, strip_prefix_ignoring_case, word};
 
 use self::han::{after_prefix, han, han_counted};
+pub(crate) use self::languages::spelt_number;
 
 /// How a heading is numbered. A book's chapters share one style; they are tried in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,6 +60,16 @@ pub struct Numbered {
     pub volume: Option<u32>,
     /// How much the line looks like a heading, and not like prose.
     pub confidence: Confidence,
+    /// It shares its number with the chapter before or after it: `7b`, `2.5`, `第三回上`.
+    pub is_part: bool,
+    /// Its number is in words that only its place among such headings explains: `Глава третья`.
+    pub is_spelt: bool,
+}
+
+impl Numbered {
+    pub(crate) fn new(style: Style, number: u32, confidence: Confidence) -> Self {
+        Self { style, number, volume: None, confidence, is_part: false, is_spelt: false }
+    }
 }
 
 /// What a heading opens.
@@ -86,10 +98,16 @@ pub fn chapter_number(line: &str) -> Option<u32> {
 /// What kind of heading a line would be, if it has a number or a word that names one.
 pub fn parse(line: &str) -> Option<HeadingKind> {
     let line = line.trim_start_matches(is_ornament);
-    let heading = match *line.as_bytes().first()? {
-        b'A'..=b'Z' | b'a'..=b'z' => latin(line),
-        _ => han(line),
+    // Any sign but a quotation mark may stand before a word such as "Chapter": `☆、第1章`.
+    let words = line.trim_start_matches(|c: char| {
+        !c.is_alphanumeric() && !"\"'“‘”’„«»「『《〈|`.…%".contains(c)
+    });
+    let words = if line.len() <= 120 { words } else { line };
+    let heading = match *words.as_bytes().first()? {
+        b'A'..=b'Z' | b'a'..=b'z' => latin(words),
+        _ => han(words),
     };
+    let heading = heading.or_else(|| languages::parse(words));
     heading.or_else(|| bare_number(line)).or_else(|| after_prefix(line))
 }
 
@@ -108,22 +126,34 @@ fn is_ornament(c: char) -> bool {
 }
 
 fn numbered(style: Style, number: u64, confidence: Confidence) -> Option<HeadingKind> {
-    let heading = Numbered { style, number: number as u32, volume: None, confidence };
+    let heading = Numbered::new(style, number as u32, confidence);
     (number <= MAX_NUMBER).then_some(HeadingKind::Numbered(heading))
 }
 
 fn latin(line: &str) -> Option<HeadingKind> {
     let (keyword, rest) = word(line);
-    let style = match lowercase_word(keyword, &mut [0; 12]) {
-        b"chapter" | b"chap" | b"ch" | b"chapitre" | b"kapitel" | b"capitolo" => Style::Chapter,
-        b"letter" | b"stave" | b"canto" | b"episode" | b"adventure" | b"story" => Style::Section,
+    let style = match lowercase_word(keyword, &mut [0; 16]) {
+        b"chapter" | b"chap" | b"ch" => Style::Chapter,
+        b"letter" | b"stave" | b"canto" | b"episode" | b"ep" | b"adventure" | b"story" => {
+            Style::Section
+        }
         b"part" | b"book" | b"volume" | b"vol" | b"act" => Style::Volume,
         b"prologue" | b"prolog" | b"prelude" => return named(HeadingKind::Prologue, keyword, rest),
-        b"epilogue" | b"epilog" | b"interlude" => return named(HeadingKind::Extra, keyword, rest),
+        b"epilogue" | b"epilog" | b"interlude" | b"intermission" | b"intermezzo" | b"coda" => {
+            return named(HeadingKind::Extra, keyword, rest);
+        }
         b"preface" | b"foreword" | b"introduction" | b"contents" | b"afterword" | b"appendix"
-        | b"glossary" | b"footnotes" | b"endnotes" | b"colophon" => {
+        | b"glossary" | b"footnotes" | b"endnotes" | b"colophon" | b"bibliography"
+        | b"acknowledgments" | b"acknowledgements" => {
             return named(HeadingKind::Matter, keyword, rest);
         }
+        b"side" | b"bonus" | b"extra" => {
+            let (noun, rest) = word(rest.trim_start());
+            let is_extra =
+                ["story", "chapter"].iter().any(|known| noun.eq_ignore_ascii_case(known));
+            return named(HeadingKind::Extra, keyword, rest).filter(|_| is_extra);
+        }
+        b"about" | b"author" if is_about_author(line) => return Some(HeadingKind::Matter),
         b"end" if is_gutenberg_end(rest) => return Some(HeadingKind::Matter),
         _ => return None,
     };
@@ -133,6 +163,9 @@ fn latin(line: &str) -> Option<HeadingKind> {
         let last = style == Style::Chapter && word(written).0.eq_ignore_ascii_case("last");
         return named(HeadingKind::Extra, keyword, word(written).1).filter(|_| last);
     };
+    if style != Style::Volume && after_part_sign(title).is_some() {
+        return with_title(style, number, title);
+    }
     let confidence = match latin_title(title) {
         // A wrapped line of prose can start with "chapter 4."
         Confidence::High
@@ -152,6 +185,35 @@ fn latin(line: &str) -> Option<HeadingKind> {
     numbered(style, number, confidence)
 }
 
+/// The heading that has `title` right after its number.
+fn with_title(style: Style, number: u64, title: &str) -> Option<HeadingKind> {
+    match after_part_sign(title) {
+        Some(title) => numbered(style, number, latin_title(title)).map(into_part),
+        None => numbered(style, number, latin_title(title)),
+    }
+}
+
+/// What follows the `b` of `7b`, or the `.5` of `2.5`.
+fn after_part_sign(rest: &str) -> Option<&str> {
+    let after = match rest.strip_prefix(['.', '．']) {
+        Some(fraction) => numerals::arabic(fraction)?.1,
+        None => rest.strip_prefix(|c| matches!(c, 'a'..='f' | 'A'..='F' | '½'))?,
+    };
+    Some(after).filter(|after| !after.starts_with(|c: char| c.is_ascii_alphanumeric()))
+}
+
+fn into_part(heading: HeadingKind) -> HeadingKind {
+    match heading {
+        HeadingKind::Numbered(found) => HeadingKind::Numbered(Numbered { is_part: true, ..found }),
+        other => other,
+    }
+}
+
+fn is_about_author(line: &str) -> bool {
+    let names = ["about the author", "author’s note", "author's note"];
+    names.iter().any(|name| line.trim_end_matches(is_ornament).eq_ignore_ascii_case(name))
+}
+
 fn is_gutenberg_end(rest: &str) -> bool {
     [" of project gutenberg", " of the project gutenberg", " of this project gutenberg"]
         .iter()
@@ -164,8 +226,10 @@ fn named(heading: HeadingKind, keyword: &str, rest: &str) -> Option<HeadingKind>
     let is_set_off = matches!(rest, "" | ".")
         || rest.starts_with([':', '-', '—', '–', '：'])
         || rest.starts_with('.') && !rest.ends_with(char::is_lowercase) && rest.len() < 48
-        || numerals::any(rest).is_some_and(|(_, after)| after.len() <= 1);
-    (is_set_off && (rest.is_empty() || keyword.starts_with(char::is_uppercase))).then_some(heading)
+        || numerals::any(rest).is_some_and(|(_, after)| {
+            after.chars().count() <= 1 || after.trim_start().starts_with([':', '-', '—', '–'])
+        });
+    (is_set_off && (rest.is_empty() || !keyword.starts_with(char::is_lowercase))).then_some(heading)
 }
 
 /// How much what follows a number looks like a title.
@@ -205,11 +269,27 @@ fn bare_number(line: &str) -> Option<HeadingKind> {
         },
         _ => (Digits::Words, numerals::chinese(line)?),
     };
+    if digits == Digits::Arabic && after_part_sign(rest) == Some("") {
+        return numbered(Style::Number(digits), number, Confidence::Fair).map(into_part);
+    }
     if rest.chars().all(|c| is_ornament(c) || ".．、:：".contains(c)) {
         return numbered(Style::Number(digits), number, Confidence::Fair);
     }
     let title = rest.trim_start_matches(|c: char| is_ornament(c) || ".．、:：".contains(c));
     let separator = &rest[..rest.len() - title.len()];
+    // A site may count a book's pages before their own headings: `13、第十二章`.
+    if let Some(HeadingKind::Numbered(own)) =
+        han_counted(title).filter(|_| digits == Digits::Arabic)
+        && own.style == Style::Chapter
+        && title.split_whitespace().next().is_some_and(|count| count.ends_with(['章', '回']))
+    {
+        return numbered(own.style, own.number.into(), own.confidence.min(Confidence::Fair));
+    }
+    // `[3] See the map.` is a footnote.
+    if separator.starts_with([']', '］', '〕']) {
+        let is_note = title.len() > 60 || inkdex_text::ends_sentence(title);
+        return numbered(Style::Counted, number, Confidence::Fair).filter(|_| !is_note);
+    }
     let is_title = !separator.is_empty()
         && rest.len() <= 160
         && !title.starts_with(|c: char| c.is_lowercase() || c.is_ascii_digit() && !separator.contains([' ', '、']))

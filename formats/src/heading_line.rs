@@ -62,8 +62,7 @@ fn custom(line: &str, pattern: Option<&Regex>) -> Option<HeadingKind> {
     // Zero stands for no number.
     let number = numerals::any(written).filter(|(number, _)| *number <= MAX_CUSTOM_NUMBER);
     let number = number.map_or(0, |(number, _)| number as u32);
-    let confidence = Confidence::High;
-    Some(HeadingKind::Numbered(Numbered { style: Style::Custom, number, volume: None, confidence }))
+    Some(HeadingKind::Numbered(Numbered::new(Style::Custom, number, Confidence::High)))
 }
 
 /// The lines of a plain text that may be headings.
@@ -129,6 +128,17 @@ impl HeadingLine {
             .or_else(|| heading::is_matter(&written).then_some(HeadingKind::Matter))
             .unwrap_or(HeadingKind::Title);
         Self { level: Some(level), blank_after: true, ..Self::new(text, line, &written, heading) }
+    }
+
+    /// A line that the format does not mark, and that is shown as `written`, if it may be a heading.
+    pub(crate) fn plain(
+        text: &str,
+        line: Range<usize>,
+        written: &str,
+        pattern: Option<&Regex>,
+    ) -> Option<Self> {
+        let heading = custom(written, pattern).or_else(|| heading::parse(written))?;
+        Some(Self { blank_after: true, ..Self::new(text, line, written, heading) })
     }
 
     /// An entry of a table of contents, which points to the line at `start`.

@@ -25,6 +25,7 @@ pub mod markdown;
 mod plain;
 mod registry;
 mod source;
+mod typeset;
 mod xml;
 
 pub use body::{Body, Text};

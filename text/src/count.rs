@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use tiktoken_rs::CoreBPE;
 
+use crate::{Class, markup};
+
 /// Han characters, and the pieces that white space and Han characters leave between them.
 fn han_and_pieces(text: &str) -> (usize, usize) {
     let (mut han, mut pieces, mut in_piece) = (0, 0, false);
@@ -38,15 +40,37 @@ fn exact_tokens(encoding: &CoreBPE, text: &str) -> usize {
     encoding.count(text, &HashSet::new()).unwrap_or(text.len())
 }
 
-/// Words as a writer counts them: `don't` is one, and so is each Han character.
+/// Words as a writer counts them: `don't` is one, and so is each Han character. Markup and comments
+/// are not counted.
 pub fn word_count(text: &str) -> usize {
-    let (mut words, mut in_word) = (0, false);
-    for c in text.chars() {
-        match crate::Class::of(c) {
-            crate::Class::Gram => (words, in_word) = (words + 1, false),
-            crate::Class::Letter => (words, in_word) = (words + usize::from(!in_word), true),
-            _ => in_word &= matches!(c, '\'' | '’' | '-' | '.'),
+    let (mut words, mut in_word, mut rest) = (0, false, text);
+    // A comment may be of any length here. Each closer is looked for in vain at most once.
+    let mut comments = vec![("%%", "%%"), ("<!--", "-->")];
+    while let Some(c) = rest.chars().next() {
+        let class = Class::of(c);
+        if class == Class::Punctuation && c.is_ascii() {
+            if let Some(at) = comments.iter().position(|(opener, _)| rest.starts_with(opener)) {
+                let (opener, closer) = comments[at];
+                match rest[opener.len()..].split_once(closer) {
+                    Some((_, after)) => rest = after,
+                    None => _ = comments.swap_remove(at),
+                }
+                continue;
+            }
+            if let Some(markup) =
+                (c != '%').then(|| markup::at(text, text.len() - rest.len())).flatten()
+            {
+                (rest, in_word) =
+                    (&text[markup.end..], in_word && matches!(markup.shown, "" | "'"));
+                continue;
+            }
         }
+        match class {
+            Class::Gram => (words, in_word) = (words + 1, false),
+            Class::Letter => (words, in_word) = (words + usize::from(!in_word), true),
+            _ => in_word &= matches!(c, '\'' | '’' | '-' | '.' | '\u{AD}'),
+        }
+        rest = &rest[c.len_utf8()..];
     }
     words
 }
@@ -72,5 +96,8 @@ mod tests {
     #[test]
     fn counts_words_and_han_characters() {
         assert_eq!(word_count("# Don’t go, well-known friend — 北塔。"), 6);
+        let marked =
+            "Un*believ*able[^1] [[Old Mill|mill]] %%to\n\ndo%% <i>at</i> [noon](a.md) 5%% <!--";
+        assert_eq!(word_count(marked), 5);
     }
 }

@@ -165,7 +165,7 @@ pub fn word(text: &str) -> (&str, &str) {
 }
 
 /// `word` in lower case, to `match` on without allocating. A word that does not fit is empty.
-pub fn lowercase_word<'a>(word: &str, buffer: &'a mut [u8; 12]) -> &'a [u8] {
+pub fn lowercase_word<'a>(word: &str, buffer: &'a mut [u8]) -> &'a [u8] {
     let Some(lower) = buffer.get_mut(..word.len()) else { return &[] };
     lower.copy_from_slice(word.as_bytes());
     lower.make_ascii_lowercase();

@@ -71,31 +71,38 @@ pub(super) fn prune<'a>(marks: &[&'a HeadingLine], extent: Extent) -> Vec<Entry<
 /// Each entry as a chapter, a volume or other matter.
 pub(super) fn cuts(entries: &[Entry], extent: Extent) -> Vec<Cut> {
     let ends = entries.iter().skip(1).map(|next| next.mark.start).chain([extent.length]);
-    let cuts = entries.iter().zip(ends).filter_map(|(&Entry { mark, is_group }, end)| {
-        let is_title_page =
-            extent.title.is_some_and(|title| title.eq_ignore_ascii_case(&mark.title))
-                && end - mark.start < MAX_PART_PAGE_BYTES.min(extent.length / 10);
-        let opens = match (mark.heading, mark.numbered().filter(|_| style(mark).is_some())) {
-            (_, Some(found))
-                if found.style == Style::Volume && (is_group || end <= mark.next_text) =>
-            {
-                Opens::Volume(found.number)
-            }
-            _ if end == mark.start || extent.files.is_empty() && end <= mark.next_text => {
-                return None;
-            }
-            (HeadingKind::Matter, _) => Opens::Matter,
-            _ if is_group || is_title_page => Opens::Matter,
-            (HeadingKind::Prologue, _) => Opens::Prologue,
-            (_, Some(found))
-                if found.style <= Style::Section || found.number == 1 && entries.len() == 1 =>
-            {
-                Opens::Chapter { number: Some(found.number), volume: found.volume }
-            }
-            _ => Opens::UNNUMBERED,
-        };
-        Some(Cut::at(mark, opens))
-    });
+    let cuts = entries.iter().zip(ends).enumerate().filter_map(
+        |(at, (&Entry { mark, is_group }, end))| {
+            // A part's own page may have an epigraph, and stand on a level with the chapters after it.
+            let is_part_page = end - mark.start
+                < MAX_PART_PAGE_BYTES.min(extent.length / entries.len() as u64 / 2)
+                && entries.get(at + 1).is_some_and(|next| next.mark.heading == HeadingKind::Title);
+            let is_title_page =
+                extent.title.is_some_and(|title| title.eq_ignore_ascii_case(&mark.title))
+                    && end - mark.start < MAX_PART_PAGE_BYTES.min(extent.length / 10);
+            let opens = match (mark.heading, mark.numbered().filter(|_| style(mark).is_some())) {
+                (_, Some(found))
+                    if found.style == Style::Volume
+                        && (is_group || is_part_page || end <= mark.next_text) =>
+                {
+                    Opens::Volume(found.number)
+                }
+                _ if end == mark.start || extent.files.is_empty() && end <= mark.next_text => {
+                    return None;
+                }
+                (HeadingKind::Matter, _) => Opens::Matter,
+                _ if is_group || is_title_page => Opens::Matter,
+                (HeadingKind::Prologue, _) => Opens::Prologue,
+                (_, Some(found))
+                    if found.style <= Style::Section || found.number == 1 && entries.len() == 1 =>
+                {
+                    Opens::Chapter { number: Some(found.number), volume: found.volume }
+                }
+                _ => Opens::UNNUMBERED,
+            };
+            Some(Cut::at(mark, opens))
+        },
+    );
     cuts.collect()
 }
 
@@ -110,19 +117,29 @@ pub(super) fn complete(mut numbered: Vec<Cut>, entries: &[Entry], extent: Extent
         )
     };
     let chapters: Vec<Cut> = numbered.iter().filter(|cut| cut.is_chapter()).cloned().collect();
-    for mut cut in cuts(entries, extent) {
+    let others = cuts(entries, extent);
+    let is_inside_run = |cut: &Cut| {
         let (before, after) =
             chapters.split_at(chapters.partition_point(|other| other.start < cut.start));
+        let numbers = before.last().and_then(Cut::number).zip(after.first().and_then(Cut::number));
+        numbers.is_some_and(|(a, b)| b == a + 1)
+    };
+    // One title between two numbers is an interlude, but titles between most of them head scenes.
+    let is_title = |cut: &Cut| {
+        cut.opens == Opens::UNNUMBERED
+            && chapters.binary_search_by_key(&cut.start, |other| other.start).is_err()
+    };
+    let inside = others.iter().filter(|cut| is_title(cut) && is_inside_run(cut)).count();
+    let has_scenes = extent.files.is_empty() && inside >= 2.max(chapters.len() / 2);
+    for mut cut in others {
+        let before = &chapters[..chapters.partition_point(|other| other.start < cut.start)];
         let is_peer = match before.last() {
             Some(earlier) => {
-                let is_inside_run = earlier
-                    .number()
-                    .zip(after.first().and_then(Cut::number))
-                    .is_some_and(|(a, b)| b == a + 1);
                 // A heading right under a chapter's is its subtitle.
                 cut.start > earlier.next_text
                     && level_at(cut.start) <= level_at(earlier.start)
-                    && !(extent.is_markdown && is_inside_run)
+                    && !(extent.is_markdown && is_inside_run(&cut))
+                    && !(has_scenes && is_title(&cut))
             }
             None if matches!(cut.opens, Opens::Volume(_)) => false,
             None => {

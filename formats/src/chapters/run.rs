@@ -5,8 +5,11 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
+use inkdex_text::fold;
+
 use crate::HeadingLine;
-use crate::heading::{Confidence, Numbered, Style};
+use crate::heading::{Confidence, Numbered, Style, spelt_number};
 
 /// An entry of a contents page is followed by less text than this, even with a synopsis.
 const MAX_ENTRY_BYTES: u64 = 600;
@@ -45,7 +48,9 @@ pub(super) fn find<'a>(
     bare_numbers: bool,
 ) -> Numbering<'a> {
     let steps = marks.iter().filter_map(|&mark| Some(Step { mark, heading: mark.numbered()? }));
-    let steps: Vec<Step> = steps.collect();
+    let mut steps: Vec<Step> = steps.collect();
+    count_spelt(&mut steps);
+    count_halves(&mut steps);
     let mut styles: BTreeMap<Style, Vec<Step>> = BTreeMap::new();
     for step in &steps {
         styles.entry(step.heading.style).or_default().push(*step);
@@ -70,12 +75,61 @@ pub(super) fn find<'a>(
             |other: &[Step]| other.partition_point(|step| step.mark.start < run[0].mark.start);
         run.len() <= 2 && candidates.iter().any(|(_, other)| earlier(other) >= 5)
     };
-    let mut ranked = candidates.iter().filter(|(_, run)| !is_quoted(run));
+    // Footnotes and the items of a list are a few among the many bare numbers that count a book.
+    let is_outnumbered = |style: Style, run: &[Step]| {
+        let counts_book = |other: &[Step]| {
+            other.len() > run.len() * 2
+                && in_order(other) + 1 == other.len()
+                && other[0].mark.next_text < run[0].mark.start
+        };
+        style > Style::Section
+            && candidates.iter().any(|(other, steps)| *other < Style::Volume && counts_book(steps))
+    };
+    let mut ranked =
+        candidates.iter().filter(|(style, run)| !is_quoted(run) && !is_outnumbered(*style, run));
     let Some(&(best, run)) = ranked.next() else { return Numbering::default() };
     let inner = ranked.find(|(_, inner)| best > Style::Section && groups(run, inner));
     let (style, volumes) = inner.map_or((best, Style::Volume), |(inner, _)| (*inner, best));
     let chapters = fill_gaps(runs.remove(&style).unwrap_or_default(), &steps);
     Numbering { chapters, volumes: runs.remove(&volumes).unwrap_or_default() }
+}
+
+/// Numbers the headings that spell their numbers, in any language: each new wording is one more
+/// than the heading before it, and one that comes again has the number that it had.
+fn count_spelt(steps: &mut Vec<Step>) {
+    for style in [Style::Chapter, Style::Volume] {
+        let (mut numbers, mut last, mut count) = (HashMap::default(), 0, 0);
+        for step in steps.iter_mut().filter(|step| step.heading.style == style) {
+            if step.heading.is_spelt && step.mark.blank_before {
+                let words = fold(spelt_number(&step.mark.title));
+                step.heading.number = *numbers.entry(words).or_insert(last + 1);
+                step.heading.confidence = Confidence::Fair;
+            }
+            if step.heading.confidence > Confidence::Low {
+                (last, count) = (step.number(), count + 1);
+            }
+        }
+        // One or two such lines may be prose: `Глава семьи`.
+        let is_run = count > usize::from(style == Style::Chapter) + 1;
+        steps.retain(|step| {
+            step.heading.style != style || !step.heading.is_spelt || is_run && step.number() > 0
+        });
+    }
+}
+
+/// `下卷` is the third volume of a book that has a `中卷`, and the second of any other.
+fn count_halves(steps: &mut [Step]) {
+    let volume = |step: &Step| {
+        step.heading.volume.or((step.heading.style == Style::Volume).then_some(step.number()))
+    };
+    if steps.iter().all(|step| volume(step) != Some(2)) {
+        for step in steps
+            .iter_mut()
+            .filter(|step| step.mark.title.starts_with('下') && volume(step) == Some(3))
+        {
+            *step.heading.volume.as_mut().unwrap_or(&mut step.heading.number) = 2;
+        }
+    }
 }
 
 /// Whether the bare numbers of `outer` are parts: each stands right above one of `inner`, whose
@@ -88,7 +142,7 @@ fn groups(outer: &[Step], inner: &[Step]) -> bool {
 }
 
 fn in_order(run: &[Step]) -> usize {
-    run.windows(2).filter(|pair| pair[1].follows(&pair[0])).count()
+    run.windows(2).filter(|pair| pair[1].follows(&pair[0]) || pair[1].heading.is_part).count()
 }
 
 fn gaps(run: &[Step]) -> Vec<u64> {
@@ -204,6 +258,7 @@ fn in_sequence(steps: Vec<Step>) -> Vec<Step> {
                 || kept.is_empty()
                 || (last + 2..=last + 3).contains(&number) && !comes_soon(last + 1));
         let has_better = next_is(number)
+            && !ahead[0].heading.is_part
             && (is_sure(&ahead[0]) || ahead[0].mark.stands_alone() && !step.mark.stands_alone());
         // A law's "Chapter 375", quoted in an appendix.
         let is_far_off = kept.len() >= 5 && number > last * 2 + 20 && !comes_soon(number + 1);
@@ -212,7 +267,8 @@ fn in_sequence(steps: Vec<Step>) -> Vec<Step> {
             && kept.last().is_some_and(|last| {
                 last.heading.confidence == step.heading.confidence && step.mark.stands_alone()
             });
-        let fits = number == last + 1 || starts_again || is_misprinted || opens_run;
+        let goes_on = step.heading.is_part && number == last;
+        let fits = number == last + 1 || goes_on || starts_again || is_misprinted || opens_run;
         if is_sure(step) && !is_far_off || fits && !has_better {
             kept.push(*step);
         }

@@ -2,7 +2,10 @@
 
 use inkdex_text::numerals;
 
-use super::{Confidence, HeadingKind, Numbered, Style, chapter_in, is_ornament, numbered};
+use super::{
+    Confidence, HeadingKind, Numbered, Style, after_part_sign, chapter_in, into_part, is_ornament,
+    numbered,
+};
 
 pub(super) fn han(line: &str) -> Option<HeadingKind> {
     const NAMES: [(HeadingKind, &[&str]); 3] = [
@@ -20,6 +23,15 @@ pub(super) fn han(line: &str) -> Option<HeadingKind> {
                 "外传",
                 "外傳",
                 "间章",
+                "間章",
+                "幕间",
+                "幕間",
+                "间幕",
+                "间奏",
+                "后日谈",
+                "後日談",
+                "特别篇",
+                "终曲",
                 "エピローグ",
             ],
         ),
@@ -36,6 +48,10 @@ pub(super) fn han(line: &str) -> Option<HeadingKind> {
                 "附录",
                 "附錄",
                 "完本感言",
+                "完结感言",
+                "致谢",
+                "作者简介",
+                "あとがき",
                 "序",
                 "跋",
             ],
@@ -45,13 +61,27 @@ pub(super) fn han(line: &str) -> Option<HeadingKind> {
         '第' => return han_counted(line).map(|heading| with_chapter(heading, line)),
         '卷' => {
             let written = line['卷'.len_utf8()..].trim_start_matches(['之', '第', ' ']);
-            let (number, title) = han_number(written)?;
+            // In `下卷 第七十回` the number is the chapter's.
+            let (number, title) =
+                han_number(written).filter(|(_, rest)| !rest.starts_with(['回', '章']))?;
             let heading = numbered(Style::Volume, number, han_title(title, Confidence::Fair))?;
             return Some(with_chapter(heading, line));
         }
+        place @ ('上' | '中' | '下') => {
+            let title = line[place.len_utf8()..].strip_prefix(['卷', '部', '册', '冊'])?;
+            let number = 1 + u64::from(place != '上') + u64::from(place == '下');
+            let volume = numbered(Style::Volume, number, Confidence::High)?;
+            return match title.contains('第') {
+                true => Some(with_chapter(volume, line)).filter(|heading| *heading != volume),
+                false => {
+                    Some(volume).filter(|_| han_title(title, Confidence::Low) == Confidence::High)
+                }
+            };
+        }
         // The first characters of the names above.
         '楔' | '引' | '序' | 'プ' | '番' | '尾' | '终' | '終' | '大' | '外' | '间' | 'エ'
-        | '自' | '前' | '目' | '后' | '後' | '附' | '完' | '跋'
+        | '自' | '前' | '目' | '后' | '後' | '附' | '完' | '跋' | '間' | '幕' | '特' | '致'
+        | '作' | 'あ'
             if line.len() <= 120 => {}
         _ => return None,
     }
@@ -107,6 +137,7 @@ pub(super) fn han_counted(line: &str) -> Option<HeadingKind> {
         .filter(|(_, rest)| rest.starts_with('章'))
         .or_else(|| misread_number(written))
         .or_else(|| han_number(written))?;
+    let (rest, is_fraction) = after_part_sign(rest).map_or((rest, false), |rest| (rest, true));
     let rest = rest.trim_start();
     let unit = rest.chars().next();
     let title = unit.map_or(rest, |unit| &rest[unit.len_utf8()..]);
@@ -133,6 +164,14 @@ pub(super) fn han_counted(line: &str) -> Option<HeadingKind> {
         None => han_title(title, attached),
     };
     numbered(style, number, confidence)
+        .map(|heading| if is_fraction || names_half(title) { into_part(heading) } else { heading })
+}
+
+/// Whether a title marks one of the parts of a long chapter: `上`, `雨夜（下）`.
+fn names_half(title: &str) -> bool {
+    let title = title.trim_end_matches(is_ornament);
+    let before = title.strip_suffix(['上', '中', '下', '续', '續']);
+    before.is_some_and(|before| before.is_empty() || before.ends_with(is_ornament))
 }
 
 /// `attached` is the confidence in a title that follows with no space and has no punctuation.
