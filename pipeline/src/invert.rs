@@ -12,7 +12,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use inkdex_storage::{Note, Outbox, Part, SegmentBuilder, SegmentWriter, StorageError};
 use inkdex_text::{
-    JOINED_TERM, TokenKind, Tokens, ending_term, fold_into, heading_term, label_terms, scan, tokens,
+    JOINED_TERM, TokenKind, Tokens, ending_term, fold_into, heading_term, inner_words, label_terms,
+    scan, tokens,
 };
 
 use grams::Grams;
@@ -95,6 +96,9 @@ impl<'a> Inverter<'a> {
         };
         scan(&self.folded, passage.following, &mut sink);
         open.lengths.push(u16::try_from(sink.length).unwrap_or(u16::MAX));
+        for word in inner_words(passage.text) {
+            open.words.add_word(&passage.text[word.clone()].to_ascii_lowercase(), 0..word.len());
+        }
         if !passage.names.is_empty() {
             fold_into(passage.names, &mut self.folded);
             for token in tokens(&self.folded) {

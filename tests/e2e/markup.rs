@@ -126,6 +126,27 @@ fn loose_words_exclusions_and_counts_read_past_markup() {
     assert_eq!(counts, [2, 2, 1, 1]);
 }
 
+#[test]
+fn loose_words_find_compounds_however_they_are_written() {
+    let filler = "Nothing else stirred that day. ".repeat(40);
+    let texts = [
+        ("a.txt", "She sent an e-mail about 12,500 sacks."),
+        ("b.txt", "The storehouses hold 7300 sacks."),
+        ("c.txt", "Call loadHopper before chute2."),
+    ];
+    let sandbox = Sandbox::new();
+    texts.iter().for_each(|(path, text)| sandbox.write(path, format!("{filler}{text}")));
+    let queries = [["emails", "12500"], ["store-house", "7,300"], ["hopper", "chute"]];
+    for ((path, text), queries) in texts.into_iter().zip(queries) {
+        for query in queries {
+            let data = sandbox.json(&["search", ".", query]);
+            assert_eq!(paths(&data), [path], "{query}");
+            assert!(pluck(&data["results"], "/evidence/excerpt")[0].ends_with(text), "{query}");
+        }
+    }
+    assert_eq!(["email", "12500", "hopper"].map(|quote| count(&sandbox, quote)), [0; 3]);
+}
+
 pub fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in entries {

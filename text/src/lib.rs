@@ -11,6 +11,7 @@
 mod class;
 mod count;
 mod fold;
+mod inner;
 mod irregular;
 mod markup;
 mod phrase;
@@ -23,14 +24,15 @@ mod term;
 pub use class::Class;
 pub use count::{cl100k_tokens, estimate_tokens, o200k_tokens, word_count};
 pub use fold::{Folded, composed, fold, fold_char, fold_into};
+pub use inner::inner_words;
 pub use markup::cuts_markup;
 pub use phrase::{Phrase, PhraseMatch, Strictness};
 pub use records::{ChapterLabel, Code, Document, DocumentKind, Link, LinkKind, Note, Notice};
 pub use scan::{Tokens, joined_words, leading_gram, scan};
 pub use sentence::{ends_sentence, sentence_starts};
 pub use term::{
-    JOINED_TERM, Token, TokenKind, ending_term, heading_term, irregular_forms, label_terms, terms,
-    tokens, word_term,
+    JOINED_TERM, Token, TokenKind, closed_form, ending_term, heading_term, irregular_forms,
+    label_terms, terms, tokens, word_term,
 };
 
 pub mod numerals;

@@ -174,6 +174,7 @@ fn scan_words(
         }
         match folded[end..].strip_prefix(['-', '\'', '.', '_', '/', ':', '@', '&']) {
             Some(after) if Class::of_first(after) == Class::Letter => start = end + 1,
+            None if is_thousands_comma(folded.as_bytes(), end) => start = end + 1,
             _ => break (start, end),
         }
     };
@@ -189,6 +190,12 @@ fn scan_words(
         tokens.compound(first..compound_end);
     }
     end
+}
+
+#[inline]
+fn is_thousands_comma(bytes: &[u8], at: usize) -> bool {
+    let digits = || bytes[at + 1..].iter().take(4).take_while(|byte| byte.is_ascii_digit()).count();
+    bytes[at - 1].is_ascii_digit() && bytes.get(at) == Some(&b',') && digits() == 3
 }
 
 #[inline]
@@ -228,9 +235,9 @@ mod tests {
     #[test]
     fn the_vector_path_agrees_with_the_general_one() {
         let pieces = [
-            " ", " ", " ", "\n", "a", "c", "s", "lamp", "42", "'", "-", ".", "+", "++", "#", ",",
-            "*", "**", "_", "[", "]]", "<b>", "~~", "==", "`", "^2", "!", "&shy;", "%%", "я", "灯",
-            "·",
+            " ", " ", " ", "\n", "a", "c", "s", "lamp", "42", "500", "'", "-", ".", "+", "++", "#",
+            ",", "*", "**", "_", "[", "]]", "<b>", "~~", "==", "`", "^2", "!", "&shy;", "%%", "я",
+            "灯", "·",
         ];
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2_000 {

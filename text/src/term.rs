@@ -89,9 +89,22 @@ pub fn terms(text: &str) -> Vec<String> {
     tokens(&folded).iter().map(|token| token.term(&folded).into_owned()).collect()
 }
 
-/// The stem of a folded English or Russian word; any other word, or a compound, as it is.
+/// A compound that is also written as one word, in that form: `email` for `e-mail`, `12500` for
+/// `12,500`.
+pub fn closed_form(compound: &str) -> Option<String> {
+    let closed = |sign: char, fits: fn(char) -> bool| {
+        let is_one = compound.contains(sign) && compound.chars().all(|c| c == sign || fits(c));
+        is_one.then(|| compound.replace(sign, ""))
+    };
+    closed('-', char::is_alphabetic).or_else(|| closed(',', |c| c.is_ascii_digit()))
+}
+
+/// The stem of a folded English or Russian word, or of a compound's [`closed_form`]; any other word
+/// or compound as it is.
 pub fn word_term(word: &str) -> Cow<'_, str> {
-    if word.len() > LONGEST_TERM {
+    if let Some(closed) = closed_form(word) {
+        word_term(&closed).into_owned().into()
+    } else if word.len() > LONGEST_TERM {
         word[..word.floor_char_boundary(LONGEST_TERM)].into()
     } else if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         Stemmer::new(Algorithm::English).stem(plain_form(word))
@@ -162,7 +175,8 @@ mod tests {
             ("wolves left, leaving", "wolf leav leav"),
             ("C++ and C#", "c c++ and c c#"),
             ("don’t", "don t don't"),
-            ("Darcy's mother-in-law's", "darci s mother in law s mother-in-law"),
+            ("Darcy's mother-in-law's", "darci s mother in law s motherinlaw"),
+            ("store-houses 12,500, 1,2", "store hous storehous 12 500 12500 1 2"),
             ("v1.2.3.", "v1 2 3 v1.2.3"),
             ("CVE-2024-23897", "cve 2024 23897 cve-2024-23897"),
             ("well—known", "well know"),

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use inkdex_text::{Folded, TokenKind, Tokens, irregular_forms, scan, word_term};
+use inkdex_text::{
+    Folded, TokenKind, Tokens, closed_form, inner_words, irregular_forms, scan, word_term,
+};
 
 use super::parse::QueryTerm;
 
@@ -48,8 +50,7 @@ impl<'a> Marker<'a> {
                 TokenKind::Single(gram) | TokenKind::Pair(gram, _) => {
                     leads.push(Lead { slot: gram_slot(gram), ..lead(term.as_bytes()) })
                 }
-                TokenKind::Compound => leads.push(lead(term.as_bytes())),
-                TokenKind::Word | TokenKind::Joined => {
+                TokenKind::Word | TokenKind::Joined | TokenKind::Compound => {
                     // Stemming is slow, and it changes at most the last two letters of a stem.
                     let kept =
                         &term.as_bytes()[..term.len().saturating_sub(2).max(term.len().min(2))];
@@ -81,10 +82,13 @@ impl<'a> Marker<'a> {
         let folded = Folded::new(text);
         let mut finder = Finder { marker: self, folded: folded.as_str(), marks: Vec::new() };
         scan(folded.as_str(), None, &mut finder);
+        for mark in &mut finder.marks {
+            mark.range = folded.source_range(text, mark.range.clone());
+        }
+        for word in inner_words(text) {
+            finder.joined(word.clone(), &text[word].to_ascii_lowercase());
+        }
         let mut marks = finder.marks;
-        marks
-            .iter_mut()
-            .for_each(|mark| mark.range = folded.source_range(text, mark.range.clone()));
         marks.sort_by_key(|mark| mark.range.start);
         marks
     }
@@ -105,8 +109,7 @@ impl Tokens for Finder<'_> {
     #[inline]
     fn joined(&mut self, range: Range<usize>, word: &str) {
         let found = self.marker.leads_in(word_slot(word.as_bytes())).find(|(lead, term)| {
-            matches!(term.kind, TokenKind::Word | TokenKind::Joined)
-                && word.as_bytes().starts_with(lead.start)
+            word.as_bytes().starts_with(lead.start)
                 && (word == term.word || word_term(word) == term.term)
         });
         if let Some((lead, _)) = found {
@@ -116,11 +119,7 @@ impl Tokens for Finder<'_> {
 
     fn compound(&mut self, range: Range<usize>) {
         let compound = &self.folded[range.clone()];
-        let found = self
-            .marker
-            .leads_in(word_slot(compound.as_bytes()))
-            .find(|(_, term)| term.term == compound);
-        self.marks.extend(found.map(|(lead, _)| Mark { range, term: lead.term }));
+        self.joined(range, closed_form(compound).as_deref().unwrap_or(compound));
     }
 
     #[inline]
