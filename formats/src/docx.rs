@@ -17,10 +17,6 @@ use crate::{Content, Format, Source};
 pub(crate) struct Docx;
 
 impl Format for Docx {
-    fn name(&self) -> &'static str {
-        "docx"
-    }
-
     fn extensions(&self) -> &'static [&'static str] {
         &["docx"]
     }

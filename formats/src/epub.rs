@@ -19,10 +19,6 @@ const INVALID: Code = Code::EpubInvalidZip;
 pub(crate) struct Epub;
 
 impl Format for Epub {
-    fn name(&self) -> &'static str {
-        "epub"
-    }
-
     fn extensions(&self) -> &'static [&'static str] {
         &["epub"]
     }

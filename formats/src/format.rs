@@ -7,8 +7,10 @@ use crate::{Content, Source};
 
 /// A kind of file that Inkdex reads. Each is one module, and one line of the registry.
 pub trait Format: Sync {
-    /// Its name in replies, in lower case.
-    fn name(&self) -> &'static str;
+    /// Its name in replies: by default, its first extension.
+    fn name(&self) -> &'static str {
+        self.extensions().first().copied().unwrap_or_default()
+    }
 
     /// The extensions of its files, without the dot.
     fn extensions(&self) -> &'static [&'static str];

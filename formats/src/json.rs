@@ -7,10 +7,6 @@ use crate::{Body, Content, Format, Source, plain};
 pub(crate) struct Json;
 
 impl Format for Json {
-    fn name(&self) -> &'static str {
-        "json"
-    }
-
     fn extensions(&self) -> &'static [&'static str] {
         &["json"]
     }

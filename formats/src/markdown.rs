@@ -21,10 +21,6 @@ const MAX_BYTES: u64 = 32 << 20;
 pub(crate) struct MarkdownFormat;
 
 impl Format for MarkdownFormat {
-    fn name(&self) -> &'static str {
-        "markdown"
-    }
-
     fn extensions(&self) -> &'static [&'static str] {
         &["md", "markdown", "mdown", "mkd"]
     }

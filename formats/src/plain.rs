@@ -14,10 +14,6 @@ pub(crate) const MAX_HELD_BYTES: u64 = 16 << 20;
 pub(crate) struct Plain;
 
 impl Format for Plain {
-    fn name(&self) -> &'static str {
-        "txt"
-    }
-
     fn extensions(&self) -> &'static [&'static str] {
         &["txt", "text"]
     }
