@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use inkdex_storage::{Note, Outbox, Part, SegmentBuilder, SegmentWriter, StorageError};
 use inkdex_text::{
     JOINED_TERM, TokenKind, Tokens, ending_term, fold_into, heading_term, inner_words, label_terms,
-    scan, tokens,
+    scan, title_term, tokens,
 };
 
 use grams::Grams;
@@ -36,6 +36,8 @@ pub(crate) struct Passage<'a> {
     pub names: &'a str,
     /// The note that it opens, whose type and tags are indexed for filters.
     pub note: Option<&'a Note>,
+    /// That note's title and the name of its file, each indexed whole, as its aliases are.
+    pub titles: &'a [&'a str],
 }
 
 /// What one worker may take, and can expect.
@@ -111,9 +113,10 @@ impl<'a> Inverter<'a> {
                 }
             }
         }
-        if let Some(Note { kind, tags, .. }) = passage.note {
+        if let Some(Note { kind, tags, aliases, .. }) = passage.note {
             let labels = label_terms(kind.as_deref(), tags.iter().map(String::as_str));
-            labels.for_each(|label| open.words.add_term(&label));
+            let names = passage.titles.iter().copied().chain(aliases.iter().map(String::as_str));
+            labels.chain(names.map(title_term)).for_each(|term| open.words.add_term(&term));
         }
         open.words.add_term(&ending);
         open.words.end_passage();

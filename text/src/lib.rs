@@ -32,7 +32,7 @@ pub use scan::{Tokens, joined_words, leading_gram, scan};
 pub use sentence::{ends_sentence, sentence_starts};
 pub use term::{
     JOINED_TERM, Token, TokenKind, closed_form, ending_term, heading_term, irregular_forms,
-    label_terms, terms, tokens, word_term,
+    label_terms, terms, title_term, tokens, word_term,
 };
 
 pub mod numerals;

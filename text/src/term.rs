@@ -129,6 +129,16 @@ pub fn heading_term(term: &str) -> String {
     ["\u{1}", term].concat()
 }
 
+/// The term under which a note's first passage is indexed for its title, an alias or its file's
+/// name. A query that is that whole name has the same term, whatever its spaces and punctuation.
+pub fn title_term(name: &str) -> String {
+    let mut term = fold(name);
+    term.retain(|c| matches!(Class::of(c), Class::Letter | Class::Gram));
+    term.truncate(term.floor_char_boundary(LONGEST_TERM));
+    term.insert(0, '\u{6}');
+    term
+}
+
 /// The terms under which a note's first passage is indexed for its type and its tags. A note that
 /// passes a filter has all the terms of that filter, and few others do.
 pub fn label_terms<'a>(
@@ -166,6 +176,11 @@ pub(crate) const ANY_ENDING: &str = "\u{2}*";
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_title_has_one_term_however_it_is_typed() {
+        assert_eq!(["Old Mill 燈塔", "old-mill：灯塔"].map(title_term), ["\u{6}oldmill灯塔"; 2]);
+    }
 
     #[test]
     fn terms_of_each_script_and_shape() {

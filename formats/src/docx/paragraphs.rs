@@ -3,8 +3,8 @@
 use std::mem::take;
 use std::rc::Rc;
 
-use inkdex_text::{Code, Notice};
 use inkdex_text::numerals::lowercase_word;
+use inkdex_text::{Code, Notice};
 use quick_xml::events::{BytesStart, Event};
 
 use super::lists::Lists;

@@ -20,8 +20,10 @@ fn build(index: &Index, texts: &[String], limits: Limits) {
                 FileEntry { id, path: number.to_string().into(), ..FileEntry::default() };
             let mut parts = Vec::new();
             for text in texts {
-                inverter
-                    .add(&Passage { text, following: None, names: "", note: None }, &mut parts)?;
+                inverter.add(
+                    &Passage { text, following: None, names: "", note: None, titles: &[] },
+                    &mut parts,
+                )?;
             }
             file.parts = parts.into();
             outbox.stage(&file)?;

@@ -6,6 +6,7 @@ use std::ops::Range;
 use inkdex_formats::Slice;
 use inkdex_storage::{BlobId, Block, Outbox, Pack, Part, PassageStart, StorageError, index_at};
 use inkdex_text::leading_gram;
+use inkdex_text::paths::stem_of;
 
 use super::stages::{Stage, Stopwatch};
 use crate::Reading;
@@ -61,7 +62,7 @@ impl SliceOfFile<'_> {
         let blocks = blocks.iter().map(|block| self.offset(block.start)).zip(stored).collect();
         watch.lap(Stage::Compress);
 
-        let mut parts = Vec::new();
+        let (mut parts, titles) = (Vec::new(), &[&*self.reading.title, stem_of(self.path)]);
         for range in ranges() {
             let after = &text[range.end..text.floor_char_boundary(range.end + BLOCK_BYTES)];
             let following = if self.is_hard_break(range.end) { None } else { leading_gram(after) };
@@ -72,7 +73,8 @@ impl SliceOfFile<'_> {
                 inverter.make_room()?;
                 watch.lap(Stage::Encode);
             }
-            inverter.add(&Passage { text: &text[range], following, names, note }, &mut parts)?;
+            inverter
+                .add(&Passage { text: &text[range], following, names, note, titles }, &mut parts)?;
         }
         watch.lap(Stage::Invert);
         Ok(Extract { end: self.offset(text.len()), passages, fingerprints, blocks, blobs, parts })
