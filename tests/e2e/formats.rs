@@ -1,5 +1,7 @@
 //! Books in each layout, through the command line.
 
+mod headings;
+
 use crate::common::{Sandbox, list, pluck};
 
 #[test]

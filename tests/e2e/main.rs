@@ -12,7 +12,6 @@ mod common;
 mod context;
 mod diagnose;
 mod formats;
-mod headings;
 mod homes;
 mod long_builds;
 mod manual;

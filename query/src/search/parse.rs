@@ -134,11 +134,8 @@ impl Query {
                 _ => 1.0,
             };
             if boost > 0.0 && known.insert(term.clone()) {
-                let word = if matches!(token.kind, TokenKind::Word | TokenKind::Compound) {
-                    typed.to_owned()
-                } else {
-                    term.clone()
-                };
+                let word =
+                    if token.kind == TokenKind::Word { typed.to_owned() } else { term.clone() };
                 self.terms.push(QueryTerm { term, word, kind: token.kind, boost, is_alias: false });
             }
         }
