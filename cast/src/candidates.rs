@@ -23,6 +23,8 @@ pub(crate) struct Candidate<'a> {
     pub cues: [u32; CUES],
     /// In how many chapters it is a candidate.
     pub chapters: u32,
+    /// A bit for each of up to 128 equal runs of chapters in which it is one, the first lowest.
+    pub presence: u128,
     /// What a sheet or the settings say that it is.
     pub declared: Option<Kind>,
     /// `None` until all candidates are judged, and then for those that are not names.
@@ -79,6 +81,7 @@ impl<'a> Candidates<'a> {
                 ids[phrase.0 as usize] = Some(id);
                 let candidate = &mut all.list[id.0 as usize];
                 candidate.chapters += 1;
+                candidate.presence |= 1 << (chapter as usize * 128 / records.len().max(128));
                 for count in counts {
                     candidate.cues[usize::from(count.cue)] += u32::from(count.count);
                 }
@@ -107,7 +110,14 @@ impl<'a> Candidates<'a> {
     pub fn intern(&mut self, key: Key, name: impl FnOnce() -> &'a str) -> NameId {
         *self.by_key.entry(key).or_insert_with(|| {
             let (name, cues) = (name(), [0; CUES]);
-            self.list.push(Candidate { name, cues, chapters: 0, declared: None, verdict: None });
+            self.list.push(Candidate {
+                name,
+                cues,
+                chapters: 0,
+                presence: 0,
+                declared: None,
+                verdict: None,
+            });
             NameId(self.list.len() as u32 - 1)
         })
     }
@@ -124,7 +134,12 @@ impl<'a> Candidates<'a> {
 
     /// How many links of this kind lead from the first name to the second.
     pub fn linked(&self, names: [NameId; 2], kind: LinkKind) -> u32 {
-        self.link_numbers.get(&(names, kind)).map_or(0, |&number| self.links[number].count)
+        self.link(names, kind).map_or(0, |link| link.count)
+    }
+
+    /// The links of this kind from the first name to the second.
+    pub fn link(&self, names: [NameId; 2], kind: LinkKind) -> Option<&LinkCount> {
+        self.link_numbers.get(&(names, kind)).map(|&number| &self.links[number])
     }
 }
 

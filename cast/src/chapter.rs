@@ -104,7 +104,7 @@ fn blocks(text: &str) -> Vec<Span> {
     blocks
 }
 
-fn after_front_matter(text: &str) -> &str {
+pub(crate) fn after_front_matter(text: &str) -> &str {
     let fields = text.strip_prefix("---").filter(|rest| {
         let first = rest.lines().nth(1).unwrap_or_default();
         rest.starts_with(['\r', '\n']) && first.contains(':')

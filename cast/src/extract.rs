@@ -3,12 +3,13 @@
 use foldhash::HashMap;
 
 use crate::candidates::CUES;
-use crate::chapter::Chapter;
+use crate::chapter::{Chapter, after_front_matter};
 use crate::language::Script;
 use crate::record::{
     CueCount, FactCue, Key, Link, LinkKind, PhraseId, Record, Reference, Referent, Role, Span,
     TieCue,
 };
+use crate::{quotations, tags};
 
 /// Offsets are 32 bits wide. No chapter comes near this; what lies beyond it is not read.
 const LONGEST_CHAPTER: usize = 1 << 30;
@@ -81,7 +82,7 @@ impl Recorder {
             let seen = (0..).zip(counts).filter(|&(_, &count)| count > 0);
             record.cues.extend(seen.map(|(cue, &count)| CueCount { name, cue, count }));
         }
-        record.references.sort_by_key(|it| (it.span.start, std::cmp::Reverse(it.span.end)));
+        record.references.sort_by_key(Reference::order);
         record.facts.sort_by_key(|fact| fact.span);
         record.ties.sort_by_key(|tie| tie.span);
         record.paragraphs = chapter.paragraphs.iter().map(|span| span.start).collect();
@@ -91,6 +92,21 @@ impl Recorder {
         record.breaks.extend(chapter.breaks);
         record.breaks.sort_unstable();
         record.breaks.dedup();
+        record.start = (chapter.text.len() - after_front_matter(chapter.text).len()) as u32;
+        record.links.extend(tags::links(&record));
+        let narration = record.references.iter().filter(|it| {
+            it.role.is_subject() && quotations::at(&record.quotations, it.span.start).is_none()
+        });
+        let (all, first) = narration.fold((0, 0), |(all, first), it| {
+            (all + 1, first + usize::from(it.referent == Referent::First))
+        });
+        let says_i = |it: &Reference| {
+            it.referent == Referent::First
+                && it.role == Role::Speaker
+                && quotations::at(&record.quotations, it.span.start).is_none()
+        };
+        record.is_first_person = first >= 3 && first * 5 >= all
+            || first * 16 >= all && record.references.iter().any(says_i);
         record
     }
 }

@@ -47,6 +47,12 @@ pub(crate) trait Language: Sync {
     /// What somebody declared under this name may be called for short. Each is accepted as a name.
     fn short_forms(&self, name: &str) -> Vec<String>;
 
+    /// Whether a description ("doctor", "wife") fits the person with these names. `owner` has the
+    /// names of the one whose wife she is said to be.
+    fn describes(&self, _description: &str, _owner: Option<&[String]>, _names: &[String]) -> bool {
+        false
+    }
+
     /// How well a name serves as the title of its entry. The highest wins, then the most used.
     fn fullness(&self, name: &Candidate) -> u32;
 }

@@ -1,7 +1,9 @@
 //! Finds speech by its quotation marks, in every common style.
 
+use std::ops::Range;
+
 use crate::language::Language;
-use crate::record::{Quotation, Span};
+use crate::record::{Lead, Quotation, Span};
 
 /// Every mark that can open a quotation.
 pub(crate) const OPENERS: [char; 10] = ['“', '"', '‘', '\'', '「', '『', '«', '„', '＂', '»'];
@@ -22,7 +24,7 @@ pub(crate) fn find(text: &str, paragraphs: &[Span], language: &dyn Language) -> 
         let (words, base) = (&text[paragraph.range()], paragraph.start as usize);
         let mut from = 0;
         let mut add = |start: usize, end: usize, continues| {
-            found.push(Quotation { span: Span::from(base + start..base + end), continues });
+            found.push(quotation(text, base + start..base + end, continues));
         };
         let left_open = open.take();
         // Verse or a letter inside a speech often has no opening mark of its own.
@@ -47,10 +49,7 @@ pub(crate) fn find(text: &str, paragraphs: &[Span], language: &dyn Language) -> 
     let unmarked = |paragraph: &Span| {
         let speech = language.unmarked_speech(&text[paragraph.range()])?;
         let base = paragraph.start as usize;
-        Some(Quotation {
-            span: Span::from(base + speech.start..base + speech.end),
-            continues: false,
-        })
+        Some(quotation(text, base + speech.start..base + speech.end, false))
     };
     if found.len() * 10 < paragraphs.len() {
         let unmarked: Vec<_> = paragraphs.iter().filter_map(unmarked).collect();
@@ -59,6 +58,21 @@ pub(crate) fn find(text: &str, paragraphs: &[Span], language: &dyn Language) -> 
         }
     }
     found
+}
+
+fn quotation(text: &str, range: Range<usize>, continues: bool) -> Quotation {
+    let is_filler = |c: char| c.is_whitespace() || "_*-—".contains(c);
+    let before = text[..range.start].trim_end_matches(is_filler);
+    let opens_paragraph = text[before.len()..range.start].matches('\n').count() > 1;
+    let lead = match before.chars().next_back() {
+        Some(':' | '：') => Lead::Colon,
+        Some(',' | '，' | ';') => Lead::Open,
+        Some(last) if last.is_alphabetic() && !opens_paragraph => Lead::Open,
+        _ => Lead::None,
+    };
+    let words = text[range.clone()].trim_end_matches(|c| "\"'”’」』»«“_* ".contains(c));
+    let runs_on = words.ends_with([',', '，', ';']) || text[range.end..].starts_with(',');
+    Quotation { span: range.into(), continues, lead, runs_on }
 }
 
 fn is_single(mark: char) -> bool {

@@ -44,6 +44,10 @@ pub struct Record {
     pub(crate) script: Script,
     /// The chapter's length in words, as [`inkdex_text::word_count`] counts them.
     pub words: u32,
+    /// Where its text starts, after any front matter.
+    pub(crate) start: u32,
+    /// Its narration says "I".
+    pub(crate) is_first_person: bool,
     pub(crate) phrases: Phrases,
     /// Sorted by phrase. A phrase with a count is a candidate name.
     pub(crate) cues: Vec<CueCount>,
@@ -61,6 +65,15 @@ pub struct Record {
     pub(crate) ties: Vec<TieCue>,
 }
 
+impl Record {
+    /// The sentence that holds the byte at `offset`, with the white space after it.
+    pub fn sentence_at(&self, offset: u32) -> Span {
+        let next = self.sentences.partition_point(|&start| start <= offset);
+        let start = next.checked_sub(1).map_or(self.start, |at| self.sentences[at]);
+        Span { start, end: self.sentences.get(next).copied().unwrap_or(offset).max(start) }
+    }
+}
+
 /// Names a phrase within one record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct PhraseId(pub u32);
@@ -72,7 +85,10 @@ pub(crate) struct Key(u64);
 
 impl Key {
     pub fn of(name: &str) -> Self {
-        let letters = name.chars().filter_map(fold_char).filter(|c| c.is_alphanumeric());
+        Self::exact(name.chars().filter_map(fold_char).filter(|c| c.is_alphanumeric()))
+    }
+
+    pub fn exact(letters: impl Iterator<Item = char>) -> Self {
         // FNV-1a, a character at a time.
         Self(letters.fold(0xCBF2_9CE4_8422_2325, |hash: u64, c| {
             (hash.rotate_left(23) ^ u64::from(c)).wrapping_mul(0x0100_0000_01B3)
@@ -152,6 +168,14 @@ pub(crate) struct Reference {
     pub role: Role,
 }
 
+impl Reference {
+    /// Sorts by start, the longer first, and a name before anything else.
+    pub fn order(&self) -> impl Ord + use<> {
+        let is_name = matches!(self.referent, Referent::Name(_));
+        (self.span.start, std::cmp::Reverse(self.span.end), !is_name)
+    }
+}
+
 /// How a [`Reference`] points.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Referent {
@@ -174,6 +198,9 @@ pub(crate) enum Role {
     Speaker,
     /// The subject of any other verb. Next to a quotation, that is an action beat.
     Subject,
+    /// The subject of a verb that tells of another time or of what may be ("had left", "would
+    /// come"), which does not put anybody on the scene.
+    Recalled,
     /// In narration, the one spoken to: "said to Ann", 对甲说.
     Listener,
     /// In a quotation, the one called by name: "Come here, Ann."
@@ -184,6 +211,23 @@ pub(crate) enum Role {
     Other,
 }
 
+impl Role {
+    pub fn is_subject(self) -> bool {
+        matches!(self, Self::Speaker | Self::Subject | Self::Recalled)
+    }
+}
+
+/// How the narration leads into a quotation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Lead {
+    /// A sentence ends before it.
+    None,
+    /// A sentence runs into it.
+    Open,
+    /// A colon announces it, perhaps from the paragraph before.
+    Colon,
+}
+
 /// Words in quotation marks, within one paragraph.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Quotation {
@@ -191,6 +235,9 @@ pub(crate) struct Quotation {
     pub span: Span,
     /// The paragraph before left this speech open.
     pub continues: bool,
+    pub lead: Lead,
+    /// It ends in a comma, so its sentence goes on.
+    pub runs_on: bool,
 }
 
 /// What a sentence of a profile tells.

@@ -1,0 +1,188 @@
+//! Whom each reference of a chapter stands for, pronouns and descriptions included.
+
+use crate::join::{Cast, EntryId};
+use crate::language::Kind;
+use crate::mentions::Mentions;
+use crate::quotations;
+use crate::record::{Record, Reference, Referent, Role, Sex};
+use crate::speakers::Speech;
+use crate::tags::stretch_at;
+
+/// How many references back a pronoun's owner is looked for.
+const LOOKBACK: usize = 48;
+/// What is left of a reference's weight one sentence later.
+const FADING: f32 = 0.55;
+
+/// A chapter's references that count, in order and without overlap.
+pub(crate) struct Stage<'a> {
+    pub cast: &'a Cast,
+    pub record: &'a Record,
+    pub narrator: Option<EntryId>,
+    pub references: Vec<Reference>,
+    /// For each reference.
+    pub actors: Vec<Actor>,
+}
+
+/// What is known of one reference.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Actor {
+    pub entry: Option<EntryId>,
+    /// The chance that `entry` is right.
+    pub certainty: f32,
+    pub sex: Option<Sex>,
+    pub sentence: u32,
+    /// The quotation that holds it.
+    pub quotation: Option<u32>,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(
+        cast: &'a Cast,
+        record: &'a Record,
+        mentions: &Mentions,
+        narrator: Option<EntryId>,
+    ) -> Self {
+        let mut stage = Self { cast, record, narrator, references: Vec::new(), actors: Vec::new() };
+        let (mut named, mut end) = (mentions.list.iter().peekable(), 0);
+        for (number, &reference) in (0..).zip(&record.references) {
+            let mention = named.next_if(|mention| mention.reference == number);
+            let entry = mention.map(|mention| mention.entry);
+            let is_name = matches!(reference.referent, Referent::Name(_));
+            let span = reference.span;
+            let hides_name = !is_name && named.peek().is_some_and(|it| it.span.start < span.end);
+            // An unknown name that speaks is still somebody else than the known ones.
+            let is_stranger = reference.role == Role::Speaker
+                && named.peek().is_none_or(|it| it.span.start >= span.end);
+            if entry.is_none() && (span.start < end || hides_name || is_name && !is_stranger)
+                || entry.is_some_and(|entry| cast.entry(entry).kind != Kind::Character)
+            {
+                end = end.max(mention.map_or(0, |_| span.end));
+                continue;
+            }
+            end = span.end;
+            let sex = match reference.referent {
+                Referent::Third(sex) | Referent::Description(_, sex) => sex,
+                _ => entry.and_then(|entry| cast.entry(entry).sex),
+            };
+            stage.references.push(reference);
+            stage.actors.push(Actor {
+                entry,
+                certainty: 1.0,
+                sex,
+                sentence: stretch_at(&record.sentences, span.start) as u32,
+                quotation: quotations::at(&record.quotations, span.start).map(|at| at as u32),
+            });
+        }
+        stage
+    }
+
+    /// Resolves what is not a name. The first call has no speeches; the second has them, and
+    /// `tags` gives the position of each one's tag.
+    pub fn resolve(&mut self, speeches: &[Speech], tags: &[(usize, EntryId, f32)]) {
+        let mut tags = tags.iter().peekable();
+        for at in 0..self.references.len() {
+            let speech = self.actors[at].quotation.map(|number| speeches.get(number as usize));
+            let tagged = std::iter::from_fn(|| tags.next_if(|tag| tag.0 <= at)).last();
+            let found = match (self.references[at].referent, speech) {
+                (Referent::Name(_), _) => continue,
+                _ if tagged.is_some() => tagged.map(|&(_, entry, certainty)| (entry, certainty)),
+                (Referent::First, None) => self.narrator.map(|entry| (entry, 1.0)),
+                (Referent::Second, None) | (_, Some(None)) => None,
+                (Referent::First, Some(Some(it))) => it.speaker.map(|entry| (entry, it.confidence)),
+                (Referent::Second, Some(Some(it))) => {
+                    it.listener.map(|entry| (entry, it.confidence * 0.8))
+                }
+                (Referent::Third(sex), speech) => self.antecedent(at, sex, speech.flatten()),
+                (Referent::Description(phrase, _), _) => {
+                    self.described(at, self.record.phrases.get(phrase))
+                }
+            };
+            let actor = &mut self.actors[at];
+            (actor.entry, actor.certainty) = (found.map(|it| it.0), found.map_or(0.0, |it| it.1));
+        }
+    }
+
+    /// The owner of a pronoun: whoever of its sex has lately been most in view.
+    fn antecedent(
+        &self,
+        at: usize,
+        sex: Option<Sex>,
+        speech: Option<&Speech>,
+    ) -> Option<(EntryId, f32)> {
+        let (here, role) = (self.actors[at], self.references[at].role);
+        // In "he saw him", they are two.
+        let subject = at.checked_sub(1).filter(|&last| {
+            matches!(role, Role::Other | Role::Listener)
+                && self.references[last].role.is_subject()
+                && self.references[at].span.start - self.references[last].span.end < 24
+        });
+        let excluded = [
+            self.narrator.filter(|_| speech.is_none()),
+            speech.and_then(|speech| speech.speaker),
+            speech.and_then(|speech| speech.listener),
+            subject.and_then(|last| self.actors[last].entry),
+        ];
+        let mut weights: Vec<(Option<EntryId>, f32, f32)> = Vec::new();
+        let (mut fading, mut sentence) = (1.0, here.sentence);
+        for before in (at.saturating_sub(LOOKBACK)..at).rev() {
+            let (actor, reference) = (self.actors[before], self.references[before]);
+            // Narration goes on over speech, and speech over narration.
+            let is_alike = actor.quotation.is_some() == here.quotation.is_some();
+            if is_alike {
+                fading *= FADING.powi((sentence - actor.sentence).min(2) as i32);
+                sentence = actor.sentence;
+            }
+            let known = actor.entry.and_then(|entry| self.cast.entry(entry).sex).or(actor.sex);
+            if matches!(reference.referent, Referent::First | Referent::Second)
+                || known.zip(sex).is_some_and(|(a, b)| a != b)
+                || actor.entry.is_some() && excluded.contains(&actor.entry)
+            {
+                continue;
+            }
+            let is_pronoun = matches!(reference.referent, Referent::Third(_));
+            let weight = fading
+                * if reference.role.is_subject() { 1.0 } else { 0.4 }
+                * if is_alike { 1.0 } else { 0.08 }
+                * if is_pronoun { 0.5 } else { 1.0 }
+                * if known.is_none() && sex.is_some() { 0.5 } else { 1.0 };
+            match weights.iter_mut().find(|it| it.0 == actor.entry) {
+                Some(known) => known.1 += weight * 0.3,
+                None => weights.push((actor.entry, weight, actor.certainty)),
+            }
+        }
+        let total: f32 = weights.iter().map(|it| it.1).sum::<f32>() + 0.02;
+        let (entry, weight, certainty) = weights.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some((entry?, (weight / total).sqrt() * certainty.sqrt()))
+    }
+
+    /// The nearest person whom a description fits by name: "the doctor" is Dr. Lee.
+    fn described(&self, at: usize, description: &str) -> Option<(EntryId, f32)> {
+        let language = self.record.script.language();
+        let owner = at.checked_sub(1).filter(|&last| {
+            self.references[last].role == Role::Owner
+                && self.references[at].span.start - self.references[last].span.end < 16
+        });
+        let owner = owner.and_then(|last| self.actors[last].entry);
+        let owner_names = owner.map(|owner| &self.cast.entry(owner).names[..]);
+        let before = (at.saturating_sub(LOOKBACK * 8)..at).rev();
+        let mut tried = Vec::from_iter(owner);
+        for near in before.chain(at + 1..self.actors.len().min(at + LOOKBACK * 4)) {
+            let is_name = matches!(self.references[near].referent, Referent::Name(_));
+            let Some(entry) = self.actors[near].entry.filter(|it| is_name && !tried.contains(it))
+            else {
+                continue;
+            };
+            if language.describes(description, owner_names, &self.cast.entry(entry).names) {
+                return Some((entry, 0.85));
+            }
+            tried.push(entry);
+        }
+        None
+    }
+
+    /// The position of the reference that covers the byte at `offset`.
+    pub fn at(&self, offset: u32) -> Option<usize> {
+        let last = self.references.partition_point(|it| it.span.start <= offset).checked_sub(1)?;
+        self.references[last].span.contains(offset).then_some(last)
+    }
+}
