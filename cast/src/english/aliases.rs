@@ -1,0 +1,402 @@
+//! Which English names may be one person's, by their form and by how the book uses them.
+
+use foldhash::HashMap;
+
+use super::given_names::{self, is_clipped, may_be_one};
+use super::names::Parts;
+use super::words::{self, ENDEARMENT, KIN, Word};
+use crate::candidates::{Candidate, Candidates, NameId};
+use crate::language::{Proposal, Reason};
+use crate::record::{LinkKind, Sex};
+
+/// A word that more names than this contain joins none of them by itself.
+const MOST_NAMESAKES: usize = 200;
+
+/// A person's name, taken apart.
+struct Name<'a> {
+    id: NameId,
+    used: &'a Candidate<'a>,
+    parts: Parts<'a>,
+}
+
+impl Name<'_> {
+    fn sex(&self) -> Option<Sex> {
+        self.used.verdict.and_then(|verdict| verdict.sex)
+    }
+
+    fn is_full(&self) -> bool {
+        self.parts.words.len() > 1
+    }
+
+    /// How often it is used. A declared name is taken for a much used one.
+    fn weight(&self) -> u32 {
+        self.used.count() + if self.used.declared.is_some() { 20 } else { 0 }
+    }
+}
+
+/// The people's names of a book, by each of their words.
+struct People<'a> {
+    all: &'a Candidates<'a>,
+    names: Vec<Name<'a>>,
+    by_word: HashMap<Word, Vec<usize>>,
+    proposals: Vec<Proposal>,
+}
+
+pub fn propose<'a>(all: &'a Candidates<'a>) -> Vec<Proposal> {
+    let people = all.accepted().filter(|(_, it)| it.is_person());
+    let names: Vec<_> =
+        people.map(|(id, used)| Name { id, used, parts: Parts::of(used.name) }).collect();
+    let mut by_word: HashMap<Word, Vec<usize>> = HashMap::default();
+    for (number, name) in names.iter().enumerate() {
+        let words = name.parts.words.iter().copied().chain(name.parts.titles.iter().copied());
+        words.for_each(|word| by_word.entry(Word::of(word)).or_default().push(number));
+    }
+    let mut people = People { all, names, by_word, proposals: Vec::new() };
+    // Much used names choose first, and those with a title before those with none.
+    let mut order: Vec<_> = (0..people.names.len()).collect();
+    order.sort_by_key(|&at| {
+        (people.names[at].parts.titles.is_empty(), std::cmp::Reverse(people.names[at].weight()))
+    });
+    let mut surnames = Vec::new();
+    for name in order.into_iter().map(|at| &people.names[at]) {
+        match name.parts.words[..] {
+            [] => surnames.extend(people.by_title(name)),
+            [word] if people.is_given(name, word) => {
+                let found = people.by_given_name(name, word);
+                people.proposals.extend(found);
+            }
+            [word] => surnames.extend(people.by_surname(name, word)),
+            _ => {
+                let found = people.by_full_name(name);
+                people.proposals.extend(found);
+            }
+        }
+    }
+    let stated = all.links.iter().filter(|link| link.kind == LinkKind::Alias(Reason::Stated));
+    let stated = stated.map(|link| Proposal::Same {
+        names: link.names,
+        strength: 0.55,
+        reason: Reason::Stated,
+    });
+    let answers = all.links.iter().filter(|link| {
+        let [called, _] = link.names.map(|id| &all[id]);
+        let speaks = called.cues[super::names::Cue::Speaks as usize];
+        link.kind == LinkKind::Answers
+            && link.count >= 3
+            && speaks == 0
+            && link.count * 8 >= called.count()
+    });
+    let answers = answers.map(|link| Proposal::Same {
+        names: link.names,
+        strength: 0.4,
+        reason: Reason::Answers,
+    });
+    people.proposals.into_iter().chain(surnames).chain(stated).chain(answers).collect()
+}
+
+impl<'a> People<'a> {
+    fn with(&self, word: Word) -> impl Iterator<Item = &Name<'a>> {
+        let numbers = self.by_word.get(&word).filter(|numbers| numbers.len() <= MOST_NAMESAKES);
+        numbers.into_iter().flatten().map(|&at| &self.names[at])
+    }
+
+    /// Whether the one word of a name is a given name, rather than a surname.
+    fn is_given(&self, name: &Name, word: &str) -> bool {
+        let (mut given, mut surname) = (u32::from(given_names::is_given(word)) * 2, 0);
+        for other in self.with(Word::of(word)) {
+            match (&other.parts.words[..], other.parts.title()) {
+                ([first, _, ..], _) if *first == word => given += other.weight(),
+                ([_, .., last], _) if *last == word => surname += other.weight(),
+                ([_], Some("Sir")) => given += other.weight(),
+                ([_], Some(title)) if title != "Miss" && title != "Lady" => {
+                    surname += other.weight().div_ceil(4)
+                }
+                _ => {}
+            }
+        }
+        match name.parts.title() {
+            Some("Sir") => true,
+            Some("Mrs") => {
+                given > 0
+                    && surname == name.weight().div_ceil(4)
+                    && given_names::sex_of(word) == Some(Sex::Female)
+            }
+            None | Some("Miss" | "Lady") => given >= surname,
+            Some(_) => {
+                given > 0
+                    && self
+                        .with(Word::of(word))
+                        .all(|it| !it.is_full() || it.parts.words.last() != Some(&word))
+            }
+        }
+    }
+
+    /// Whether a full name is used where a short one is: it comes in about as early, or its other
+    /// words run through the same chapters. "Mary King", late and rare, is not the book's Mary.
+    fn goes_with(&self, short: &Name, full: &Name) -> bool {
+        let (ours, theirs) = (short.used.presence, full.used.presence);
+        let earlier = (ours & (theirs & theirs.wrapping_neg()).wrapping_sub(1)).count_ones();
+        let others = full.parts.words.iter().filter(|word| !short.parts.words.contains(word));
+        let family = others
+            .flat_map(|word| self.with(Word::of(word)))
+            .fold(0, |all, it| all | it.used.presence);
+        full.used.declared.is_some()
+            || earlier <= 2 && (ours & theirs != 0 || ours.count_ones() > 2)
+            || (ours & family).count_ones() * 5 >= ours.count_ones() * 2
+    }
+
+    /// Joins a full name to a fuller one, or to the same with a title or a pet name.
+    fn by_full_name(&self, name: &Name) -> Vec<Proposal> {
+        let words = &name.parts.words;
+        let mut found = Vec::new();
+        for other in self
+            .with(Word::of(words[words.len() - 1]))
+            .filter(|it| it.id != name.id && it.is_full())
+        {
+            let theirs = &other.parts.words;
+            let mut rest = theirs.iter();
+            let (strength, reason) = if words == theirs {
+                (0.95, Reason::Form)
+            } else if words.iter().all(|word| rest.any(|it| it == word)) {
+                (0.8, Reason::Form)
+            } else if words.last() == theirs.last() && may_be_one(words[0], theirs[0]) {
+                (0.7, Reason::Nickname)
+            } else {
+                continue;
+            };
+            found.push(Proposal::Same { names: [name.id, other.id], strength, reason });
+        }
+        found
+    }
+
+    /// Joins "Ann", "Miss Ann" and "Annie" to each other and to "Ann Lee".
+    fn by_given_name(&self, name: &Name, word: &str) -> Vec<Proposal> {
+        let same = |other: &Name, strength, reason| Proposal::Same {
+            names: [name.id, other.id],
+            strength,
+            reason,
+        };
+        let fits = |other: &&Name| {
+            other.id != name.id
+                && !other.parts.is_wife_of()
+                && name.sex().zip(other.sex()).is_none_or(|(a, b)| a == b)
+        };
+        let starts = |other: &Name, word: Word| {
+            let mut words = other.parts.words.iter().skip_while(|it| words::is(it, ENDEARMENT));
+            words.next().is_some_and(|it| Word::of(it) == word)
+        };
+        let bearers = |word: Word| self.with(word).filter(move |it| starts(it, word)).filter(fits);
+        let is_bare = |it: &&Name| !it.is_full() && it.parts.titles.is_empty();
+        let bare = bearers(Word::of(word)).find(is_bare);
+        let mut fulls: Vec<_> = bearers(Word::of(word)).filter(|it| it.is_full()).collect();
+        if !name.parts.titles.is_empty() {
+            let titled: Vec<_> =
+                fulls.iter().filter(|it| it.parts.titles == name.parts.titles).collect();
+            match (&titled[..], bare) {
+                ([full], _) => return vec![same(full, 0.9, Reason::Form)],
+                // "Lady Ann" and "Aunt Ann" may be older namesakes, if the book always calls them so.
+                ([], Some(bare))
+                    if name.used.count() * 2 < bare.used.count().max(8)
+                        || bare.used.count() * 4 < name.used.count() =>
+                {
+                    return vec![same(bare, 0.6, Reason::Form)];
+                }
+                _ => {}
+            }
+        }
+        let mut found = Vec::new();
+        // The forms of one full name count together.
+        let family = |full: &Name| {
+            fulls
+                .iter()
+                .filter(|it| it.parts.words.last() == full.parts.words.last())
+                .map(|it| it.weight())
+                .sum::<u32>()
+        };
+        let mut ranked: Vec<_> = fulls
+            .iter()
+            .map(|&full| (self.goes_with(name, full), family(full), full.weight(), full))
+            .collect();
+        ranked.sort_by_key(|it| std::cmp::Reverse((it.0, it.1, it.2)));
+        fulls = ranked.iter().map(|it| it.3).collect();
+        if let Some(&(is_likely, weight, _, best)) = ranked.first() {
+            let rival =
+                ranked.iter().find(|it| it.3.parts.words.last() != best.parts.words.last() && it.0);
+            match rival {
+                _ if !is_likely => found.push(same(best, 0.3, Reason::Form)),
+                Some(rival) if rival.1 * 4 > weight && (rival.1 > 2 || weight <= 2) => {
+                    let default =
+                        Some(best.id).filter(|_| rival.1 < weight || best.used.declared.is_none());
+                    found.push(Proposal::Shared {
+                        name: name.id,
+                        bearers: fulls.iter().map(|it| it.id).collect(),
+                        default,
+                    });
+                }
+                _ => found.push(same(best, 0.75, Reason::Form)),
+            }
+        }
+        // A pet name with a surname of its own is joined through that.
+        if fulls.iter().all(|full| full.weight() * 10 < name.weight()) {
+            let usual = given_names::full_forms(word)
+                .iter()
+                .flat_map(|&full| bearers(full))
+                .map(|it| (it, true));
+            let clipped = self
+                .names
+                .iter()
+                .filter(|_| !given_names::is_given(word) && self.names.len() < 2000);
+            let clipped = clipped.filter(|it| {
+                it.parts
+                    .words
+                    .first()
+                    .is_some_and(|long| is_clipped(word, long) && self.is_given(it, long))
+            });
+            let mut longer: Vec<_> =
+                usual.chain(clipped.filter(fits).map(|it| (it, false))).collect();
+            longer.retain(|(it, _)| it.is_full() || self.is_given(it, it.parts.words[0]));
+            let overlap = |other: &Name| (other.used.presence & name.used.presence).count_ones();
+            longer.sort_by_key(|(it, _)| std::cmp::Reverse((overlap(it), it.weight())));
+            if let Some(&(other, is_usual)) = longer.first() {
+                let answers = self.all.linked([name.id, other.id], LinkKind::Answers) > 0;
+                let rarer = name.used.presence.count_ones().min(other.used.presence.count_ones());
+                // A narration keeps to one form of a name: two that both tag speech are two people.
+                let speaks = |it: &Name| it.used.cues[super::names::Cue::Speaks as usize];
+                let is_likely = overlap(other) * 2 >= rarer
+                    && (speaks(name).min(speaks(other)) * 5 <= speaks(name).max(speaks(other))
+                        || answers);
+                let strength = if is_likely
+                    && (is_usual
+                        || answers
+                        || word.len() > 3 && other.parts.words[0].starts_with(word))
+                {
+                    0.58
+                } else {
+                    0.3
+                };
+                found.push(same(other, strength, Reason::Nickname));
+            }
+        }
+        found
+    }
+
+    /// "Mr. Lee" and "Lee" stand for whichever Lee they fit.
+    fn by_surname(&self, name: &Name, word: &str) -> Option<Proposal> {
+        let title = name.parts.title();
+        let family = || {
+            self.with(Word::of(word))
+                .filter(|it| it.id != name.id && it.parts.words.last() == Some(&word))
+        };
+        let is_bare = name.parts.titles.is_empty();
+        let sex_of = |other: &Name| {
+            let given = other
+                .parts
+                .words
+                .first()
+                .filter(|_| other.is_full())
+                .and_then(|it| self.all.find(it));
+            other.sex().or_else(|| self.all[given?].verdict?.sex)
+        };
+        let has = |wanted| family().any(|it| it.parts.title() == Some(wanted));
+        let fits = |other: &&Name| match title {
+            _ if name.sex().zip(sex_of(other)).is_some_and(|(a, b)| a != b) => false,
+            _ if is_bare => true,
+            _ if !other.is_full() => {
+                title.is_none() && other.parts.title().is_some()
+                    || title.is_some()
+                        && other.parts.title() == title
+                        && other.weight() > name.weight()
+            }
+            _ if other.parts.title().is_some() => title.is_none() || other.parts.title() == title,
+            // A daughter has her mother's surname, and a wife her husband's.
+            Some("Mrs" | "Lady") => sex_of(other) == Some(Sex::Female) && !has("Miss"),
+            Some("Miss") => sex_of(other) == Some(Sex::Female) || !has("Mr"),
+            _ => true,
+        };
+        let mut bearers: Vec<_> = family().filter(fits).collect();
+        if is_bare
+            && name.sex().is_none()
+            && bearers.iter().any(|it| sex_of(it) != Some(Sex::Female))
+        {
+            bearers.retain(|it| sex_of(it) != Some(Sex::Female));
+        }
+        // Whoever mostly goes by a given name is seldom "Mr. Lee" as well.
+        let goes_by_given = |other: &Name| {
+            let given = other
+                .parts
+                .words
+                .first()
+                .filter(|_| other.is_full())
+                .and_then(|it| self.all.find(it));
+            given.is_some_and(|given| {
+                self.all[given].count() > other.used.count().max(name.used.count() / 4)
+            })
+        };
+        let speaks = name.used.cues[super::names::Cue::Speaks as usize];
+        let best =
+            bearers.iter().max_by_key(|it| (!is_bare && it.parts.title() == title, it.weight()))?;
+        let is_own = !is_bare
+            && title != Some("Miss")
+            && speaks >= 3
+            && bearers.iter().all(|it| goes_by_given(it) && it.parts.title() != title);
+        let is_unlikely = !is_bare
+            && name.used.count() > 20
+            && bearers.iter().all(|it| {
+                it.is_full() && it.weight() < 3 && (it.used.presence & name.used.presence) == 0
+            });
+        if is_own || is_unlikely {
+            return Some(Proposal::Same {
+                names: [name.id, best.id],
+                strength: 0.3,
+                reason: Reason::Form,
+            });
+        }
+        let default = Some(best.id);
+        Some(Proposal::Shared {
+            name: name.id,
+            bearers: bearers.iter().map(|it| it.id).collect(),
+            default,
+        })
+    }
+
+    /// "The Captain" stands for a captain, unless it is what the book calls somebody.
+    fn by_title(&self, name: &Name) -> Option<Proposal> {
+        let title = *name.parts.titles.last().filter(|title| !words::is(title, KIN))?;
+        let is_near = |it: &&Name| {
+            (it.used.presence & name.used.presence).count_ones() * 3
+                >= name.used.presence.count_ones()
+        };
+        let bearers =
+            self.with(Word::of(title)).filter(|it| !it.parts.words.is_empty()).filter(is_near);
+        let bearers: Vec<_> = bearers.collect();
+        let default = Some(bearers.iter().max_by_key(|it| it.weight())?.id);
+        Some(Proposal::Shared {
+            name: name.id,
+            bearers: bearers.iter().map(|it| it.id).collect(),
+            default,
+        })
+    }
+}
+
+/// Whether two names differ in title, or are full names that differ in a part.
+pub fn conflict(one: &Candidate, other: &Candidate) -> bool {
+    let (one, other) = (Parts::of(one.name), Parts::of(other.name));
+    let is_plain = |parts: &Parts| {
+        parts.title() == Some("Mr")
+            && parts.words.len() == 1
+            && given_names::is_given(parts.words[0])
+    };
+    if one.title().zip(other.title()).is_some_and(|(a, b)| a != b)
+        && !is_plain(&one)
+        && !is_plain(&other)
+    {
+        return true;
+    }
+    let (short, long) = if one.words.len() <= other.words.len() {
+        (&one.words, &other.words)
+    } else {
+        (&other.words, &one.words)
+    };
+    let mut rest = long.iter();
+    short.len() > 1 && !short.iter().all(|word| rest.any(|it| may_be_one(word, it)))
+}

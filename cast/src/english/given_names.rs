@@ -1,0 +1,105 @@
+//! Common knowledge of English given names: their sex, and their usual pet forms.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+use super::words::Word;
+use crate::record::Sex;
+
+/// Each name, with its pet forms after a colon.
+const MALE: &str = "abraham:abe,bram adam adrian alan albert:al,bert,bertie alexander:alex,alec,sandy,sasha \
+    alfred:alf,alfie,fred andrew:andy,drew anthony:tony archibald:archie arthur:art,artie \
+    augustus:gus barnabas:barney bartholomew:bart benjamin:ben,benny,benji bernard:bernie brian \
+    charles:charlie,charley,chuck christopher:chris,kit daniel:dan,danny david:dave,davy,davey \
+    donald:donny douglas:doug edgar edmund:ed,ned,eddie edward:ed,eddie,ned,ted,teddy edwin:ed,ned \
+    elias:eli elijah:eli eric ernest:ernie ethan eugene:gene francis:frank frederick:fred,freddy,freddie,fritz \
+    gabriel:gabe geoffrey:geoff george:georgie,georgy gerald:gerry,jerry gilbert:gil gregory:greg \
+    harold:harry,hal henry:harry,hal,hank herbert:herb,bert,bertie hugh isaac:ike jacob:jake \
+    james:jim,jimmy,jamie,jem jason jeffrey:jeff jeremiah:jerry jeremy:jerry john:jack,johnny \
+    jonathan:jon joseph:joe,joey joshua:josh kenneth:ken,kenny laurence:larry,laurie lawrence:larry,laurie \
+    leonard:len,lenny,leo lewis louis:lou luke marcus mark martin:marty matthew:matt,mat \
+    maximilian:max michael:mike,mick,mickey nathan:nate nathaniel:nat,nate nicholas:nick,nicky \
+    oliver:ollie,noll patrick:pat,paddy paul peter:pete philip:phil ralph raymond:ray \
+    reginald:reggie,reg richard:dick,rick,richie,ricky robert:bob,bobby,rob,robbie,robin roger \
+    ronald:ron,ronnie samuel:sam,sammy sidney:sid simon stephen:steve,stevie steven:steve \
+    theodore:theo,ted,teddy thomas:tom,tommy timothy:tim,timmy tobias:toby victor:vic vincent:vince \
+    walter:walt,wat william:will,bill,billy,willie,willy,liam zachary:zach,zack";
+const FEMALE: &str = "abigail:abby agnes:aggie alexandra:alex,sasha alice:allie amanda:mandy amelia:millie,emmy \
+    ann:annie,nan,nancy anna:annie anne:annie,nan,nancy arabella:bella barbara:babs beatrice:bea,trixie \
+    caroline:carrie,caro catherine:kate,kitty,cathy,katie,cat cecilia:cissy charlotte:lottie \
+    christina:chris,tina christine:chris clara cynthia:cindy deborah:debbie,deb diana:di \
+    dorothea:dolly,dora dorothy:dolly,dot,dottie edith:edie eleanor:nell,nelly,ellie,nora elena \
+    elinor:nell elizabeth:eliza,lizzy,lizzie,liz,beth,betsy,betty,bess,bessie,bessy,libby \
+    ellen:nell,nelly,nellie emily:em,emmy emma:em esther:hetty evelyn:evie florence:flo,florrie,flossie \
+    frances:fanny,fran georgiana:georgy,georgie gertrude:gertie,trudy hannah harriet:hattie,hatty \
+    helen:nell,nellie henrietta:hetty,etta isabel:bella,izzy isabella:bella,belle,izzy jane:janet,jenny,janey \
+    jennifer:jen,jenny jessica:jess,jessie josephine:jo,josie judith:judy julia \
+    katherine:kate,kathy,katie,kitty,kat,katy kathleen:kate,kathy laura louisa:lou,loo louise:lou lucy lydia:liddy \
+    madeline:maddie,maddy margaret:meg,maggie,peggy,madge,peg,margie maria martha:patty,marty \
+    mary:molly,polly,mamie matilda:tilly,tilda,mattie miriam natalie:nat olivia:liv,livvy patricia:pat,patty,trish \
+    penelope:penny rachel rebecca:becky,becca rosalind:ros rosamond:rosy ruth:ruthie samantha:sam \
+    sarah:sally,sadie sophia:sophy,sophie susan:sue,susie,susy susannah:sue,susie theresa:tess,tessa \
+    victoria:vicky,tori virginia:ginny wilhelmina:mina winifred:winnie";
+
+/// What is known of one given name or pet form.
+#[derive(Default)]
+struct Known {
+    sexes: Vec<Sex>,
+    pet_form_of: Vec<Word>,
+}
+
+static KNOWN: LazyLock<HashMap<Word, Known>> = LazyLock::new(|| {
+    let mut known: HashMap<Word, Known> = HashMap::default();
+    for (sex, names) in [(Sex::Male, MALE), (Sex::Female, FEMALE)] {
+        for line in names.split(' ') {
+            let mut forms = line.split([':', ',']).map(Word::of).peekable();
+            let full = forms.peek().copied().unwrap_or_default();
+            for form in forms {
+                let form_of = known.entry(form).or_default();
+                form_of.sexes.push(sex);
+                form_of.pet_form_of.extend((form != full).then_some(full));
+            }
+        }
+    }
+    known
+});
+
+/// Whether it is a common given name.
+pub fn is_given(name: &str) -> bool {
+    KNOWN.contains_key(&Word::of(name))
+}
+
+/// The sex of those who bear a given name, if they are all of one.
+pub fn sex_of(name: &str) -> Option<Sex> {
+    let (&first, rest) = KNOWN.get(&Word::of(name))?.sexes.split_first()?;
+    rest.iter().all(|&sex| sex == first).then_some(first)
+}
+
+/// The names of which `pet` is a usual pet form.
+pub fn full_forms(pet: &str) -> &'static [Word] {
+    KNOWN.get(&Word::of(pet)).map_or(&[], |known| &known.pet_form_of)
+}
+
+/// Whether `short` is made from `long` as pet names are: "Huck" from "Huckleberry", "Tibby" from "Tib".
+pub fn is_clipped(short: &str, long: &str) -> bool {
+    let stem = ["ie", "ey", "y"].iter().find_map(|ending| short.strip_suffix(ending));
+    let undoubled = stem.map(|stem| match stem.as_bytes() {
+        [.., a, b] if a == b && a.is_ascii() => &stem[..stem.len() - 1],
+        _ => stem,
+    });
+    let starts = |stem: &str| stem.len() >= 3 && long.starts_with(stem);
+    short != long
+        && (starts(short) && long.len() > short.len() + 1 || undoubled.is_some_and(starts))
+}
+
+/// Whether two given names may be one person's.
+pub fn may_be_one(a: &str, b: &str) -> bool {
+    let is_initial = |a: &str, b: &str| a.len() == 2 && a.ends_with('.') && b.starts_with(&a[..1]);
+    let leads_to =
+        |a, b| full_forms(a).contains(&Word::of(b)) || is_clipped(a, b) || is_initial(a, b);
+    a == b
+        || leads_to(a, b)
+        || leads_to(b, a)
+        || full_forms(a).iter().any(|it| full_forms(b).contains(it))
+}
