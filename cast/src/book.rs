@@ -124,7 +124,9 @@ impl Book {
                 let entry = &mut self.cast.entries[bearer.0 as usize];
                 let count = uses.get(&Some(bearer)).copied().unwrap_or(0);
                 if entry.names.contains(&shared.name) {
-                } else if count as f32 >= OWNING_SHARE * all as f32 {
+                } else if count as f32 >= OWNING_SHARE * all as f32
+                    && shared.default == Some(bearer)
+                {
                     entry.names.push(shared.name.clone());
                 } else if count > 0 || uses.is_empty() {
                     entry.shared_names.push(shared.name.clone());
@@ -141,10 +143,22 @@ impl Book {
             let total = totals.entry(entry).or_default();
             total.addressed += if calls.narrated <= 1 { calls.addressed } else { 0 };
             total.narrated += calls.narrated;
+            total.chapters += u32::from(calls.addressed > 0 && calls.narrated <= 1);
         }
         let weight = |calls: &Calls| i64::from(calls.addressed) * 2 - i64::from(calls.narrated);
+        let chapters = told.iter().flatten().count() as u32;
+        let addressed: u32 =
+            told.iter().flatten().flatten().map(|(_, calls)| calls.addressed).sum();
         let most_called = totals.iter().max_by_key(|&(&id, calls)| (weight(calls), Reverse(id)));
-        let usual = most_called.filter(|(_, calls)| weight(calls) >= 4).map(|(&entry, _)| entry);
+        let usual = most_called
+            .filter(|(_, calls)| {
+                weight(calls) >= 4
+                    && calls.chapters * 4 >= chapters
+                    && calls.addressed * 10 >= addressed
+            })
+            .map(|(&entry, _)| entry);
+        // A letter here and there does not give a book a narrator.
+        let has_narrator = chapters as usize * 5 >= self.chapters.len();
         let mut unnamed = None;
         for (chapter, calls) in self.chapters.iter_mut().zip(told) {
             let Some(calls) = calls else { continue };
@@ -154,7 +168,7 @@ impl Book {
             let here = here.max_by_key(|&(&entry, calls)| (calls.addressed, Reverse(entry)));
             let named = usual.filter(|it| !is_told_of(it)).or(here.map(|(&entry, _)| entry));
             chapter.narrator = named.or_else(|| {
-                let entry = *unnamed.get_or_insert_with(|| {
+                let entry = *has_narrator.then_some(&mut unnamed)?.get_or_insert_with(|| {
                     let (names, shared_names) = (vec![NARRATOR.to_owned()], Vec::new());
                     let kind = Kind::Character;
                     self.cast.entries.push(Entry {
@@ -178,6 +192,8 @@ impl Book {
 struct Calls {
     addressed: u32,
     narrated: u32,
+    /// In how many chapters it is used as a narrator's is.
+    chapters: u32,
 }
 
 impl Chapter {

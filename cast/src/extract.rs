@@ -36,7 +36,15 @@ pub(crate) struct Recorder {
 impl Recorder {
     /// The id of a name, description, kin word or value. Spellings with one [`Key`] share an id.
     pub fn phrase(&mut self, phrase: &str) -> PhraseId {
-        let key = Key::of(phrase);
+        self.intern(phrase, Key::of(phrase))
+    }
+
+    /// The id of a word that is no name, kept apart from any name that differs from it in case.
+    pub fn word(&mut self, word: &str) -> PhraseId {
+        self.intern(word, Key::exact(word.chars().chain([' '])))
+    }
+
+    fn intern(&mut self, phrase: &str, key: Key) -> PhraseId {
         *self.ids.entry(key).or_insert_with(|| {
             self.cues.push([0; CUES]);
             self.record.phrases.push(phrase, key)

@@ -15,9 +15,9 @@ use crate::record::{Key, LinkKind, Record, Sex, Span};
 
 /// A proposal of this strength is carried out, and one of half of it is shown as a doubt.
 const JOINING_STRENGTH: f32 = 0.5;
-/// The rules misread a few sentences: one sign of two people is forgiven for this many mentions of
-/// the rarer name.
-const MENTIONS_PER_SLIP: u32 = 60;
+/// The rules misread a few sentences: one sign of two people is forgiven for this many mentions, by
+/// the geometric mean of the two groups.
+const MENTIONS_PER_SLIP: u32 = 180;
 /// A name that more people than this could bear tells nothing of who is meant.
 const MOST_BEARERS: usize = 48;
 
@@ -84,6 +84,8 @@ pub(crate) enum Meaning {
 pub(crate) struct SharedName {
     pub name: String,
     pub bearers: Vec<EntryId>,
+    /// For each bearer, how often the book uses its own names.
+    pub counts: Vec<u32>,
     pub default: Option<EntryId>,
 }
 
@@ -287,6 +289,11 @@ impl<'a> Joiner<'a> {
         possible.dedup();
         let is_taken = possible.contains(&own) && default != Some(name);
         possible.retain(|&bearer| self.obstacle([name, bearer], Reason::Form).is_none());
+        // A much used name that is not its likeliest bearer's is somebody else's, and no extra's.
+        if default.is_some_and(|it| it != name && !possible.contains(&self.leader(it))) {
+            let least = self.all[name].count() / 4;
+            possible.retain(|bearer| self.count(&self.groups[bearer]) >= least);
+        }
         let Some(group) = self.groups.get_mut(&own).filter(|_| !is_taken) else { return true };
         match possible[..] {
             [] => return false,
@@ -320,15 +327,28 @@ impl<'a> Joiner<'a> {
         }
         let pairs = || one.names.iter().flat_map(|&a| other.names.iter().map(move |&b| [a, b]));
         let apart = |[a, b]: [NameId; 2]| {
-            let kinds = [LinkKind::Addresses, LinkKind::Together].into_iter();
-            kinds
-                .map(|kind| self.all.linked([a, b], kind) + self.all.linked([b, a], kind))
-                .sum::<u32>()
+            let count = |kind| self.all.linked([a, b], kind) + self.all.linked([b, a], kind);
+            let signs = (count(LinkKind::Addresses) + count(LinkKind::Together)) * 3
+                + count(LinkKind::SpeaksOf);
+            let (a, b) = (self.all[a].name, self.all[b].name);
+            // People say their own full names, and narrators vary them.
+            let is_part = a.contains(b) || b.contains(a);
+            if is_part && signs < 9 { signs / 3 } else { signs }
         };
         let is_stated = reason == Reason::Stated;
-        let slips =
-            self.count(one).min(self.count(other)) / MENTIONS_PER_SLIP + u32::from(is_stated);
-        if pairs().map(apart).sum::<u32>() > slips {
+        let slips = (u64::from(self.count(one)) * u64::from(self.count(other))).isqrt() as u32
+            / MENTIONS_PER_SLIP
+            + u32::from(is_stated);
+        if std::env::var("DBG").is_ok() && self.count(one).min(self.count(other)) > 15 {
+            eprintln!(
+                "{} | {} signs {} slips {}",
+                self.all[names[0]].name,
+                self.all[names[1]].name,
+                pairs().map(apart).sum::<u32>() / 3,
+                slips
+            );
+        }
+        if pairs().map(apart).sum::<u32>() / 3 > slips {
             return Some(Obstacle::Plain);
         }
         let conflicts = |[a, b]: [NameId; 2]| {
@@ -354,6 +374,10 @@ impl<'a> Joiner<'a> {
             groups.into_iter().map(|(&leader, group)| (leader, self.enter(group, cast))).collect();
         let entry = |name: NameId| entries.get(&self.leader(name)).copied();
 
+        let counts: HashMap<EntryId, u32> = entries
+            .iter()
+            .map(|(leader, &entry)| (entry, self.count(&self.groups[leader])))
+            .collect();
         let mut meanings: HashMap<NameId, Meaning> = HashMap::default();
         let mut namesakes: Vec<_> = self.declared.iter().filter(|it| it.1.len() > 1).collect();
         namesakes.sort_unstable();
@@ -368,7 +392,13 @@ impl<'a> Joiner<'a> {
                 bearers = default.into_iter().collect();
             }
             meanings.insert(name, Meaning::Shared(cast.shared.len() as u32));
-            cast.shared.push(SharedName { name: self.all[name].name.to_owned(), bearers, default });
+            let counts = bearers.iter().map(|it| counts.get(it).copied().unwrap_or(0)).collect();
+            cast.shared.push(SharedName {
+                name: self.all[name].name.to_owned(),
+                bearers,
+                counts,
+                default,
+            });
         }
         let seek = |sought: Sought, meaning, cast: &mut Cast| {
             if cast.meanings.insert(sought.key(), meaning).is_none() {

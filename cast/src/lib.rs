@@ -43,4 +43,4 @@ pub use mentions::Mention;
 pub use profile::ProfileLine;
 pub use reading::{Fact, Reading, Scene, Tie};
 pub use record::{Attribute, Facet, Record, Sex, Span};
-pub use speakers::{Basis, Speech};
+pub use speakers::{Basis, Speech, W};

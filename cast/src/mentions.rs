@@ -10,6 +10,9 @@ const NEIGHBOURS: usize = 48;
 /// The weight of being the usual bearer of a name: as much as a mention a few lines away.
 const DEFAULT_WEIGHT: f32 = 0.6;
 
+/// A bearer with more mentions than this is often near by chance.
+const COMMON: u32 = 30;
+
 /// One use of an entry's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mention {
@@ -63,14 +66,17 @@ impl Mentions {
 fn on_stage(name: &SharedName, span: Span, sure: &[Mention]) -> Option<EntryId> {
     let here = sure.partition_point(|mention| mention.span.start < span.start);
     let near = &sure[here.saturating_sub(NEIGHBOURS)..sure.len().min(here + NEIGHBOURS)];
-    let weight = |bearer: EntryId| {
+    let least = name.counts.iter().copied().min().unwrap_or(0).max(COMMON);
+    let weight = |bearer: EntryId, count: u32| {
         let own = near.iter().filter(|mention| mention.entry == bearer).map(|mention| {
             let distance = mention.span.start.abs_diff(span.start) as f32 / HALF_DISTANCE;
             let is_later = mention.span.start > span.start;
             (if is_later { 0.5 } else { 1.0 }) / (1.0 + distance * distance)
         });
-        own.sum::<f32>() + if name.default == Some(bearer) { DEFAULT_WEIGHT } else { 0.0 }
+        // That somebody who is everywhere is also here says little.
+        own.sum::<f32>() * (least as f32 / count.max(least) as f32).sqrt()
+            + if name.default == Some(bearer) { DEFAULT_WEIGHT } else { 0.0 }
     };
-    let weights = name.bearers.iter().map(|&bearer| (weight(bearer), bearer));
+    let weights = name.bearers.iter().zip(&name.counts).map(|it| (weight(*it.0, *it.1), *it.0));
     weights.filter(|it| it.0 > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, bearer)| bearer)
 }

@@ -81,6 +81,7 @@ impl Telling<'_> {
         let worth = |(fact, topic): &(&Fact, Key)| {
             f32::from(fact.weight)
                 * fact.certainty
+                * if fact.is_spoken { 0.85 } else { 1.0 }
                 * TOPIC_FADING.powi(shown.get(topic).copied().unwrap_or(0))
                 * FACET_FADING.powi(facets.get(&fact.facet).copied().unwrap_or(0))
         };

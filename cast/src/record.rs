@@ -145,8 +145,10 @@ pub(crate) enum LinkKind {
     Alias(Reason),
     /// They stand together as two: "Ann and Beth", 甲与乙.
     Together,
-    /// The first speaks to the second, or of the second. Found from the roles, in any language.
+    /// The first speaks to the second. Found from the roles, in any language.
     Addresses,
+    /// The first speaks of the second, or one sentence names both. Now and then they are still one.
+    SpeaksOf,
     /// The first is addressed, and the second answers. Found from the roles, in any language.
     Answers,
 }

@@ -5,6 +5,7 @@
 //! speaker's, and most often the one's before. All of a chapter's quotations are weighed together,
 //! forwards and backwards, so one tag settles a whole exchange and each speaker has a probability.
 
+use foldhash::HashMap;
 use serde::Serialize;
 
 use crate::join::EntryId;
@@ -21,15 +22,12 @@ const VIEW: usize = 96;
 /// Less probable histories than the best of this many are dropped.
 const HISTORIES: usize = 16;
 
+pub static W: [std::sync::atomic::AtomicU32; 64] =
+    [const { std::sync::atomic::AtomicU32::new(0) }; 64];
 pub fn w(n: usize, default: f32) -> f32 {
-    static W: std::sync::LazyLock<Vec<f32>> = std::sync::LazyLock::new(|| {
-        (0..64)
-            .map(|n| {
-                std::env::var(format!("W{n}")).ok().and_then(|v| v.parse().ok()).unwrap_or(0.0)
-            })
-            .collect()
-    });
-    default + W[n]
+    default
+        + f32::from_bits(W[n].load(std::sync::atomic::Ordering::Relaxed))
+            * default.abs().clamp(0.1, 2.0)
 }
 
 /// One quotation, with its speaker.
@@ -74,7 +72,9 @@ enum Step {
     Beside,
     /// A reply.
     Reply,
-    /// A little narration lies between.
+    /// The next paragraph, with a little narration first.
+    Next,
+    /// A paragraph of narration lies between.
     Pause,
     /// Much narration or a scene break lies between.
     Anew,
@@ -84,11 +84,12 @@ impl Step {
     /// The weights of the last speaker, and of the one before, against anybody else.
     fn weights(self) -> (f32, f32) {
         match self {
-            Self::Same => (w(0, 7.0), 0.0),
-            Self::Beside => (w(1, 4.0), w(2, 1.0)),
-            Self::Reply => (w(3, -2.5), w(4, 2.5)),
-            Self::Pause => (w(5, 0.8), w(6, 1.3)),
-            Self::Anew => (w(7, 0.3), w(8, 0.3)),
+            Self::Same => (w(0, 4.10), 0.0),
+            Self::Beside => (w(1, 2.40), w(2, 1.00)),
+            Self::Reply => (w(3, -2.40), w(4, 0.84)),
+            Self::Next => (w(30, -0.05), w(31, 0.50)),
+            Self::Pause => (w(5, 1.24), w(6, 0.68)),
+            Self::Anew => (w(7, 0.06), w(8, 0.30)),
         }
     }
 }
@@ -110,6 +111,8 @@ pub(crate) fn attribute(stage: &Stage, clues: &[Clues]) -> Vec<Speech> {
     let choices: Vec<_> = (0..clues.len()).map(|number| talk.choices(number)).collect();
     let follow = |number: usize, [last, before]: [Voice; 2], (voice, weight): (Voice, f32)| {
         let (again, back) = talk.steps[number].weights();
+        // A newcomer to an exchange is nearly always named.
+        let back = back + if talk.is_bare_reply(number) { w(38, 1.50) } else { 0.0 };
         let turn = match voice {
             // Two strangers may well be two people.
             None if last.is_none() => again.max(0.0),
@@ -182,6 +185,8 @@ struct Talk<'a> {
     turns: Vec<usize>,
     /// For each turn, the step that leads to it and whom it calls by name.
     called: Vec<(Step, Option<EntryId>)>,
+    /// How many tags of the chapter name each speaker.
+    tags: HashMap<EntryId, u32>,
 }
 
 impl<'a> Talk<'a> {
@@ -203,7 +208,12 @@ impl<'a> Talk<'a> {
                 0 if is_new_tag && quotation.lead == Lead::Colon => Step::Pause,
                 0 if !is_new_tag && gap < 120 => Step::Same,
                 0 => Step::Beside,
-                1 if gap < 240 => Step::Reply,
+                1 if gap < 100
+                    && quotation.span.start == record.paragraphs[clues[number].paragraph] =>
+                {
+                    Step::Reply
+                }
+                1 if gap < 400 => Step::Next,
                 _ => Step::Pause,
             }
         };
@@ -221,14 +231,29 @@ impl<'a> Talk<'a> {
                 *known = name.or(*known);
             }
         }
-        Self { stage, clues, steps, turns, called }
+        let mut tags = HashMap::default();
+        let named = clues
+            .iter()
+            .filter_map(|clue| clue.tag)
+            .filter(|&at| !matches!(stage.references[at].referent, Referent::Third(_)));
+        named
+            .filter_map(|at| stage.actors[at].entry)
+            .for_each(|entry| *tags.entry(entry).or_default() += 1);
+        Self { stage, clues, steps, turns, called, tags }
+    }
+
+    /// Whether a quotation is a reply with no tag and no action beside it.
+    fn is_bare_reply(&self, number: usize) -> bool {
+        let clue = &self.clues[number];
+        self.steps[number] == Step::Reply && clue.tag.is_none() && clue.beat.is_none()
     }
 
     /// Whom the turn before this quotation's calls by name, and the turn after.
     fn called_around(&self, number: usize) -> [Option<EntryId>; 2] {
         let turn = self.turns[number];
         let before = turn.checked_sub(1).filter(|_| self.called[turn].0 != Step::Anew);
-        let after = self.called.get(turn + 1).filter(|(step, _)| *step == Step::Reply);
+        let after =
+            self.called.get(turn + 1).filter(|(step, _)| matches!(step, Step::Reply | Step::Next));
         [before.and_then(|turn| self.called[turn].1), after.and_then(|it| it.1)]
     }
 
@@ -237,7 +262,7 @@ impl<'a> Talk<'a> {
         let (stage, clue) = (self.stage, &self.clues[number]);
         let start = stage.record.quotations[number].span.start;
         let mut view: Vec<(EntryId, f32)> =
-            Vec::from_iter(stage.narrator.map(|it| (it, w(10, 0.5))));
+            Vec::from_iter(stage.narrator.map(|it| (it, w(10, 0.50))));
         let reach = VIEW * 2;
         for at in
             clue.inside.start.saturating_sub(reach)..stage.actors.len().min(clue.inside.end + VIEW)
@@ -245,17 +270,17 @@ impl<'a> Talk<'a> {
             let (actor, reference) = (stage.actors[at], stage.references[at]);
             let Some(entry) = actor.entry else { continue };
             let weight = match reference.role {
-                Role::Addressed => w(11, 0.8),
-                _ if actor.quotation.is_some() => 0.02,
+                Role::Addressed => w(11, 0.88),
+                _ if actor.quotation.is_some() => w(37, 0.11).max(0.001),
                 Role::Speaker => 1.0,
-                Role::Subject | Role::Listener => w(12, 0.5),
-                _ => w(13, 0.2),
+                Role::Subject | Role::Listener => w(12, 1.10),
+                _ => w(13, 0.44),
             };
             let is_name = matches!(reference.referent, Referent::Name(_));
-            let distance = reference.span.start.abs_diff(start) as f32 / (w(14, 1.0) * 1000.0);
+            let distance = reference.span.start.abs_diff(start) as f32 / (w(14, 1.00) * 1000.0);
             let weight = weight / (1.0 + distance * distance)
-                * if is_name { 1.0 } else { w(15, 0.4) }
-                * if reference.span.start > start { w(16, 0.5) } else { 1.0 };
+                * if is_name { 1.0 } else { w(15, 0.40) }
+                * if reference.span.start > start { w(16, 0.50) } else { 1.0 };
             match view.iter_mut().find(|known| known.0 == entry) {
                 Some(known) => known.1 += weight,
                 None => view.push((entry, weight)),
@@ -289,13 +314,15 @@ impl<'a> Talk<'a> {
             match stage.references[at].referent {
                 Referent::Name(_) | Referent::First if voice == actor.entry => strength,
                 Referent::Name(_) | Referent::First | Referent::Second => 0.0,
-                _ if is_other => -strength,
+                _ if is_other => -strength * w(33, 0.60),
                 Referent::Third(_) if voice == actor.entry => {
-                    strength * w(17, 0.3) * actor.certainty
+                    w(17, 0.20)
+                        * actor.certainty
+                        * if Some(at) == clue.tag { 1.0 } else { w(32, 1.50) }
                 }
                 Referent::Third(_) => 0.0,
-                _ if voice == actor.entry && voice.is_some() => strength * w(18, 0.8),
-                _ if voice == actor.entry => strength * w(19, 0.5),
+                _ if voice == actor.entry && voice.is_some() => strength * w(18, 0.48),
+                _ if voice == actor.entry => strength * w(19, 0.22),
                 _ => 0.0,
             }
         };
@@ -305,19 +332,34 @@ impl<'a> Talk<'a> {
                 |entry: Option<EntryId>| f32::from(opens_turn && voice.is_some() && voice == entry);
             let is_named =
                 clue.inside.clone().any(|at| voice.is_some() && stage.actors[at].entry == voice);
-            let near = match (clue.tag, clue.beat) {
-                (Some(tag), _) => Some((tag, w(20, 6.0))),
-                (None, Some(beat)) => Some((beat, w(21, 3.0))),
-                _ => clue.lead_in.map(|at| (at, w(22, 1.0))),
-            };
-            let weight = near
-                .filter(|it| is_new(&it.0))
-                .map_or(0.0, |(at, strength)| points_to(at, voice, strength))
-                + if opens_turn { w(23, 0.8) * view.min(w(29, 2.0)).ln() } else { 0.0 }
-                + w(24, 2.0) * is(called_before)
-                + w(25, 1.5) * is(called_after)
-                - w(26, 4.0) * is(self.called[self.turns[number]].1)
-                - w(27, 2.0) * f32::from(is_named);
+            let is_tagged = clue.tag.is_some();
+            let near = [
+                (clue.tag, w(20, 4.40)),
+                (
+                    clue.beat.filter(|&at| clue.tag != Some(at)),
+                    if is_tagged { w(34, 2.00) } else { w(21, 2.20) },
+                ),
+                (
+                    clue.lead_in.filter(|_| clue.beat.is_none_or(|at| clue.tag == Some(at))),
+                    if is_tagged { w(35, 1.00) } else { w(22, -0.20) },
+                ),
+            ];
+            let near = near
+                .into_iter()
+                .filter_map(|(at, strength)| Some(points_to(at.filter(is_new)?, voice, strength)));
+            let tags = voice.and_then(|voice| self.tags.get(&voice)).copied().unwrap_or(0);
+            let weight = near.sum::<f32>()
+                + if opens_turn && tags > 0 { w(36, 0.23) } else { 0.0 }
+                + if opens_turn {
+                    (if self.is_bare_reply(number) { w(39, 0.30) } else { w(23, 0.36) })
+                        * view.min(w(29, 3.30)).ln()
+                } else {
+                    0.0
+                }
+                + w(24, 0.90) * is(called_before)
+                + w(25, 0.90) * is(called_after)
+                - w(26, 4.00) * is(self.called[self.turns[number]].1)
+                - w(27, 2.00) * f32::from(is_named);
             (voice, weight.exp())
         };
         let mut view = self.in_view(number);
@@ -326,7 +368,7 @@ impl<'a> Talk<'a> {
             view.into_iter().map(|(entry, view)| weigh(Some(entry), view)).collect();
         choices.sort_by(|a, b| b.1.total_cmp(&a.1));
         choices.truncate(if opens_turn { CHOICES } else { CHOICES * 2 });
-        choices.push(weigh(None, w(28, -3.0).exp()));
+        choices.push(weigh(None, w(28, -3.00).exp()));
         choices
     }
 

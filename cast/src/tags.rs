@@ -77,7 +77,11 @@ pub(crate) fn clues(record: &Record, references: &[Reference]) -> Vec<Clues> {
         });
 
         let (tag, clause) = match (tag_before, tag_after) {
-            (Some(_), Some(_)) if quotation.runs_on && quotation.lead != Lead::Colon => {
+            (Some(_), Some(after))
+                if quotation.runs_on
+                    && quotation.lead != Lead::Colon
+                    && has(Role::Speaker)(&after) =>
+            {
                 (tag_after, trailing.clone())
             }
             (Some(_), _) => (tag_before, leading),
@@ -123,6 +127,11 @@ pub(crate) fn links(record: &Record) -> Vec<Link> {
         let inside = clues[number].inside.clone();
         inside.filter(|&at| references[at].role == Role::Addressed).filter_map(name)
     };
+    let is_alike = |one, other| {
+        let [one, other] = [one, other].map(|name| record.phrases.get(name));
+        let last_word = |name: &'_ str| name.rsplit(' ').next().unwrap_or_default().len();
+        other.contains(&one[one.len() - last_word(one)..]) || one.contains(other)
+    };
     let mut links = Vec::new();
     for (number, quotation) in record.quotations.iter().enumerate() {
         let mut add = |names: [_; 2], kind, span| {
@@ -131,6 +140,12 @@ pub(crate) fn links(record: &Record) -> Vec<Link> {
         for speaker in speakers(number) {
             for listener in called(number).take(4).chain(clues[number].listener.and_then(name)) {
                 add([speaker, listener], LinkKind::Addresses, quotation.span);
+            }
+            let told_of =
+                clues[number].inside.clone().filter(|&at| references[at].role != Role::Addressed);
+            for other in told_of.filter_map(name).take(3).filter(|&other| !is_alike(speaker, other))
+            {
+                add([speaker, other], LinkKind::SpeaksOf, quotation.span);
             }
             let Some(last) = number.checked_sub(1) else { continue };
             let before = record.quotations[last].span;

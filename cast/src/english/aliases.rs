@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::given_names::{self, is_clipped, may_be_one};
-use super::names::Parts;
+use super::names::{Cue, Parts};
 use super::words::{self, ENDEARMENT, KIN, Word};
 use crate::candidates::{Candidate, Candidates, NameId};
 use crate::language::{Proposal, Reason};
@@ -65,7 +65,10 @@ pub fn propose<'a>(all: &'a Candidates<'a>) -> Vec<Proposal> {
                 let found = people.by_given_name(name, word);
                 people.proposals.extend(found);
             }
-            [word] => surnames.extend(people.by_surname(name, word)),
+            [word] => {
+                surnames.extend(people.by_surname(name, word));
+                surnames.extend(people.by_other_title(name, word));
+            }
             _ => {
                 let found = people.by_full_name(name);
                 people.proposals.extend(found);
@@ -80,7 +83,7 @@ pub fn propose<'a>(all: &'a Candidates<'a>) -> Vec<Proposal> {
     });
     let answers = all.links.iter().filter(|link| {
         let [called, _] = link.names.map(|id| &all[id]);
-        let speaks = called.cues[super::names::Cue::Speaks as usize];
+        let speaks = called.cues[Cue::Speaks as usize];
         link.kind == LinkKind::Answers
             && link.count >= 3
             && speaks == 0
@@ -102,7 +105,9 @@ impl<'a> People<'a> {
 
     /// Whether the one word of a name is a given name, rather than a surname.
     fn is_given(&self, name: &Name, word: &str) -> bool {
-        let (mut given, mut surname) = (u32::from(given_names::is_given(word)) * 2, 0);
+        let bare = self.all.find(word).map_or(0, |id| self.all[id].count());
+        let (mut given, mut surname) =
+            (if given_names::is_given(word) { 2 + bare / 16 } else { 0 }, 0);
         for other in self.with(Word::of(word)) {
             match (&other.parts.words[..], other.parts.title()) {
                 ([first, _, ..], _) if *first == word => given += other.weight(),
@@ -194,6 +199,14 @@ impl<'a> People<'a> {
                 fulls.iter().filter(|it| it.parts.titles == name.parts.titles).collect();
             match (&titled[..], bare) {
                 ([full], _) => return vec![same(full, 0.9, Reason::Form)],
+                (_, Some(bare)) if name.parts.title() == Some("Miss") => {
+                    return vec![same(bare, 0.78, Reason::Form)];
+                }
+                _ if matches!(name.parts.title(), Some("King" | "Queen"))
+                    && bare.is_some_and(|it| it.weight() > name.weight() * 8) =>
+                {
+                    return Vec::new();
+                }
                 // "Lady Ann" and "Aunt Ann" may be older namesakes, if the book always calls them so.
                 ([], Some(bare))
                     if name.used.count() * 2 < bare.used.count().max(8)
@@ -217,14 +230,24 @@ impl<'a> People<'a> {
             .iter()
             .map(|&full| (self.goes_with(name, full), family(full), full.weight(), full))
             .collect();
-        ranked.sort_by_key(|it| std::cmp::Reverse((it.0, it.1, it.2)));
+        // A long name with a title is more often a jest or a style than what somebody is called.
+        let is_plain = |full: &Name| {
+            full.parts.words.len() == 2
+                || given_names::is_given(full.parts.words[1])
+                || full.parts.titles.is_empty()
+        };
+        ranked.sort_by_key(|it| std::cmp::Reverse((it.0, is_plain(it.3), it.1, it.2)));
         fulls = ranked.iter().map(|it| it.3).collect();
         if let Some(&(is_likely, weight, _, best)) = ranked.first() {
             let rival =
                 ranked.iter().find(|it| it.3.parts.words.last() != best.parts.words.last() && it.0);
             match rival {
                 _ if !is_likely => found.push(same(best, 0.3, Reason::Form)),
-                Some(rival) if rival.1 * 4 > weight && (rival.1 > 2 || weight <= 2) => {
+                Some(rival)
+                    if rival.1 * 4 > weight
+                        && (rival.1 > 2 || weight <= 2)
+                        && (rival.1 * 16 > name.weight() || rival.3.used.declared.is_some()) =>
+                {
                     let default =
                         Some(best.id).filter(|_| rival.1 < weight || best.used.declared.is_none());
                     found.push(Proposal::Shared {
@@ -254,15 +277,24 @@ impl<'a> People<'a> {
             });
             let mut longer: Vec<_> =
                 usual.chain(clipped.filter(fits).map(|it| (it, false))).collect();
-            longer.retain(|(it, _)| it.is_full() || self.is_given(it, it.parts.words[0]));
+            longer.retain(|(it, _)| {
+                let is_stray = it.weight() < 3 && name.weight() > 30 && it.is_full();
+                !is_stray
+                    && it.parts.title().is_none_or(|it| it == "Miss" || it == "Mr")
+                    && (it.is_full() || self.is_given(it, it.parts.words[0]))
+            });
             let overlap = |other: &Name| (other.used.presence & name.used.presence).count_ones();
             longer.sort_by_key(|(it, _)| std::cmp::Reverse((overlap(it), it.weight())));
             if let Some(&(other, is_usual)) = longer.first() {
                 let answers = self.all.linked([name.id, other.id], LinkKind::Answers) > 0;
                 let rarer = name.used.presence.count_ones().min(other.used.presence.count_ones());
+                let is_used = answers
+                    || name.used.cues[Cue::Speaks as usize] == 0
+                    || name.weight() * 30 > other.weight();
                 // A narration keeps to one form of a name: two that both tag speech are two people.
-                let speaks = |it: &Name| it.used.cues[super::names::Cue::Speaks as usize];
-                let is_likely = overlap(other) * 2 >= rarer
+                let speaks = |it: &Name| it.used.cues[Cue::Speaks as usize];
+                let is_likely = is_used
+                    && overlap(other) * 2 >= rarer
                     && (speaks(name).min(speaks(other)) * 5 <= speaks(name).max(speaks(other))
                         || answers);
                 let strength = if is_likely
@@ -302,16 +334,21 @@ impl<'a> People<'a> {
             _ if name.sex().zip(sex_of(other)).is_some_and(|(a, b)| a != b) => false,
             _ if is_bare => true,
             _ if !other.is_full() => {
-                title.is_none() && other.parts.title().is_some()
+                title.is_none()
+                    && other.parts.title().is_some()
+                    && other.weight() > name.weight() * 4
                     || title.is_some()
                         && other.parts.title() == title
                         && other.weight() > name.weight()
+            }
+            Some("Mrs") if other.parts.title() == title && other.weight() * 3 < name.weight() => {
+                given_names::sex_of(other.parts.words[0]) == Some(Sex::Female)
             }
             _ if other.parts.title().is_some() => title.is_none() || other.parts.title() == title,
             // A daughter has her mother's surname, and a wife her husband's.
             Some("Mrs" | "Lady") => sex_of(other) == Some(Sex::Female) && !has("Miss"),
             Some("Miss") => sex_of(other) == Some(Sex::Female) || !has("Mr"),
-            _ => true,
+            _ => sex_of(other) != Some(Sex::Female) || !has("Mrs"),
         };
         let mut bearers: Vec<_> = family().filter(fits).collect();
         if is_bare
@@ -320,43 +357,73 @@ impl<'a> People<'a> {
         {
             bearers.retain(|it| sex_of(it) != Some(Sex::Female));
         }
-        // Whoever mostly goes by a given name is seldom "Mr. Lee" as well.
-        let goes_by_given = |other: &Name| {
+        let given_count = |other: &Name| {
             let given = other
                 .parts
                 .words
                 .first()
                 .filter(|_| other.is_full())
                 .and_then(|it| self.all.find(it));
-            given.is_some_and(|given| {
-                self.all[given].count() > other.used.count().max(name.used.count() / 4)
-            })
+            given.map_or(0, |given| self.all[given].count())
         };
-        let speaks = name.used.cues[super::names::Cue::Speaks as usize];
-        let best =
-            bearers.iter().max_by_key(|it| (!is_bare && it.parts.title() == title, it.weight()))?;
-        let is_own = !is_bare
-            && title != Some("Miss")
-            && speaks >= 3
-            && bearers.iter().all(|it| goes_by_given(it) && it.parts.title() != title);
-        let is_unlikely = !is_bare
-            && name.used.count() > 20
-            && bearers.iter().all(|it| {
-                it.is_full() && it.weight() < 3 && (it.used.presence & name.used.presence) == 0
-            });
-        if is_own || is_unlikely {
+        // "Miss Lee" is the eldest daughter: the others are "Miss Ann".
+        let is_eldest = |other: &Name| {
+            let titled = self.all.find(&format!("Miss {}", other.parts.words[0]));
+            title == Some("Miss")
+                && titled.is_none()
+                && other.parts.title().is_none()
+                && given_count(other) > 10
+        };
+        let rank = |it: &&Name| {
+            (
+                is_eldest(it),
+                it.weight() + if is_bare { 0 } else { given_count(it).min(it.weight() * 4) },
+            )
+        };
+        let likeliest = bearers.iter().copied().max_by_key(rank)?;
+        // Where several of a family go by their given names, one who speaks as "Mr. Lee" is another.
+        let goes_by_given =
+            |other: &Name| given_count(other) > other.used.count().max(name.used.count() / 8);
+        let mut givens = bearers.iter().filter(|it| goes_by_given(it)).map(|it| it.parts.words[0]);
+        let has_several =
+            givens.next().is_some_and(|first| givens.any(|it| !may_be_one(first, it)));
+        // "Mr. Fred" is so called because "Mr. Lee" is his elder.
+        let is_junior = |other: &Name| {
+            let titled =
+                |title| self.all.find(&format!("{title} {}", other.parts.words[0])).is_some();
+            title == Some("Mr")
+                && (titled("Mr.") || titled("Master"))
+                && given_count(other) > name.used.count()
+        };
+        if !is_bare && title != Some("Miss") && name.used.cues[Cue::Speaks as usize] >= 3 {
+            bearers.retain(|it| !(goes_by_given(it) && (has_several || is_junior(it))));
+        }
+        // A name that comes up once or twice, and never near this one, is some relative's.
+        if !is_bare && name.used.count() > 20 {
+            bearers.retain(|it| it.weight() >= 3 || it.used.presence & name.used.presence != 0);
+        }
+        let Some(best) = bearers.iter().copied().max_by_key(rank) else {
             return Some(Proposal::Same {
-                names: [name.id, best.id],
+                names: [name.id, likeliest.id],
                 strength: 0.3,
                 reason: Reason::Form,
             });
-        }
+        };
         let default = Some(best.id);
         Some(Proposal::Shared {
             name: name.id,
             bearers: bearers.iter().map(|it| it.id).collect(),
             default,
         })
+    }
+
+    /// "Mr. Lee" may be "Professor Lee", which only the author can say.
+    fn by_other_title(&self, name: &Name, word: &str) -> Option<Proposal> {
+        name.parts.title().filter(|_| name.sex().is_none())?;
+        let others =
+            self.with(Word::of(word)).filter(|it| it.parts.title() == Some("Mr") && !it.is_full());
+        let other = others.max_by_key(|it| it.weight())?;
+        Some(Proposal::Same { names: [name.id, other.id], strength: 0.3, reason: Reason::Form })
     }
 
     /// "The Captain" stands for a captain, unless it is what the book calls somebody.
@@ -398,5 +465,7 @@ pub fn conflict(one: &Candidate, other: &Candidate) -> bool {
         (&other.words, &one.words)
     };
     let mut rest = long.iter();
-    short.len() > 1 && !short.iter().all(|word| rest.any(|it| may_be_one(word, it)))
+    // "Big Ann" and "Ann Lee" are both parts of "Big Ann Lee".
+    let overlaps = short.last() == long.first() || long.last() == short.first();
+    short.len() > 1 && !overlaps && !short.iter().all(|word| rest.any(|it| may_be_one(word, it)))
 }

@@ -45,11 +45,11 @@ impl<'a> Reader<'a> {
         value: Option<(Attribute, &str)>,
     ) {
         let (mut span, topic) =
-            (self.parsed.span(tokens[0], tokens[1] + 1), self.recorder.phrase(topic));
+            (self.parsed.span(tokens[0], tokens[1] + 1), self.recorder.word(topic));
         if let Party::At(offset) = owner {
             (span.start, span.end) = (span.start.min(offset), span.end.max(offset));
         }
-        let value = value.map(|(attribute, value)| (attribute, self.recorder.phrase(value)));
+        let value = value.map(|(attribute, value)| (attribute, self.recorder.word(value)));
         self.recorder.fact(FactCue { span, facet, owner, weight, topic, value });
     }
 
@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
         let lead = self.tokens[at..]
             .iter()
             .take(2)
-            .take_while(|it| it.is(ENDEARMENT) || it.is_any(["the"]))
+            .take_while(|it| it.is(ENDEARMENT) || it.is_any(["the", "that"]))
             .count();
         self.parsed.phrase_at(at + lead)
     }
@@ -170,8 +170,17 @@ impl<'a> Reader<'a> {
                             })
                             .count()
             });
-            let adjectives =
-                || before.clone().rev().chain(after.clone()).filter(|&it| describes(&tokens[it]));
+            // In "black-lashed eyes" the lashes are black.
+            let is_own = |it: usize| {
+                tokens[it + 1].shape != Shape::Hyphen || it + 2 == at || tokens[it + 2].is(COLOUR)
+            };
+            let adjectives = || {
+                before
+                    .clone()
+                    .rev()
+                    .chain(after.clone())
+                    .filter(|&it| describes(&tokens[it]) && is_own(it))
+            };
             let Some(nearest) = adjectives().next() else { return };
             let colour = adjectives().find(|&it| tokens[it].is(COLOUR));
             let (topic, attribute) = match () {
@@ -182,7 +191,14 @@ impl<'a> Reader<'a> {
             let is_passing = tokens[nearest].is_any(["left", "right"]) && after.is_empty()
                 || token.is_any(["hands", "head", "arm", "lips", "mouth"]);
             let weight = match (attribute, colour) {
-                (Some(_), Some(_)) => 9,
+                (Some(_), Some(colour)) => {
+                    if tokens[colour].is_any(["dark"]) {
+                        7
+                    } else {
+                        9
+                    }
+                }
+                _ if !after.is_empty() && tokens[nearest].is_any(["left", "right"]) => 6,
                 _ if is_passing => 1,
                 _ => 3 + adjectives().count().min(2) as u8,
             };
@@ -191,8 +207,10 @@ impl<'a> Reader<'a> {
             let topic = if attribute.is_some() && colour.is_none() { "face" } else { topic };
             let owner = self.owner(at).unwrap_or(Party::Topic);
             self.note([far.min(at), far.max(at)], Facet::Looks, owner, weight, topic, value);
-        } else if token.is(MARK) && !self.is_unreal(at) {
-            let weight = if parsed.word(at).starts_with("scar") { 8 } else { 5 };
+        } else if token.is(MARK) && !self.is_unreal(at) && !tokens[at + 1].is_any(["to"]) {
+            let is_lasting =
+                ["scar", "tatt", "birth"].iter().any(|it| parsed.word(at).starts_with(it));
+            let weight = if is_lasting { 8 } else { 4 };
             self.note(
                 [at, at],
                 Facet::Looks,
@@ -306,14 +324,16 @@ impl<'a> Reader<'a> {
         let (tokens, parsed, owner) = (self.tokens, self.parsed, self.party(phrase));
         let (next, is_name) = (&tokens[phrase.end], phrase.form == Form::Name);
         let is_apposed = is_name && next.is_comma() && phrase.role != Role::Addressed;
-        let start =
-            phrase.end + 1 + usize::from(tokens[phrase.end + 1].is(COPULA) && next.is(REMOTE));
-        let is_linked = phrase.role.is_subject() && tokens[start - 1].is(COPULA);
+        let is_relative = is_apposed && tokens[phrase.end + 1].is_any(["who"]);
+        let verb = phrase.end + if is_relative { 2 } else { 0 };
+        let start = verb + 1 + usize::from(tokens[verb + 1].is(COPULA) && tokens[verb].is(REMOTE));
+        let is_linked = (phrase.role.is_subject() || is_relative) && tokens[start - 1].is(COPULA);
         if (is_apposed || is_linked)
             && (tokens[start].is_any(["a", "an", "the"]) || tokens[start].is(POSSESSIVE))
         {
             let is_within = |it: &&Token| {
                 it.is_word() && !it.is(PREPOSITION | CONJUNCTION | COPULA | REMOTE | VERB)
+                    || it.is_any(["to"]) && parsed.text[it.span.end as usize..].starts_with('-')
                     || matches!(it.shape, Shape::Hyphen | Shape::Possessive)
             };
             let end = start + 1 + tokens[start + 1..start + 8].iter().take_while(is_within).count();
@@ -357,6 +377,7 @@ impl<'a> Reader<'a> {
         }
         if phrase.role.is_subject()
             && next.is_any(["lived", "lives", "worked", "works"])
+            && !self.is_unreal(phrase.first)
             && tokens[phrase.end + 1].is_any(["in", "at", "with", "as", "for"])
         {
             self.note(
@@ -402,7 +423,9 @@ impl<'a> Reader<'a> {
                 .filter(is_name)
                 .filter(|it| !next.is_comma() || !tokens[it.end].is_word()),
         };
-        let is_closed = next.shape != Shape::Possessive && !is_verb(parsed.text, next);
+        let is_closed = next.shape != Shape::Possessive
+            && !is_verb(parsed.text, next)
+            && (next.shape != Shape::Quote || token.is_spoken);
         let apposed = parsed
             .phrase_at(start - 2)
             .filter(is_name)
@@ -424,17 +447,20 @@ impl<'a> Reader<'a> {
             (Some(holder), Some(relative)) => (holder, relative),
             (Some(holder), None) if token.is(KIN) => {
                 // What is told of somebody's kin is told of them.
-                let told = tokens[last + 1..last + 6].iter().take_while(|it| it.is_word());
+                let told = tokens[last + 1..last + 7]
+                    .iter()
+                    .take_while(|it| it.is_word() || it.shape == Shape::Possessive);
                 let weight = told.fold(1, |weight, it| {
                     weight.max(if it.is(DIES | KILLS | MARRIES) {
                         7
-                    } else if it.is(KIN | TRADE) {
-                        4
+                    } else if it.is(KIN | TRADE) && next.is(COPULA) {
+                        7
                     } else {
                         0
                     })
                 });
-                let weight = weight.max(if tokens[start - 1].is(COPULA) { 6 } else { 0 });
+                let weight =
+                    weight.max(if tokens[start - 1].is(COPULA) || is_in_law { 6 } else { 0 });
                 return self.note([at, last], Facet::Kin, holder, weight, parsed.word(at), None);
             }
             (None, Some(relative)) if token.is(KIN) && linked.or(apposed).is_some() => {
@@ -444,7 +470,7 @@ impl<'a> Reader<'a> {
         };
         let span = parsed.span(at, last + 1);
         let spelled = parsed.text[span.range()].to_lowercase();
-        let word = self.recorder.phrase(&spelled);
+        let word = self.recorder.word(&spelled);
         self.recorder.tie(TieCue { span, word, holder, relative });
         if !is_call {
             let weight = if token.is(KIN) { 7 } else { 3 } + 2 * u8::from(linked.is_some());
@@ -491,6 +517,27 @@ impl<'a> Reader<'a> {
     fn fate(&mut self, at: usize) {
         let (tokens, parsed) = (self.tokens, self.parsed);
         let (token, next) = (&tokens[at], &tokens[at + 1]);
+        let is_broken = token.is_any(["broke", "broken", "lost"])
+            && next.is(POSSESSIVE)
+            && tokens[at + 2]
+                .is_any(["neck", "leg", "arm", "back", "life", "sight", "hand", "eye"]);
+        if (token.is(MISHAP) || is_broken) && !self.is_unreal(at) {
+            let noun = if is_broken { at + 2 } else { at };
+            let cause = tokens[at - 2..at]
+                .iter()
+                .any(|it| it.is_any(["of", "by", "with", "from"]))
+                .then_some(Party::Topic);
+            if let Some(owner) = self.owner(noun).or(cause) {
+                self.note(
+                    [at, noun],
+                    Facet::Fate,
+                    owner,
+                    if is_broken { 8 } else { 5 },
+                    parsed.word(noun),
+                    None,
+                );
+            }
+        }
         if !token.is(DIES | KILLS | DEATH | BEFALLS | MARRIES)
             || next.shape == Shape::Hyphen
             || self.is_unreal(at)
@@ -515,7 +562,7 @@ impl<'a> Reader<'a> {
                 .flatten()
                 .for_each(|it| self.note([at, at], Facet::Fate, it, weight, "marriage", None));
             if let (Some((holder, _)), Some(relative)) = (subject, object) {
-                let word = self.recorder.phrase(if token.is_any(["engaged", "betrothed"]) {
+                let word = self.recorder.word(if token.is_any(["engaged", "betrothed"]) {
                     "betrothed"
                 } else {
                     "spouse"

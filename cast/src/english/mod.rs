@@ -122,7 +122,13 @@ impl Language for English {
         let is_rare_and_long = parts.words.len() > 2 && name.count() < 3;
         match parts.words.len() {
             _ if is_rare_and_long => 1,
-            2.. => 3,
+            2.. if name.count() < 2 && name.verdict.is_some_and(|it| it.sex.is_none()) => 1,
+            2.. if matches!(parts.title(), Some("Mr" | "Miss"))
+                || parts.titles.len() > parts.title().iter().len() =>
+            {
+                3
+            }
+            2.. => 4,
             1 if !parts.titles.is_empty()
                 && !given_names::is_given(parts.words[0])
                 && name.count() > 2 =>

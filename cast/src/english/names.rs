@@ -71,18 +71,17 @@ impl<'a> Parts<'a> {
     /// Its title in a normal form. "Aunt" and "Cousin" are none: they say who is speaking.
     pub fn title(&self) -> Option<&'a str> {
         let title = self.titles.iter().rfind(|it| {
-            !words::is(it, KIN) && !["Auntie", "Aunty", "Granny", "Grandma", "Grandpa"].contains(it)
+            !words::is(it, KIN)
+                && !["Mistress", "Auntie", "Aunty", "Granny", "Grandma", "Grandpa"].contains(it)
         })?;
         Some(match title.trim_end_matches('.') {
-            "Mister" | "Mester" | "Monsieur" | "M" | "Herr" | "Signor" | "Master" | "Massa"
-            | "Marse" | "Mars" => "Mr",
-            "Missus" | "Missis" | "Madame" | "Madam" | "Mme" | "Frau" | "Signora" | "Mistress" => {
-                "Mrs"
-            }
+            "Mister" | "Mester" | "Monsieur" | "M" | "Herr" | "Signor" | "Master" | "Mas'r"
+            | "Massa" | "Marse" | "Mars" => "Mr",
+            "Missus" | "Missis" | "Madame" | "Madam" | "Mme" | "Frau" | "Signora" | "Mis" => "Mrs",
             "Mademoiselle" | "Mlle" | "Fraulein" => "Miss",
             "Doctor" => "Dr",
             "Professor" => "Prof",
-            "Captain" => "Capt",
+            "Captain" | "Cap'n" => "Capt",
             "Colonel" => "Col",
             "Reverend" => "Rev",
             "Lieutenant" => "Lt",
@@ -145,7 +144,9 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
     let given = parts.words.first().copied().filter(|word| given_names::is_given(word));
     let is_surname = parts.words.len() == 1 && !parts.titles.is_empty();
     let by_name = given.filter(|_| !is_surname).and_then(given_names::sex_of);
-    let sex = parts.sex().or(sex_by_pronouns(candidate)).or(by_name);
+    let by_given =
+        || sex_by_pronouns(&all[all.find(parts.words.first().filter(|_| parts.words.len() > 1)?)?]);
+    let sex = parts.sex().or(sex_by_pronouns(candidate)).or_else(by_given).or(by_name);
     let verdict = |kind, weight: f32| {
         Some(Verdict {
             kind,
@@ -167,7 +168,9 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
             [one, one.strip_suffix('e').unwrap_or(one)].map(|it| candidate.name.replace(last, it));
         one.iter().any(|one| all.find(one).or_else(|| all.find(&format!("Mr. {one}"))).is_some())
     });
-    if is_plural && count(Cue::Definite) * 3.0 >= seen {
+    if is_plural && count(Cue::Definite) * 3.0 >= seen
+        || candidate.name.len() == 2 && candidate.name.ends_with('.')
+    {
         return None;
     }
     let head =

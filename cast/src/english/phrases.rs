@@ -54,7 +54,39 @@ pub fn find(text: &str, tokens: &[Token], is_common: impl Fn(&Token) -> bool) ->
         phrases.push(Phrase { first: at, end, form, role });
         at = end;
     }
+    let openings =
+        (1..tokens.len()).filter(|&at| tokens[at].is_spoken && !tokens[at - 1].is_spoken);
+    openings.for_each(|at| mark_announcer(tokens, at, &mut phrases));
     phrases
+}
+
+/// Gives the role of speaker to the subject of a verb of speech that leads into the quotation at
+/// `opening`, however far back it stands: "Ann laid down her book, and said,".
+fn mark_announcer(tokens: &[Token], opening: usize, phrases: &mut [Phrase]) {
+    let is_narration = |at: &usize| !tokens[*at].is_stop() && !tokens[*at].is_spoken;
+    let speaks = |&at: &usize| tokens[at].is(SPEAKS) || tokens[at].is(SPEAKING);
+    let Some(verb) = (opening - 12..opening).rev().take_while(is_narration).find(speaks) else {
+        return;
+    };
+    let start = (0..verb).rev().take(120).take_while(is_narration).last().unwrap_or(verb);
+    let (from, to) = (
+        phrases.partition_point(|it| it.first < start),
+        phrases.partition_point(|it| it.first < verb),
+    );
+    let is_relative = |it: &Phrase| tokens[it.end].is_comma() && tokens[it.end + 1].is_any(["who"]);
+    // The subject of a clause that ends in a comma before the verb is not the verb's.
+    let is_aside = |it: &Phrase| {
+        let before = &tokens[it.first - 1];
+        !before.is_any(["and", "but", "then", "for", "so"])
+            && before.is_word()
+            && tokens[it.end..verb].iter().any(Token::is_comma)
+    };
+    let subjects = || {
+        (from..to).rev().filter(|&at| phrases[at].role.is_subject() || is_relative(&phrases[at]))
+    };
+    if let Some(at) = subjects().find(|&at| !is_aside(&phrases[at])).or(subjects().next()) {
+        phrases[at].role = Role::Speaker;
+    }
 }
 
 fn pronoun(tokens: &[Token], at: usize) -> Option<(usize, Form)> {
@@ -73,11 +105,16 @@ fn pronoun(tokens: &[Token], at: usize) -> Option<(usize, Form)> {
 /// A noun for a person, or whatever a speech tag gives as its speaker: "said the old badger".
 fn description(tokens: &[Token], at: usize) -> Option<(usize, Form)> {
     let token = &tokens[at];
-    if token.is(ARTICLE) && is_inverted_tag(tokens, at) {
+    let follows_speech =
+        tokens[at - 1].is_spoken && !token.is_spoken && token.shape == Shape::Lower;
+    if token.is(ARTICLE) && (follows_speech || is_inverted_tag(tokens, at)) {
         let words = tokens[at + 1..].iter().take(4);
-        let words =
-            words.take_while(|it| it.shape == Shape::Lower && !it.is(GRAMMAR | PERSON)).count();
-        let ends = !tokens[at + 1 + words].is_word() || tokens[at + 1 + words].is(GRAMMAR);
+        let words = words
+            .take_while(|it| it.shape == Shape::Lower && !it.is(GRAMMAR | PERSON | SPEAKS))
+            .count();
+        let next = &tokens[at + 1 + words];
+        let ends =
+            if follows_speech { next.is(SPEAKS) } else { !next.is_word() || next.is(GRAMMAR) };
         return (words > 0 && ends && tokens[at + 1 + words].shape != Shape::Hyphen)
             .then_some((at + 1 + words, Form::Description(None)));
     }
@@ -176,6 +213,7 @@ fn is_inverted_tag(tokens: &[Token], first: usize) -> bool {
                 && tokens[verb - 2].shape == Shape::Quote,
         );
     let before = before - usize::from(matches!(tokens[before].shape, Shape::Mark(b',' | b'-')));
+    let before = before - usize::from(tokens[before].is(ADVERB));
     let follows_speech = tokens[before].is_spoken
         && tokens[verb].shape == Shape::Lower
         && !tokens[verb].is(GRAMMAR | REMOTE);
@@ -275,6 +313,10 @@ pub fn role(text: &str, tokens: &[Token], first: usize, end: usize, form: Form) 
                 || after.is_any(["on"])
                 || text[after.span.range()].ends_with("ly");
             if is_plain { Role::Speaker } else { Role::Subject }
+        }
+        // The sentence goes on after the quotation: `"No!" he bellowed`.
+        Some(_) if before.is_spoken && !token.is_spoken && tokens[start].shape == Shape::Lower => {
+            Role::Speaker
         }
         Some(_) => Role::Subject,
         None if is_nominative => Role::Subject,

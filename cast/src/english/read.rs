@@ -121,14 +121,26 @@ pub fn read(chapter: &Chapter, recorder: &mut Recorder) {
             Form::Third(sex) => Referent::Third(Some(sex)),
             Form::First => Referent::First,
             Form::Second => Referent::Second,
+            Form::Description(Some(sex))
+                if token.is(ANYBODY)
+                    && phrase.role != Role::Speaker
+                    && phrases::opening(&parsed.tokens, phrase.first)
+                        .is_some_and(|at| parsed.tokens[at].is_any(["the"])) =>
+            {
+                Referent::Third(Some(sex))
+            }
             Form::Description(sex) => {
-                Referent::Description(recorder.phrase(parsed.word(phrase.end - 1)), sex)
+                Referent::Description(recorder.word(parsed.word(phrase.end - 1)), sex)
             }
             Form::Name => {
                 let is_doubtful = token.is_initial && !token.is(TITLE | ABBREVIATED);
                 let is_common = is_doubtful && is_common(token);
                 // "Presently Ann came" may hold the name "Ann".
                 let tail = phrase.first + 1;
+                if tail < phrase.end && parsed.tokens[tail].is_initial {
+                    refer_in_heading(&parsed, phrase, recorder);
+                    continue;
+                }
                 if is_doubtful
                     && !medial.contains(&token.word)
                     && tail < phrase.end
@@ -168,6 +180,18 @@ pub fn read(chapter: &Chapter, recorder: &mut Recorder) {
         recorder.refer(span, referent, phrase.role);
     }
     facts::read(&parsed, recorder);
+}
+
+/// A heading's capitals do not show where a name ends, so any run of them may be one.
+fn refer_in_heading(parsed: &Parsed, phrase: &Phrase, recorder: &mut Recorder) {
+    let mut name = String::new();
+    for first in phrase.first..phrase.end {
+        for end in first + 1..=phrase.end.min(first + 3) {
+            parsed.spell(first, end, &mut name);
+            let id = recorder.phrase(&name);
+            recorder.refer(parsed.span(first, end), Referent::Name(id), Role::Other);
+        }
+    }
 }
 
 fn opens_scene(paragraph: &str, tokens: &[Token]) -> bool {
@@ -249,6 +273,10 @@ fn count_cues(
     cues.into_iter().filter(|cue| cue.1).for_each(|(cue, _)| recorder.cue(name, cue as u8));
 }
 
+fn is_alike(parsed: &Parsed, one: &Phrase, other: &Phrase) -> bool {
+    parsed.tokens[one.end - 1].word == parsed.tokens[other.end - 1].word
+}
+
 /// Notes what the words between two neighbouring names say of them.
 fn link(
     parsed: &Parsed,
@@ -257,9 +285,10 @@ fn link(
     recorder: &mut Recorder,
 ) {
     let between = &parsed.tokens[one.end..other.first];
-    if between.len() > 9
-        || one.role == Role::Owner
+    let is_spoken = |phrase: &Phrase| parsed.tokens[phrase.first].is_spoken;
+    if between.len() > 30
         || between.iter().any(|it| it.is_stop() && it.shape != Shape::Quote)
+        || between.len() > 9 && is_spoken(one) != is_spoken(other)
     {
         return;
     }
@@ -301,10 +330,17 @@ fn link(
         }
         [ref lead @ .., verb] | [ref lead @ .., verb, _]
             if verb.is_any(["called", "known", "nicknamed", "call"])
-                && !lead.is_empty() | !between[0].is_word()
+                && (!lead.is_empty() || between[0].is_comma())
+                && between
+                    .iter()
+                    .take_while(|it| it.word != verb.word)
+                    .all(|it| it.shape != Shape::Quote)
+                && phrases::verb_after(parsed.text, &parsed.tokens, one.end)
+                    .is_none_or(|at| parsed.tokens[at].is(COPULA))
                 && !(between[0].is_any(["he", "she", "they", "we"])
                     || lead.last().is_some_and(|it| it.is_any(["who", "he", "she"])))
                 && words.iter().all(|it| it.word == verb.word || is_filler(it))
+                && one.role != Role::Owner
                 && other.role != Role::Owner =>
         {
             LinkKind::Alias(Reason::Stated)
@@ -320,6 +356,12 @@ fn link(
                 && other.role == Role::Other =>
         {
             LinkKind::Together
+        }
+        _ if words.len() > 2
+            && !is_alike(parsed, one, other)
+            && !words.iter().any(|it| it.is_any(["name", "called", "call", "known"])) =>
+        {
+            LinkKind::SpeaksOf
         }
         _ => return,
     };

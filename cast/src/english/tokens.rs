@@ -119,7 +119,9 @@ pub fn cut(text: &str, paragraph: Span, mut quotations: &[Span], tokens: &mut Ve
             Some(first) if first.is_numeric() => shape = Shape::Digits,
             Some(_) if capitals == letters && letters > 1 => shape = Shape::Upper,
             // A capital after the first letter marks a name too: "d'Arcy".
-            Some(_) if capitals > 0 => shape = Shape::Capital,
+            Some(first) if first.is_uppercase() || capitals > 0 && letters > 3 => {
+                shape = Shape::Capital
+            }
             Some(_) => {}
             None => {
                 let mark = text[at..].chars().next().unwrap_or(' ');

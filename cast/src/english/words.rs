@@ -19,13 +19,13 @@ macro_rules! classes {
 }
 
 classes! {
-    MALE_TITLE = "mr mister mester master massa marse mars sir lord uncle father brother king prince \
+    MALE_TITLE = "mr mister mester master mas'r massa marse mars sir lord uncle father brother king prince \
         duke count baron earl squire grandfather grandpa monsieur signor senor señor herr don friar \
         parson marquis viscount emperor sultan ser";
-    FEMALE_TITLE = "mrs ms miss missus missis lady dame aunt auntie aunty grandmother mother sister \
+    FEMALE_TITLE = "mrs ms miss mis miz missus missis lady dame aunt auntie aunty grandmother mother sister \
         queen princess duchess countess baroness madam madame mme mademoiselle mlle signora senora \
         señora frau fraulein mistress widow granny grandma empress marquise mam";
-    OTHER_TITLE = "dr doctor professor prof captain capt colonel col major general lieutenant lt sgt \
+    OTHER_TITLE = "dr doctor professor prof captain cap'n capt colonel col major general lieutenant lt sgt \
         sergeant corporal private admiral commander inspector detective constable officer agent judge \
         reverend rev bishop cardinal cousin nurse senator president governor mayor farmer sheriff \
         marshal chief director elder deacon rabbi pastor coach chancellor councillor councilor";
@@ -40,6 +40,8 @@ classes! {
         returned sobbed grumbled persisted concluded warned ordered offered countered mumbled groaned \
         faltered assented echoed drawled barked confessed argued commented begged sneered shrieked \
         corrected prompted noted stated queried";
+    SPEAKING = "saying crying adding exclaiming shouting whispering muttering murmuring asking replying \
+        observing remarking calling repeating answering";
     /// Verbs that no ending gives away.
     VERB = "took went came sat stood felt knew saw shook made gave put found heard rose ran held kept \
         left got set fell drew threw met led let lay caught brought bent broke wrote read drank ate \
@@ -71,13 +73,13 @@ classes! {
         january february september october november december july english french german italian \
         spanish american british irish scotch scottish dutch latin greek russian chinese japanese indian \
         roman christian jewish european african catholic protestant englishman frenchman englishmen \
-        majesty highness excellency ladyship lordship okay ok esq gutenberg illustration hey hi hello \
+        majesty highness excellency ladyship lordship okay ok esq sirs misses messrs gutenberg illustration hey hi hello \
         yeah alas aye ay nay eh ha hm hmm um uh please thanks maybe perhaps very such both two three \
         whatever sorry good let lo hush damn tv yours th im ii iii iv vi vii viii ix xi xii";
     /// Comes before a name without being part of it.
     ENDEARMENT = "dear dearest poor darling sweet good young old little";
     /// What a family calls its own, which is nobody's name.
-    PET_KIN = "papa mamma mama mom mum mommy mummy dad daddy ma pa ma'am";
+    PET_KIN = "papa mamma mama mom mum mommy mummy dad daddy ma pa ma'am grandmamma grandpapa";
     ENDS_PLACE = "street road lane square park hall house court castle abbey church inn hotel river lake \
         sea ocean bay island islands isle mountain mountains hill hills valley forest wood woods town \
         city county bridge gate tower harbour harbor farm manor grange lodge cottage place heights \
@@ -100,7 +102,9 @@ classes! {
         stepfather stepson godfather widower guy footman coachman policeman clergyman fiancé boyfriend";
     FEMALE_NOUN = "woman lady girl lass mother sister daughter wife aunt niece grandmother granddaughter \
         queen princess mistress maid landlady widow housekeeper governess waitress nun madam mamma mama \
-        mom mum ma stepmother stepdaughter godmother ladyship bride girlfriend fiancée hostess";
+        mom mum ma stepmother stepdaughter godmother ladyship bride girlfriend fiancée hostess nanny";
+    /// With "the", it stands for somebody just spoken of, as a pronoun does.
+    ANYBODY = "man woman lady gentleman girl boy lad fellow";
     PERSON_NOUN = "child stranger friend companion visitor guest other voice person figure host latter \
         former baby neighbour neighbor prisoner creature crowd people men women children";
     KIN = "father mother brother sister son daughter husband wife uncle aunt nephew niece cousin \
@@ -137,7 +141,7 @@ classes! {
         ruddy rosy light bright deep heavy bushy smooth wooden left right crooked broken delicate \
         sunburnt tanned olive huge tiny cropped";
     WEARS = "wore wears wearing dressed clad";
-    BELONGING = "dog horse cat pony parrot sword knife dagger gun pistol revolver rifle ring watch locket \
+    BELONGING = "dog spaniel terrier hound horse mare stallion cat pony parrot sword knife dagger gun pistol revolver rifle ring watch locket \
         necklace stick cane pipe ship boat car carriage house cottage estate farm shop fortune gold \
         money property staff bow amulet key";
     OWNS = "owned owns inherited inherits possessed bequeathed earned earns salary income wages";
@@ -145,6 +149,8 @@ classes! {
     DIES = "died dies dead perished expired drowned";
     KILLS = "killed murdered slain slew hanged executed shot stabbed poisoned strangled beheaded buried";
     DEATH = "death funeral corpse grave murder suicide";
+    MISHAP = "illness disease complaint fever consumption cancer cholera plague typhus pneumonia apoplexy \
+        stroke accident injury wound poison";
     BEFALLS = "arrested imprisoned sentenced wounded banished exiled disappeared vanished captured \
         transported emigrated ruined crowned divorced blinded escaped fled";
     MARRIES = "married marries wedded engaged betrothed";
