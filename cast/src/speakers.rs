@@ -183,8 +183,8 @@ struct Talk<'a> {
     steps: Vec<Step>,
     /// For each quotation, the number of its turn: a run of quotations that are one speech.
     turns: Vec<usize>,
-    /// For each turn, the step that leads to it and whom it calls by name.
-    called: Vec<(Step, Option<EntryId>)>,
+    /// For each turn, the step that leads to it and the reference by which it calls somebody.
+    called: Vec<(Step, Option<usize>)>,
     /// How many tags of the chapter name each speaker.
     tags: HashMap<EntryId, u32>,
 }
@@ -226,7 +226,7 @@ impl<'a> Talk<'a> {
             turns.push(called.len() - 1);
             let addressed =
                 clue.inside.clone().filter(|&at| stage.references[at].role == Role::Addressed);
-            let name = addressed.chain(clue.listener).find_map(|at| stage.actors[at].entry);
+            let name = addressed.chain(clue.listener).find(|&at| stage.actors[at].entry.is_some());
             if let Some((_, known)) = called.last_mut() {
                 *known = name.or(*known);
             }
@@ -249,7 +249,7 @@ impl<'a> Talk<'a> {
     }
 
     /// Whom the turn before this quotation's calls by name, and the turn after.
-    fn called_around(&self, number: usize) -> [Option<EntryId>; 2] {
+    fn called_around(&self, number: usize) -> [Option<usize>; 2] {
         let turn = self.turns[number];
         let before = turn.checked_sub(1).filter(|_| self.called[turn].0 != Step::Anew);
         let after =
@@ -270,6 +270,7 @@ impl<'a> Talk<'a> {
             let (actor, reference) = (stage.actors[at], stage.references[at]);
             let Some(entry) = actor.entry else { continue };
             let weight = match reference.role {
+                _ if actor.shared.is_some() && actor.quotation.is_some() => 0.02,
                 Role::Addressed => w(11, 0.88),
                 _ if actor.quotation.is_some() => w(37, 0.11).max(0.001),
                 Role::Speaker => 1.0,
@@ -327,9 +328,18 @@ impl<'a> Talk<'a> {
             }
         };
         let [called_before, called_after] = self.called_around(number);
+        let around = self.clues[number.saturating_sub(2)..self.clues.len().min(number + 3)].iter();
+        let discussed = around
+            .flat_map(|clue| clue.inside.clone())
+            .filter(|&at| stage.references[at].role != Role::Addressed);
+        let discussed: Vec<_> = discussed.map(|at| stage.actors[at].entry).collect();
         let weigh = |voice: Voice, view: f32| {
-            let is =
-                |entry: Option<EntryId>| f32::from(opens_turn && voice.is_some() && voice == entry);
+            let is = |at: Option<usize>| {
+                f32::from(
+                    opens_turn && at.zip(voice).is_some_and(|(at, voice)| stage.may_be(at, voice)),
+                )
+            };
+            let is_discussed = opens_turn && voice.is_some() && discussed.contains(&voice);
             let is_named =
                 clue.inside.clone().any(|at| voice.is_some() && stage.actors[at].entry == voice);
             let is_tagged = clue.tag.is_some();
@@ -359,7 +369,8 @@ impl<'a> Talk<'a> {
                 + w(24, 0.90) * is(called_before)
                 + w(25, 0.90) * is(called_after)
                 - w(26, 4.00) * is(self.called[self.turns[number]].1)
-                - w(27, 2.00) * f32::from(is_named);
+                - w(27, 2.00) * f32::from(is_named)
+                - w(42, 0.7) * f32::from(is_discussed);
             (voice, weight.exp())
         };
         let mut view = self.in_view(number);
@@ -384,7 +395,14 @@ impl<'a> Talk<'a> {
                 Basis::Continued
             }
             _ if clue.beat.is_some_and(|at| stage.actors[at].entry == Some(speaker)) => Basis::Beat,
-            _ if self.called_around(number).contains(&Some(speaker)) => Basis::Addressed,
+            _ if self
+                .called_around(number)
+                .iter()
+                .flatten()
+                .any(|&at| stage.may_be(at, speaker)) =>
+            {
+                Basis::Addressed
+            }
             _ => Basis::Turn,
         }
     }
@@ -397,9 +415,10 @@ impl<'a> Talk<'a> {
             (number + 1..speeches.len()).take(16).take_while(|&at| self.steps[at] != Step::Anew);
         let is_other = |at: &usize| self.turns[*at] != turn && speeches[*at].speaker != speaker;
         let partner = before.chain(after).find(is_other).and_then(|at| speeches[at].speaker);
-        self.called[turn]
-            .1
-            .filter(|&called| Some(called) != speaker)
-            .or(partner.filter(|_| speaker.is_some()))
+        let partner = partner.filter(|_| speaker.is_some());
+        let called = self.called[turn].1.and_then(|at| {
+            partner.filter(|&it| self.stage.may_be(at, it)).or(self.stage.actors[at].entry)
+        });
+        called.filter(|&called| Some(called) != speaker).or(partner)
     }
 }

@@ -13,6 +13,9 @@ const LOOKBACK: usize = 48;
 /// What is left of a reference's weight one sentence later.
 const FADING: f32 = 0.55;
 
+/// The chance that a shared name was given to the right bearer.
+const SHARED_CERTAINTY: f32 = 0.8;
+
 /// A chapter's references that count, in order and without overlap.
 pub(crate) struct Stage<'a> {
     pub cast: &'a Cast,
@@ -29,6 +32,8 @@ pub(crate) struct Actor {
     pub entry: Option<EntryId>,
     /// The chance that `entry` is right.
     pub certainty: f32,
+    /// The number of the shared name that it is, whose bearer is a guess.
+    pub shared: Option<u32>,
     pub sex: Option<Sex>,
     pub sentence: u32,
     /// The quotation that holds it.
@@ -64,10 +69,13 @@ impl<'a> Stage<'a> {
                 Referent::Third(sex) | Referent::Description(_, sex) => sex,
                 _ => entry.and_then(|entry| cast.entry(entry).sex),
             };
+            let shared = mentions.shared.binary_search_by_key(&number, |it| it.0).ok();
+            let shared = shared.map(|at| mentions.shared[at].1);
             stage.references.push(reference);
             stage.actors.push(Actor {
                 entry,
-                certainty: 1.0,
+                certainty: if shared.is_some() { SHARED_CERTAINTY } else { 1.0 },
+                shared,
                 sex,
                 sentence: stretch_at(&record.sentences, span.start) as u32,
                 quotation: quotations::at(&record.quotations, span.start).map(|at| at as u32),
@@ -179,6 +187,15 @@ impl<'a> Stage<'a> {
             tried.push(entry);
         }
         None
+    }
+
+    /// Whether a reference stands for an entry, or is a name that the entry shares.
+    pub fn may_be(&self, at: usize, entry: EntryId) -> bool {
+        let actor = self.actors[at];
+        actor.entry == Some(entry)
+            || actor
+                .shared
+                .is_some_and(|name| self.cast.shared[name as usize].bearers.contains(&entry))
     }
 
     /// The position of the reference that covers the byte at `offset`.

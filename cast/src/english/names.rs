@@ -42,7 +42,7 @@ pub enum Cue {
 pub struct Parts<'a> {
     /// Such as "Mr." or "Captain".
     pub titles: Vec<&'a str>,
-    /// The rest, with "de" or "van" joined to the word after it.
+    /// The rest, without "de" or "van", and with "St." joined to the word after it.
     pub words: Vec<&'a str>,
 }
 
@@ -53,10 +53,10 @@ impl<'a> Parts<'a> {
         for word in name.split(' ') {
             let (from, end) = (*start.get_or_insert(offset), offset + word.len());
             offset = end + 1;
-            let is_particle = words::is(word, PARTICLE) && !given_names::is_given(word)
-                || word == "St."
-                || word == "of";
-            if is_particle && end < name.len() || word.is_empty() {
+            let is_particle = words::is(word, PARTICLE) && !given_names::is_given(word);
+            if (is_particle || word == "St." || word == "of") && end < name.len() || word.is_empty()
+            {
+                start = start.filter(|_| !is_particle);
                 continue;
             }
             let is_title =
@@ -243,9 +243,9 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
         return verdict(Kind::Character, weight * (0.6 + frequency * 0.3));
     }
     let places = count(Cue::Place) + count(Cue::Way) * 0.3;
-    if seen < 2.0 || is_word {
+    if seen < 2.0 || is_word || words::is(candidate.name, SEASON) {
         None
-    } else if is_acronym {
+    } else if is_acronym && count(Cue::Definite) > 0.0 {
         verdict(Kind::Organization, 0.0)
     } else if count(Cue::Place) > 0.0 && places * 4.0 >= seen && count(Cue::Indefinite) * 4.0 < seen
         || is_several && words::is(first, STARTS_PLACE)

@@ -75,11 +75,15 @@ classes! {
         roman christian jewish european african catholic protestant englishman frenchman englishmen \
         majesty highness excellency ladyship lordship okay ok esq sirs misses messrs gutenberg illustration hey hi hello \
         yeah alas aye ay nay eh ha hm hmm um uh please thanks maybe perhaps very such both two three \
-        whatever sorry good let lo hush damn tv yours th im ii iii iv vi vii viii ix xi xii";
+        neither either most many none others several few more much less whoever whenever wherever \
+anyway besides instead otherwise therefore arabic hebrew polish swedish turkish persian portuguese \
+welsh jews christians catholics indians americans germans russians whatever sorry good let lo hush damn tv yours th im ii iii iv vi vii viii ix xi xii";
     /// Comes before a name without being part of it.
     ENDEARMENT = "dear dearest poor darling sweet good young old little";
     /// What a family calls its own, which is nobody's name.
     PET_KIN = "papa mamma mama mom mum mommy mummy dad daddy ma pa ma'am grandmamma grandpapa";
+    /// May be somebody's name, but after "in" it is no place.
+    SEASON = "march april may june august spring summer autumn winter michaelmas lent";
     ENDS_PLACE = "street road lane square park hall house court castle abbey church inn hotel river lake \
         sea ocean bay island islands isle mountain mountains hill hills valley forest wood woods town \
         city county bridge gate tower harbour harbor farm manor grange lodge cottage place heights \
