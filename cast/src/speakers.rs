@@ -86,8 +86,8 @@ impl Step {
         match self {
             Self::Same => (w(0, 4.10), 0.0),
             Self::Beside => (w(1, 2.40), w(2, 1.00)),
-            Self::Reply => (w(3, -2.40), w(4, 0.84)),
-            Self::Next => (w(30, -0.05), w(31, 0.50)),
+            Self::Reply => (w(3, -3.20), w(4, 0.84)),
+            Self::Next => (w(30, -0.05), w(31, 0.70)),
             Self::Pause => (w(5, 1.24), w(6, 0.68)),
             Self::Anew => (w(7, 0.06), w(8, 0.30)),
         }
@@ -112,7 +112,7 @@ pub(crate) fn attribute(stage: &Stage, clues: &[Clues]) -> Vec<Speech> {
     let follow = |number: usize, [last, before]: [Voice; 2], (voice, weight): (Voice, f32)| {
         let (again, back) = talk.steps[number].weights();
         // A newcomer to an exchange is nearly always named.
-        let back = back + if talk.is_bare_reply(number) { w(38, 1.50) } else { 0.0 };
+        let back = back + if talk.is_bare_reply(number) { w(38, 1.20) } else { 0.0 };
         let turn = match voice {
             // Two strangers may well be two people.
             None if last.is_none() => again.max(0.0),
@@ -272,13 +272,13 @@ impl<'a> Talk<'a> {
             let weight = match reference.role {
                 _ if actor.shared.is_some() && actor.quotation.is_some() => 0.02,
                 Role::Addressed => w(11, 0.88),
-                _ if actor.quotation.is_some() => w(37, 0.11).max(0.001),
+                _ if actor.quotation.is_some() => w(37, 0.13).max(0.001),
                 Role::Speaker => 1.0,
                 Role::Subject | Role::Listener => w(12, 1.10),
                 _ => w(13, 0.44),
             };
             let is_name = matches!(reference.referent, Referent::Name(_));
-            let distance = reference.span.start.abs_diff(start) as f32 / (w(14, 1.00) * 1000.0);
+            let distance = reference.span.start.abs_diff(start) as f32 / (w(14, 0.80) * 1000.0);
             let weight = weight / (1.0 + distance * distance)
                 * if is_name { 1.0 } else { w(15, 0.40) }
                 * if reference.span.start > start { w(16, 0.50) } else { 1.0 };
@@ -323,7 +323,7 @@ impl<'a> Talk<'a> {
                 }
                 Referent::Third(_) => 0.0,
                 _ if voice == actor.entry && voice.is_some() => strength * w(18, 0.48),
-                _ if voice == actor.entry => strength * w(19, 0.22),
+                _ if voice == actor.entry => strength * w(19, 0.13),
                 _ => 0.0,
             }
         };
@@ -347,11 +347,11 @@ impl<'a> Talk<'a> {
                 (clue.tag, w(20, 4.40)),
                 (
                     clue.beat.filter(|&at| clue.tag != Some(at)),
-                    if is_tagged { w(34, 2.00) } else { w(21, 2.20) },
+                    if is_tagged { w(34, 2.00) } else { w(21, 2.60) },
                 ),
                 (
                     clue.lead_in.filter(|_| clue.beat.is_none_or(|at| clue.tag == Some(at))),
-                    if is_tagged { w(35, 1.00) } else { w(22, -0.20) },
+                    if is_tagged { w(35, 0.60) } else { w(22, -0.20) },
                 ),
             ];
             let near = near
@@ -361,7 +361,7 @@ impl<'a> Talk<'a> {
             let weight = near.sum::<f32>()
                 + if opens_turn && tags > 0 { w(36, 0.23) } else { 0.0 }
                 + if opens_turn {
-                    (if self.is_bare_reply(number) { w(39, 0.30) } else { w(23, 0.36) })
+                    (if self.is_bare_reply(number) { w(39, 0.42) } else { w(23, 0.36) })
                         * view.min(w(29, 3.30)).ln()
                 } else {
                     0.0
@@ -369,8 +369,8 @@ impl<'a> Talk<'a> {
                 + w(24, 0.90) * is(called_before)
                 + w(25, 0.90) * is(called_after)
                 - w(26, 4.00) * is(self.called[self.turns[number]].1)
-                - w(27, 2.00) * f32::from(is_named)
-                - w(42, 0.7) * f32::from(is_discussed);
+                - w(27, 0.40) * f32::from(is_named)
+                - w(42, 0.70) * f32::from(is_discussed);
             (voice, weight.exp())
         };
         let mut view = self.in_view(number);

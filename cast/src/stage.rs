@@ -151,7 +151,7 @@ impl<'a> Stage<'a> {
             let weight = fading
                 * if reference.role.is_subject() { 1.0 } else { w(40, 0.60) }
                 * if is_alike { 1.0 } else { 0.08 }
-                * if is_pronoun { w(41, 0.50) } else { 1.0 }
+                * if is_pronoun { w(41, 0.70) } else { 1.0 }
                 * if actor.entry.is_none() { 0.6 } else { 1.0 }
                 * if known.is_none() && sex.is_some() { 0.5 } else { 1.0 };
             match weights.iter_mut().find(|it| it.0 == actor.entry) {
