@@ -1,0 +1,235 @@
+//! Decides whether a candidate is a name, and of what.
+
+use super::dictionary::{self, Class};
+use super::form::{self, Form};
+use super::lexicon::{folded, is, is_word};
+use super::sightings::Cue;
+use super::text::DOT;
+use super::words::*;
+use crate::candidates::{CUES, Candidate, Candidates};
+use crate::language::{Kind, Verdict, logistic};
+use crate::record::Sex;
+
+/// A less likely name is left out.
+const LEAST_CONFIDENCE: f32 = 0.5;
+
+/// The cues of one candidate, in a chapter or in the whole book.
+#[derive(Clone, Copy)]
+pub struct Cues<'a>(pub &'a [u32; CUES]);
+
+impl Cues<'_> {
+    pub fn count(self, cue: Cue) -> u32 {
+        self.0[cue as usize]
+    }
+
+    /// The share of sightings with the cue, which a few sightings cannot make large.
+    pub fn share(self, cue: Cue) -> f32 {
+        self.count(cue) as f32 / (self.count(Cue::Seen) + 2) as f32
+    }
+
+    /// Grows with the number of sightings with the cue, ever more slowly.
+    fn amount(self, cue: Cue) -> f32 {
+        (self.count(cue).min(30) as f32).ln_1p()
+    }
+}
+
+/// The cues of the candidates that a name is without its last character, and without its first.
+#[derive(Clone, Copy)]
+pub struct Parts<'a> {
+    head: Option<Cues<'a>>,
+    tail: Option<Cues<'a>>,
+}
+
+impl<'a> Parts<'a> {
+    pub fn of(name: &[char], find: impl Fn(&[char]) -> Option<Cues<'a>>) -> Self {
+        let find = |part: &[char]| if part.len() > 1 { find(part) } else { None };
+        let head = name.split_last().and_then(|(_, head)| find(head));
+        Self { head, tail: name.get(1..).and_then(find) }
+    }
+}
+
+/// The weight of a candidate's being a person's name, in which 0 is a toss-up.
+pub fn person_weight(name: &[char], cues: Cues, parts: Parts) -> f32 {
+    signs(name, cues, parts).iter().map(|(weight, sign)| weight * sign).sum()
+}
+
+/// Each sign of a person's name with its weight. The weights are those of a logistic regression on
+/// labelled names, which makes the sum a calibrated confidence.
+fn signs(name: &[char], cues: Cues, parts: Parts) -> Vec<(f32, f32)> {
+    let form = Form::of(name);
+    let flag = f32::from;
+    let own = match form {
+        Form::Full { given, .. } => given,
+        Form::Titled { stem, .. } if form::surname(stem) == Some(stem.len()) => &[],
+        Form::Titled { stem, .. } => stem,
+        _ => name,
+    };
+    let share_of =
+        |set| own.iter().filter(|&&it| is(it, set)).count() as f32 / own.len().max(1) as f32;
+    let word = dictionary::whole(name);
+    let as_word = |class| {
+        word.filter(|it| it.class == class).map_or(0.0, |it| f32::from(it.commonness) / 8.0)
+    };
+    let holds_word = |at: usize| {
+        let part =
+            name.get(at..at + 2).filter(|_| name.len() > 2 && !matches!(form, Form::Titled { .. }));
+        let word = part.and_then(dictionary::whole).filter(|word| word.class != Class::Name);
+        word.map_or(0.0, |word| f32::from(word.commonness) / 8.0)
+    };
+    let is_full = matches!(form, Form::Full { .. });
+    let seen = cues.count(Cue::Seen) as f32;
+    // A name with a character of its neighbour is rare beside the name itself.
+    let outnumbered = |part: Option<Cues>| {
+        let free = part.map_or(0, |part| part.count(Cue::FreeRight));
+        ((free as f32 + 1.0) / (seen + 1.0)).ln().clamp(0.0, 3.0)
+    };
+    let is_surnamed = form::surname(name).is_some_and(|length| is_word(&name[..length], SURNAME));
+    vec![
+        (-4.0, 1.0),
+        (2.0, flag(is_full && is_surnamed)),
+        (0.5, flag(is_full && own.len() == 2)),
+        (3.0, flag(own.is_empty())),
+        (1.0, flag(matches!(form, Form::Titled { .. }))),
+        (1.5, flag(matches!(form, Form::Familiar(_)))),
+        (1.0, flag(matches!(form, Form::Familiar(core) if is(core, SURNAME)))),
+        (1.0, flag(form == Form::Foreign)),
+        (1.0, flag(name.len() > 2 && name.iter().all(|&it| form::is_foreign(it)))),
+        (3.0, flag(name.contains(&DOT))),
+        (-0.5, flag(form == Form::Plain && name.len() > 2)),
+        (1.0, share_of(OFTEN_IN_NAME)),
+        (-3.0, share_of(SELDOM_IN_NAME)),
+        (-1.0, share_of(ACTS | ADVERB | SAYS | TAKES_PERSON | TAKES_PLACE | BODY)),
+        (-1.0, flag(form::thing(name).is_some())),
+        (-0.3, as_word(Class::Name)),
+        (-1.5, as_word(Class::Place)),
+        (-1.5, as_word(Class::Noun)),
+        (-3.0, as_word(Class::Other)),
+        (-1.0, holds_word(0)),
+        (-1.0, holds_word(name.len().saturating_sub(2))),
+        (-1.5, outnumbered(parts.head.filter(|_| !matches!(form, Form::Titled { .. })))),
+        (-1.5, outnumbered(parts.tail.filter(|_| !is_surnamed))),
+        (1.0, outnumbered(parts.tail.filter(|_| is_surnamed)).min(1.0)),
+        (0.0, cues.amount(Cue::Seen)),
+        (1.0, cues.amount(Cue::Says)),
+        (0.5, cues.amount(Cue::Acts)),
+        (0.3, cues.amount(Cue::HasBody)),
+        (0.5, cues.amount(Cue::Object)),
+        (0.2, cues.amount(Cue::Called)),
+        (0.2, cues.amount(Cue::Owns)),
+        (0.2, cues.amount(Cue::OpensSentence)),
+        (2.0, flag(cues.count(Cue::Introduced) + cues.count(Cue::Renamed) > 0)),
+        (0.5, cues.amount(Cue::Surnamed)),
+        (0.0, cues.share(Cue::Surnamed)),
+        (0.0, cues.share(Cue::OpensClause)),
+        (1.0, cues.share(Cue::OpensSentence)),
+        (1.0, cues.share(Cue::Says) + cues.share(Cue::Acts)),
+        (1.0, cues.share(Cue::Object)),
+        (0.0, cues.share(Cue::Spoken)),
+        (-4.0, cues.share(Cue::Counted)),
+        (-4.0, cues.share(Cue::Inflected)),
+        (-3.0, cues.share(Cue::AtPlace)),
+        (1.0, cues.share(Cue::FreeRight)),
+        (-3.0, cues.share(Cue::BoundLeft)),
+        (-3.0, cues.share(Cue::BoundRight)),
+        (-3.0, cues.share(Cue::StuckLeft)),
+        (-5.0, cues.share(Cue::StuckRight)),
+    ]
+}
+
+/// The verdict on a candidate of the whole book.
+pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
+    let (name, cues) = (folded(candidate.name), Cues(&candidate.cues));
+    name.get(1)?;
+    let find = |part: &[char]| all.find(&String::from_iter(part)).map(|id| Cues(&all[id].cues));
+    let parts = Parts::of(&name, find);
+    if std::env::var_os("SIGNS").is_some() && Form::of(&name) != Form::Noun {
+        eprintln!(
+            "{} {} {:?}",
+            candidate.name,
+            candidate.count(),
+            signs(&name, cues, parts).iter().map(|it| it.1).collect::<Vec<_>>()
+        );
+    } // DEBUG
+    let person = match Form::of(&name) {
+        Form::Noun => noun_weight(&name, cues),
+        Form::Titled { title: ['家', '的'], .. } if cues.count(Cue::Says) == 0 => -9.0,
+        _ if cues.share(Cue::Bracketed) > 0.3 => -9.0,
+        _ => person_weight(&name, cues, parts),
+    };
+    let (kind, weight) = match thing_weight(&name, cues) {
+        Some((kind, weight)) if person < 0.0 => (kind, weight),
+        _ => (Kind::Character, person),
+    };
+    let confidence = logistic(weight);
+    let sex = sex(&name, cues).filter(|_| kind == Kind::Character);
+    (confidence >= LEAST_CONFIDENCE || candidate.declared.is_some()).then_some(Verdict {
+        kind,
+        confidence,
+        sex,
+    })
+}
+
+/// The weight of a title's being used as a name: the narration has it speak and act, and does not
+/// count it.
+fn noun_weight(noun: &[char], cues: Cues) -> f32 {
+    let is_title = is_word(noun, TITLE) && !is_word(noun, KIN) || !is_word(noun, SOMEBODY);
+    let acts = cues.count(Cue::Says) + cues.count(Cue::Acts);
+    let share = cues.share(Cue::Says) + cues.share(Cue::Acts) - cues.share(Cue::Counted);
+    if is_title && acts >= 8 { (share * 10.0 - 1.5).min(1.0) } else { -9.0 }
+}
+
+/// What kind of place, body or thing a candidate would name, and the weight of its being one.
+fn thing_weight(name: &[char], cues: Cues) -> Option<(Kind, f32)> {
+    let amount = cues.amount(Cue::Seen);
+    if cues.share(Cue::Bracketed) > 0.3 {
+        return Some((Kind::Item, amount));
+    }
+    let word = dictionary::whole(name);
+    let is_known_place = word.is_some_and(|word| word.class == Class::Place);
+    let (kind, stem) = form::thing(name).or(is_known_place.then_some((Kind::Location, name)))?;
+    let share_of = |set| stem.iter().filter(|&&it| is(it, set)).count() as f32 / stem.len() as f32;
+    let is_family =
+        form::surname(stem) == Some(stem.len()) && matches!(name.last(), Some('家' | '府' | '国'));
+    let stem_word =
+        dictionary::whole(stem).filter(|word| matches!(word.class, Class::Noun | Class::Other));
+    let last_word =
+        dictionary::whole(&name[name.len() - 2..]).filter(|word| word.class != Class::Place);
+    let is_long_ending = name.len() - stem.len() > 1;
+    let shape = match (stem.len(), kind) {
+        _ if is_family => 0.5,
+        _ if is_known_place => -0.5 + f32::from(stem.len() == 1) * 0.5,
+        (1, Kind::Location) => -1.5,
+        (1, _) => -4.0,
+        (_, Kind::Item) => -0.5,
+        _ => 0.5,
+    };
+    let weight = shape - 2.0
+        + amount
+        + f32::from(kind == Kind::Location) * (4.0 * cues.share(Cue::AtPlace).min(0.5) - 1.0)
+        + share_of(OFTEN_IN_NAME | FOREIGN | SURNAME)
+        - 4.0 * share_of(SELDOM_IN_NAME | ACTS | TAKES_PERSON)
+        - stem_word.map_or(0.0, |word| f32::from(word.commonness) / 5.0)
+        - last_word
+            .filter(|_| !is_long_ending && !is_family)
+            .map_or(0.0, |it| f32::from(it.commonness) / 8.0)
+        - 5.0
+            * (cues.share(Cue::Counted) + cues.share(Cue::BoundLeft) + cues.share(Cue::StuckLeft))
+        - 3.0 * (cues.share(Cue::BoundRight) + cues.share(Cue::StuckRight));
+    Some((kind, weight))
+}
+
+/// A person's sex, by title or else by the pronouns that follow the name.
+fn sex(name: &[char], cues: Cues) -> Option<Sex> {
+    let (he, she) = (cues.count(Cue::He), cues.count(Cue::She));
+    match Form::of(name) {
+        Form::Titled { title: noun, .. } if form::sex_of_noun(noun).is_some() => {
+            form::sex_of_noun(noun)
+        }
+        Form::Noun => form::sex_of_noun(name),
+        _ if he >= 2 + she * 3 => Some(Sex::Male),
+        _ if she >= 2 + he * 3 => Some(Sex::Female),
+        _ => {
+            name.last().is_some_and(|&last| is(last, FEMININE) && he <= she).then_some(Sex::Female)
+        }
+    }
+}
