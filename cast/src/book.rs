@@ -7,7 +7,8 @@
 use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
-use foldhash::HashMap;
+use fixedbitset::FixedBitSet;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use crate::extract::extract;
@@ -17,7 +18,7 @@ use crate::language::Kind;
 use crate::mentions::{Mention, Mentions};
 use crate::quotations;
 use crate::reading::Reading;
-use crate::record::{Record, Referent, Role};
+use crate::record::{Key, Record, Referent, Role};
 
 /// The title of a first-person narrator whom nobody calls by name.
 pub const NARRATOR: &str = "Narrator";
@@ -110,6 +111,26 @@ impl Book {
             chapters.par_iter().for_each(|&chapter| _ = self.reading(chapter));
         }
         chapters.into_iter().map(|chapter| (chapter, self.reading(chapter))).collect()
+    }
+
+    /// A test of whether any chapter uses a name of the cast.
+    pub fn used_names(&self) -> impl Fn(&str) -> bool + use<> {
+        let keys = |chapter: &Chapter| {
+            let Chapter { record, mentions, .. } = chapter;
+            let shared = mentions.shared.iter().map(|it| it.0);
+            let mut phrases = FixedBitSet::with_capacity(record.phrases.keys.len());
+            for reference in mentions.list.iter().map(|it| it.reference).chain(shared) {
+                if let Referent::Name(name) = record.references[reference as usize].referent {
+                    phrases.insert(name.0 as usize);
+                }
+            }
+            phrases.ones().map(|phrase| record.phrases.keys[phrase]).collect::<Vec<_>>()
+        };
+        let mut used: HashSet<Key> = self.chapters.iter().flat_map(keys).collect();
+        let found = self.cast.sought.iter().filter(|sought| used.contains(&sought.key()));
+        let found: Vec<_> = found.map(|sought| Key::of(&sought.name)).collect();
+        used.extend(found);
+        move |name| used.contains(&Key::of(name))
     }
 
     /// Lists each shared name with the entries that it was found to stand for.

@@ -27,7 +27,9 @@ impl<'a> Chapter<'a> {
         let mut is_broken = false;
         for block in blocks(text) {
             let words = &text[block.range()];
-            if words.starts_with('#') || is_rule(words) {
+            if words.starts_with('%') || words.starts_with("<!--") {
+                // A comment is the author's, and no part of the story.
+            } else if words.starts_with('#') || is_rule(words) {
                 headings.extend((!is_rule(words)).then_some(block));
                 is_broken = !paragraphs.is_empty();
             } else {

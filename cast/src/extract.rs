@@ -85,7 +85,7 @@ impl Recorder {
     fn finish(self, script: Script, chapter: Chapter) -> Record {
         let mut record = self.record;
         record.script = script;
-        record.words = inkdex_text::word_count(chapter.text) as u32;
+        record.words = inkdex_text::word_count(after_front_matter(chapter.text)) as u32;
         for (name, counts) in (0..).map(PhraseId).zip(&self.cues) {
             let seen = (0..).zip(counts).filter(|&(_, &count)| count > 0);
             record.cues.extend(seen.map(|(cue, &count)| CueCount { name, cue, count }));
@@ -115,6 +115,10 @@ impl Recorder {
         };
         record.is_first_person = first >= 3 && first * 5 >= all
             || first * 16 >= all && record.references.iter().any(says_i);
+        record.cues.shrink_to_fit();
+        record.links.shrink_to_fit();
+        record.references.shrink_to_fit();
+        record.facts.shrink_to_fit();
         record
     }
 }

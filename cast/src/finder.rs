@@ -16,7 +16,7 @@ use crate::record::{Key, Record, Reference, Referent, Span};
 /// A name to look for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Sought {
-    name: String,
+    pub(crate) name: String,
     needs_capital: bool,
 }
 

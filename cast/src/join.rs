@@ -339,15 +339,6 @@ impl<'a> Joiner<'a> {
         let slips = (u64::from(self.count(one)) * u64::from(self.count(other))).isqrt() as u32
             / MENTIONS_PER_SLIP
             + u32::from(is_stated);
-        if std::env::var("DBG").is_ok() && self.count(one).min(self.count(other)) > 15 {
-            eprintln!(
-                "{} | {} signs {} slips {}",
-                self.all[names[0]].name,
-                self.all[names[1]].name,
-                pairs().map(apart).sum::<u32>() / 3,
-                slips
-            );
-        }
         if pairs().map(apart).sum::<u32>() / 3 > slips {
             return Some(Obstacle::Plain);
         }

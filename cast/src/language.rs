@@ -53,6 +53,9 @@ pub(crate) trait Language: Sync {
         false
     }
 
+    /// Whether a word is a title, such as "Captain".
+    fn is_title(&self, word: &str) -> bool;
+
     /// How well a name serves as the title of its entry. The highest wins, then the most used.
     fn fullness(&self, name: &Candidate) -> u32;
 }
@@ -83,6 +86,11 @@ impl Script {
             Self::Han => &Chinese,
         }
     }
+}
+
+/// Whether a word is a title in its language, such as "Captain" or 夫人.
+pub fn is_title(word: &str) -> bool {
+    Script::of(word).language().is_title(word)
 }
 
 /// What a name names.

@@ -16,6 +16,8 @@
 //! assert_eq!(book.cast.entry(speaker).names, ["Miss Orrin"]);
 //! ```
 
+#![warn(missing_docs)]
+
 mod book;
 mod candidates;
 mod chapter;
@@ -38,9 +40,13 @@ pub use book::{Book, NARRATOR};
 pub use extract::extract;
 pub use finder::{Finder, Sought};
 pub use join::{Cast, Declarations, Declared, Doubt, Entry, EntryId};
-pub use language::{Kind, Reason};
+pub use language::{Kind, Reason, is_title};
 pub use mentions::Mention;
 pub use profile::ProfileLine;
 pub use reading::{Fact, Reading, Scene, Tie};
 pub use record::{Attribute, Facet, Record, Sex, Span};
-pub use speakers::{Basis, Speech, W};
+pub use speakers::{Basis, Speech};
+
+/// Raise it whenever the same chapter would give another [`Record`]. Stored records of any other
+/// version are made again.
+pub const RULES_VERSION: i32 = 1;

@@ -109,7 +109,8 @@ fn begins_like_speech(quotation: &str) -> bool {
 /// The places from `from` on that may hold a mark. Most of the text is passed over undecoded.
 fn marks(words: &str, from: usize) -> impl Iterator<Item = (usize, char)> {
     let bytes = words.as_bytes().iter().enumerate().skip(from);
-    let leads = bytes.filter(|(_, byte)| matches!(byte, b'"' | b'\'' | 0xC2 | 0xE2 | 0xE3 | 0xEF));
+    let leads =
+        bytes.filter(|(_, byte)| matches!(byte, b'"' | b'\'' | b'`' | 0xC2 | 0xE2 | 0xE3 | 0xEF));
     leads.filter_map(|(at, _)| Some((at, words[at..].chars().next()?)))
 }
 
@@ -132,6 +133,8 @@ fn opening(words: &str, from: usize, takes_single: bool) -> Option<(usize, char)
             }
             '"' => !is_letter(before) && (!after.is_whitespace() || at == 0),
             '»' => is_letter(after),
+            // As TeX is typed: ``like this''.
+            '`' => after == '`' && before != '`' && words[at..].contains("''"),
             _ => OPENERS.contains(&mark),
         }
     })
@@ -139,6 +142,9 @@ fn opening(words: &str, from: usize, takes_single: bool) -> Option<(usize, char)
 
 /// The end of the quotation whose words start at `from`.
 fn closing(words: &str, from: usize, opener: char) -> Option<usize> {
+    if opener == '`' {
+        return words[from..].find("''").map(|at| from + at + 2);
+    }
     let mut depth = 0;
     // An apostrophe that ends a word, as in "the boys' room", closes only if nothing better does.
     let mut doubtful = None;
@@ -174,7 +180,7 @@ fn closing(words: &str, from: usize, opener: char) -> Option<usize> {
 
 /// Whether the marks hold speech, rather than setting off a word or a title.
 fn is_speech(before: &str, quotation: &str, after: &str) -> bool {
-    let is_mark = |c: char| OPENERS.contains(&c) || "”’」』_* ".contains(c);
+    let is_mark = |c: char| OPENERS.contains(&c) || "”’」』`_* ".contains(c);
     let words = quotation.trim_matches(is_mark);
     let before = before.trim_end_matches([' ', '\n', '\r', '_', '*']);
     let is_punctuated = words.ends_with(|c: char| !c.is_alphanumeric() && !")）》".contains(c));

@@ -1,5 +1,5 @@
 //! What one chapter shows by itself. Records are stored, so a change to these types, or to a rule
-//! that fills them, needs a new index format.
+//! that fills them, needs a new [`crate::RULES_VERSION`].
 //!
 //! Invariant: a record depends on its chapter's text alone, and holds no decision that needs the
 //! rest of the book. It says "this may be a name, and it speaks", never who that is.

@@ -5,7 +5,7 @@ use crate::language::Kind;
 use crate::mentions::Mentions;
 use crate::quotations;
 use crate::record::{Record, Reference, Referent, Role, Sex};
-use crate::speakers::{Speech, w};
+use crate::speakers::Speech;
 use crate::tags::stretch_at;
 
 /// How many references back a pronoun's owner is looked for.
@@ -149,9 +149,9 @@ impl<'a> Stage<'a> {
             }
             let is_pronoun = matches!(reference.referent, Referent::Third(_));
             let weight = fading
-                * if reference.role.is_subject() { 1.0 } else { w(40, 0.60) }
+                * if reference.role.is_subject() { 1.0 } else { 0.6 }
                 * if is_alike { 1.0 } else { 0.08 }
-                * if is_pronoun { w(41, 0.70) } else { 1.0 }
+                * if is_pronoun { 0.7 } else { 1.0 }
                 * if actor.entry.is_none() { 0.6 } else { 1.0 }
                 * if known.is_none() && sex.is_some() { 0.5 } else { 1.0 };
             match weights.iter_mut().find(|it| it.0 == actor.entry) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use inkdex_pipeline::{Changes, Progress, UpdateOptions, UpdateReport, pending, update};
+use inkdex_pipeline::{Changes, Extractor, Progress, UpdateOptions, UpdateReport, pending, update};
 use inkdex_query::ContextSources;
 use inkdex_storage::{FORMAT_VERSION, Notice, Snapshot, StorageError};
 use inkdex_text::Code;
@@ -67,6 +67,12 @@ pub struct Indexed {
     pub report: IndexReport,
     pub update: Arc<UpdateReport>,
     pub snapshot: Snapshot,
+}
+
+impl Extractor for Work {
+    fn extract(&self, snapshot: &Snapshot) {
+        _ = self.stories.extract(&self.engine.view(snapshot));
+    }
 }
 
 impl Work {
@@ -161,8 +167,18 @@ impl Work {
             let (work, sources) = (Arc::clone(self), self.location().sources(&*self.config()?));
             let is_first = self.revision()? == 0;
             Ok(move |progress: &Progress| {
-                let options =
-                    UpdateOptions { rebuild, jobs, under: backlog.under.as_deref(), progress };
+                if rebuild || compact {
+                    work.stories.delete_files();
+                }
+                // A query that only needs the index current does not wait for a cast.
+                let extractor = is_asked_for.then_some(&*work as &dyn Extractor);
+                let options = UpdateOptions {
+                    rebuild,
+                    jobs,
+                    under: backlog.under.as_deref(),
+                    progress,
+                    extractor,
+                };
                 let report = update(&work.index, &sources, &options)?;
                 if is_first || rebuild || compact {
                     work.drop_all_leftovers(&report.catalog);
@@ -171,9 +187,6 @@ impl Work {
                 }
                 work.untold.lock().extend(report.repair.clone().filter(|_| !is_asked_for));
                 work.settle(&backlog, &report);
-                if rebuild || compact {
-                    work.stories.delete_files();
-                }
                 if compact {
                     inkdex_pipeline::compact(&work.index, progress)?;
                 }

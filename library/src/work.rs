@@ -84,7 +84,7 @@ impl Work {
         Ok(Self {
             index: Arc::new(index),
             engine: Engine::new(location.work_ref.to_string()),
-            stories: Stories::kept_in(folder.clone()),
+            stories: Stories::kept_in(&folder),
             config: Mutex::default(),
             skipped: Mutex::default(),
             builder: Builder::default(),

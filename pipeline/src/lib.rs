@@ -20,6 +20,6 @@ pub use inkdex_formats::decode;
 pub use reading::{Reading, is_manuscript, read, read_small, stated_title};
 pub use settings::{ChapterPattern, EncodingName, Glob, Pattern, Settings};
 pub use update::{
-    Audit, Changes, Progress, StageTime, UpdateError, UpdateOptions, UpdateReport, audit, compact,
-    compact_when_idle, is_current, pending, update,
+    Audit, Changes, Extractor, Progress, StageTime, UpdateError, UpdateOptions, UpdateReport,
+    audit, compact, compact_when_idle, is_current, pending, update,
 };

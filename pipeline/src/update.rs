@@ -44,6 +44,16 @@ pub struct UpdateOptions<'a> {
     pub under: Option<&'a [String]>,
     /// Where the run counts its work, and learns that it is cancelled.
     pub progress: &'a Progress,
+    /// The last stage, if the caller has one.
+    pub extractor: Option<&'a dyn Extractor>,
+}
+
+/// The `extract` stage: records what each new chapter shows by itself.
+///
+/// It runs once a revision is published, because only the whole work tells which files are chapters.
+pub trait Extractor: Sync {
+    /// What it leaves undone is done by the first query that needs it, so it cannot fail a run.
+    fn extract(&self, snapshot: &Snapshot);
 }
 
 /// What an update would do, and the problems known so far. A file that has not been read counts
@@ -79,6 +89,11 @@ pub fn update(
     let mut report = repair::with_repair(index, options.progress, |lock| {
         attempt(index, sources, options, &stages, lock)
     })?;
+    if let Some(extractor) = options.extractor.filter(|_| report.base != report.catalog.version()) {
+        let spent = ProcessTime::now();
+        extractor.extract(&index.snapshot()?);
+        stages.add(Stage::Extract, spent.elapsed());
+    }
     (report.stages, report.elapsed) = (stages.report(), started.elapsed());
     Ok(report)
 }

@@ -233,7 +233,7 @@ fn remove_logs(database: &Path) -> Result<(), StorageError> {
         .try_for_each(|suffix| remove_if_present(&with_suffix(database, suffix)))
 }
 
-fn remove_database(database: &Path) -> Result<(), StorageError> {
+pub(crate) fn remove_database(database: &Path) -> Result<(), StorageError> {
     remove_if_present(database)?;
     remove_logs(database)
 }

@@ -1,13 +1,12 @@
 //! A book's memory: who is in it, what its author declares, and what a writer needs to go on.
 //!
 //! [`Stories`] works out each book's story from the indexed text: `sheets` reads what the author
-//! declares, `cast` finds names by rule, and `model` joins the two. Over it, [`AnyOperation`]
+//! declares, [`inkdex_cast`] reads the prose, and `model` joins the two. Over it, [`AnyOperation`]
 //! answers a question with evidence, [`packet`] fills a [`Packet`] for a writing task, and
 //! [`overview`] gives what a report draws.
 
 #![warn(missing_docs)]
 
-mod cast;
 mod context;
 mod details;
 mod model;

@@ -12,8 +12,8 @@ use inkdex_text::Code;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::cast::spelling_key;
 use crate::details::{ChapterDetails, DateDetails, EntityDetails, NameDetails};
+use crate::model::spelling_key;
 use crate::model::{Edge, EdgeKind, EntityId, Node, Site, Stories, Story, story_of};
 use crate::sheets::Detail;
 

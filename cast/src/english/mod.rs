@@ -117,6 +117,10 @@ impl Language for English {
         })
     }
 
+    fn is_title(&self, word: &str) -> bool {
+        words::is(word, words::TITLE)
+    }
+
     fn fullness(&self, name: &Candidate) -> u32 {
         let parts = Parts::of(name.name);
         let is_rare_and_long = parts.words.len() > 2 && name.count() < 3;

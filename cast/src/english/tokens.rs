@@ -134,7 +134,7 @@ pub fn cut(text: &str, paragraph: Span, mut quotations: &[Span], tokens: &mut Ve
                     {
                         Shape::Possessive
                     }
-                    '"' | '\'' | '“' | '”' | '‘' | '’' | '«' | '»' | '„' => {
+                    '"' | '\'' | '“' | '”' | '‘' | '’' | '«' | '»' | '„' | '`' => {
                         Shape::Quote
                     }
                     '-' if is_joined && letter_at(at).is_some() => Shape::Hyphen,

@@ -17,10 +17,12 @@ pub(super) enum Stage {
     Encode,
     Write,
     Merge,
+    /// Names, speech and facts, for a book's cast.
+    Extract,
 }
 
-const NAMES: [&str; 8] =
-    ["discover", "read", "split", "compress", "invert", "encode", "write", "merge"];
+const NAMES: [&str; 9] =
+    ["discover", "read", "split", "compress", "invert", "encode", "write", "merge", "extract"];
 
 /// The time that one stage of a run took.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]

@@ -115,7 +115,7 @@ pub(super) fn layer_of(kind: EntityKind) -> Layer {
     match kind {
         EntityKind::Character | EntityKind::Fact | EntityKind::Foreshadow => Layer::L1,
         EntityKind::Chapter | EntityKind::Event | EntityKind::OutlineNode => Layer::L2,
-        EntityKind::Location | EntityKind::Item => Layer::L3,
+        EntityKind::Location | EntityKind::Organization | EntityKind::Item => Layer::L3,
     }
 }
 

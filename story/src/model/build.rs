@@ -2,10 +2,9 @@
 
 use std::sync::OnceLock;
 
-use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use inkdex_query::{QueryError, SourceKind, View, document_ref, reference};
-use inkdex_storage::{DocumentIndex, DocumentKind, FileIndex, StoredText};
+use inkdex_storage::{DocumentIndex, DocumentKind, FileIndex, RecordStore, StoredText};
 use inkdex_text::paths::stem_of;
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
@@ -15,18 +14,16 @@ use super::entity::{Definition, Entity, PartId};
 use super::graph::Node;
 use super::links::{follow_definitions, follow_links};
 use super::mentions::Mentions;
-use super::name_scan::NameScanner;
+use super::records::{Prose, Records};
 use super::roster::Roster;
-use super::scan_files::ScanFiles;
 use super::settings::StorySettings;
 use super::{Part, Story, StoryChapter};
-use crate::cast::spelling_key;
 use crate::sheets;
 use crate::sheets::{Calendar, EntityKind, Sheet};
 
 pub(crate) fn build_story(
     view: &View,
-    scan_files: Option<&ScanFiles>,
+    (store, records): (Option<&RecordStore>, &mut Records),
     files: impl Iterator<Item = FileIndex>,
     until: Option<u32>,
     settings: &StorySettings,
@@ -34,30 +31,31 @@ pub(crate) fn build_story(
 ) -> Result<Story, QueryError> {
     let (mut parts, calendar) = parts_of(view, files, until)?;
     parts.iter_mut().for_each(|part| part.is_prose &= depth == Depth::Whole);
-    let scanner = NameScanner::new(view, scan_files, &parts, until.is_some());
-    let (scan, definitions) =
-        rayon::join(|| scanner.find_names(), || read_definitions(view, &parts, &calendar));
-    let mut scan = scan?;
-    let mut definitions = definitions?;
+    let mut definitions = read_definitions(view, &parts, &calendar)?;
     let declared = definitions.len();
     if let Some(now) = until.and(parts.iter().rev().find_map(|part| part.position)) {
         definitions = definitions.into_iter().filter_map(|it| it.cut_at(now)).collect();
     }
     let later_definitions = declared - definitions.len();
-    let mut roster = Roster::new(definitions, scan.found.clone(), settings);
+    let mut roster = Roster::new(definitions, settings);
+    let declarations = roster.declarations(settings);
+    let book = records.read(&Prose::new(view, store, &parts), &declarations, until.is_none())?;
+    roster.admit(&book.cast, settings);
     let (matcher, names, owners) = roster.matcher();
-    scanner.locate(&mut scan, &matcher)?;
     let prose = (0..).map(PartId).zip(&parts).filter(|(_, part)| part.is_prose);
-    let tallies: Vec<_> = prose.zip(&scan.tallies).collect();
-    let mentions = Mentions::gather(view, &tallies, &owners, roster.entities.len())?;
+    let prose: Vec<_> = prose.map(|(id, _)| id).collect();
+    let mentions = Mentions::gather(view, &book, &parts, &prose, &roster)?;
 
     let mut chapters = Vec::new();
-    for ((id, part), tally) in tallies.into_iter().filter(|((_, part), _)| part.position.is_some())
-    {
+    for (number, &id) in prose.iter().enumerate() {
+        let part = &parts[id.0 as usize];
+        if part.position.is_none() {
+            continue;
+        }
         let file = view.open(part.file)?;
         let title = &file.detail.documents[part.document].1.title;
         let entity = roster.add(Entity::new(EntityKind::Chapter, title, SourceKind::Native));
-        chapters.push(StoryChapter { part: id, entity, words: tally.words });
+        chapters.push(StoryChapter { part: id, entity, words: book.record(number).words.into() });
     }
     let (references, by_reference, stated, unresolved, withheld) = Default::default();
     let (is_cut, graph) = (until.is_some(), OnceLock::new());
@@ -66,6 +64,8 @@ pub(crate) fn build_story(
         chapters,
         roster,
         mentions,
+        book,
+        prose,
         is_cut,
         withheld,
         later_definitions,
@@ -85,10 +85,7 @@ pub(crate) fn build_story(
         }
         follow_definitions(view, &mut story)?;
         if is_cut {
-            let sightings = scan.tallies.iter().flat_map(|tally| &tally.sightings);
-            let used: FixedBitSet = sightings.map(|sighting| sighting.name as usize).collect();
-            let used = used.ones().map(|name| spelling_key(&story.names[name])).collect();
-            story.withhold_names(&used);
+            story.withhold_names(story.book.used_names());
         }
         follow_links(view, &mut story)?;
     }
@@ -99,7 +96,7 @@ pub(crate) fn part_text(view: &View, part: &Part) -> Result<StoredText, QueryErr
     Ok(view.snapshot.text(&view.open(part.file)?.detail, part.range.clone())?)
 }
 
-fn parts_of(
+pub(super) fn parts_of(
     view: &View,
     files: impl Iterator<Item = FileIndex>,
     until: Option<u32>,
@@ -121,6 +118,7 @@ fn parts_of(
                 position,
                 range: file.detail.document_range(document),
                 passages: file.detail.passages_of(document),
+                hash: file.detail.chapter_hash(document),
                 reference: document_ref(view, &file.entry.path, described),
             });
             if position.is_some() && position == until {

@@ -1,7 +1,7 @@
 //! Chooses the files of a story, and keeps the last few stories.
 
 use std::hash::BuildHasher;
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,16 +12,16 @@ use foldhash::quality::FixedState;
 use inkdex_query::{
     Aliases, QueryError, Scope, SeveralBooks, View, books_meant, phrase_candidates, starts_in,
 };
-use inkdex_storage::{DocumentKind, FileEntry, FileIndex, IndexRange};
+use inkdex_storage::{DocumentKind, FileEntry, FileIndex, IndexRange, RecordStore};
 use inkdex_text::{Phrase, Strictness};
 use parking_lot::Mutex;
 
 use super::Story;
-use super::build::build_story;
+use super::build::{build_story, parts_of};
 use super::lookup::has_words;
-use super::scan_files::ScanFiles;
+use super::names::spelling_key;
+use super::records::{Prose, Records};
 use super::settings::StorySettings;
-use crate::cast::spelling_key;
 use crate::sheets;
 
 const KEPT: usize = 12;
@@ -37,7 +37,10 @@ pub struct Stories {
     kept: DashMap<Key, Entry>,
     /// Counts uses, to tell which story was used last.
     clock: AtomicU64,
-    pub(crate) scan_files: Option<ScanFiles>,
+    /// The records of each book that has a kept story. A build holds its book's lock, so calls that
+    /// need the same story wait for one build.
+    records: DashMap<Subject, Arc<Mutex<Records>>>,
+    store: Option<RecordStore>,
 }
 
 /// How much of a story is worked out.
@@ -48,8 +51,11 @@ pub(crate) enum Depth {
     Whole,
 }
 
-/// Which story is meant: a book's path, or the files of a work with no chapters, and the cut.
-type Key = (Result<String, std::ops::Range<FileIndex>>, Option<u32>, Depth);
+/// What a story is of: a book's path, or the files of a work with no chapters.
+type Subject = Result<String, std::ops::Range<FileIndex>>;
+
+/// Which story is meant: its subject, its cut and its depth.
+type Key = (Subject, Option<u32>, Depth);
 
 struct Entry {
     last_used: u64,
@@ -61,14 +67,25 @@ struct Entry {
 }
 
 impl Stories {
-    /// Also keeps the names found in each book in this folder, for later processes.
-    pub fn kept_in(private_folder: PathBuf) -> Self {
-        Self { scan_files: Some(ScanFiles::within(private_folder)), ..Self::default() }
+    /// Also stores each chapter's record in this folder, for later processes.
+    pub fn kept_in(private_folder: &Path) -> Self {
+        let store = Some(RecordStore::within(private_folder, inkdex_cast::RULES_VERSION));
+        Self { store, ..Self::default() }
     }
 
-    /// Deletes what is kept in that folder, which may hold names from text that is gone.
+    /// Deletes the stored records, which may hold names from text that is gone.
     pub fn delete_files(&self) {
-        self.scan_files.iter().for_each(ScanFiles::clear);
+        self.store.iter().for_each(RecordStore::clear);
+    }
+
+    /// Stores a record of each chapter of a writing project that has none. The books of a library
+    /// wait until they are asked about, so that indexing them for search pays nothing.
+    pub fn extract(&self, view: &View) -> Result<(), QueryError> {
+        for book in view.layout.books().iter().filter(|_| view.layout.books().len() == 1) {
+            let (parts, _) = parts_of(view, book.files.iter().copied(), None)?;
+            Prose::new(view, self.store.as_ref(), &parts).store_missing()?;
+        }
+        Ok(())
     }
 
     /// Sets the corrections to each book's cast, from the next query on.
@@ -100,6 +117,11 @@ impl Stories {
         let oldest = staying.last().map_or(u64::MAX, |&(last_used, _)| last_used);
         self.kept.retain(|_, old| old.last_used >= oldest);
         self.kept.insert(key, entry);
+        let subjects: HashSet<Subject> =
+            self.kept.iter().map(|kept| kept.key().0.clone()).collect();
+        self.records.retain(|subject, records| {
+            subjects.contains(subject) || Arc::strong_count(records) > 1
+        });
     }
 }
 
@@ -109,7 +131,7 @@ impl Aliases for Stories {
     }
 
     fn is_title(&self, word: &str) -> bool {
-        crate::cast::is_title(word)
+        inkdex_cast::is_title(word)
     }
 
     fn version(&self) -> u64 {
@@ -165,13 +187,21 @@ fn story_to(
         entry.version = if holds { version } else { entry.version };
         holds
     };
+    // A search needs no prose, and does not wait for a build that does.
+    let records = match depth {
+        Depth::Whole => stories.records.entry(key.0.clone()).or_default().clone(),
+        Depth::Declared => Arc::default(),
+    };
+    let mut records = records.lock();
     if let Some(story) = stories.find(&key, is_unchanged) {
         return Ok(Ok(story));
     }
     let settings = stories.settings.lock().clone();
+    // The story that this one replaces need not be in memory beside it.
+    stories.kept.remove(&key);
     let story = Arc::new(build_story(
         view,
-        stories.scan_files.as_ref(),
+        (stories.store.as_ref(), &mut records),
         files.iter().map(|file| file.0),
         scope.until_chapter,
         &settings,

@@ -3,7 +3,6 @@
 //! A sheet may tell the ending anywhere, even in a name. So of all that sheets and settings declare,
 //! a cut story keeps the names that its chapters use and the records that a date places in them.
 
-use foldhash::HashSet;
 use inkdex_storage::Notice;
 use inkdex_text::Code;
 
@@ -44,12 +43,11 @@ impl Story {
         self.withheld = self.entities().map(|(id, _)| id).filter(|&id| !is_known(id)).collect();
     }
 
-    /// Takes from each entity the names that the chapters do not use. `used` has the spelling keys
-    /// of those that they do.
-    pub(crate) fn withhold_names(&mut self, used: &HashSet<String>) {
+    /// Takes from each entity the names that the chapters do not use.
+    pub(crate) fn withhold_names(&mut self, is_used: impl Fn(&str) -> bool) {
         for id in self.roster.ids() {
             if self.is_shown(id) && self.entity(id).is_nameable() {
-                self.roster.keep_names(id, used);
+                self.roster.keep_names(id, &is_used);
             }
         }
         for (name, owners) in self.names.iter().zip(&mut self.owners) {

@@ -23,6 +23,8 @@ pub(crate) struct Entity {
     pub kind: EntityKind,
     pub name: String,
     pub aliases: Vec<String>,
+    /// Names that it shares with others, each resolved where it stands.
+    pub shared_names: Vec<String>,
     pub source_kind: SourceKind,
     pub confidence: f64,
     /// None for an entity that only the prose and the settings know.
@@ -31,11 +33,12 @@ pub(crate) struct Entity {
 
 impl Entity {
     pub fn new(kind: EntityKind, name: &str, source_kind: SourceKind) -> Self {
-        let (aliases, definitions) = Default::default();
+        let (aliases, shared_names, definitions) = Default::default();
         Self {
             kind,
             name: name.trim().to_owned(),
             aliases,
+            shared_names,
             source_kind,
             confidence: 1.0,
             definitions,
@@ -54,7 +57,10 @@ impl Entity {
     /// Whether prose would call it by its name, as it does not a fact or a chapter's summary.
     pub fn is_nameable(&self) -> bool {
         match self.kind {
-            EntityKind::Character | EntityKind::Location | EntityKind::Item => true,
+            EntityKind::Character
+            | EntityKind::Location
+            | EntityKind::Organization
+            | EntityKind::Item => true,
             EntityKind::Event => matches!(self.detail(), Detail::None),
             _ => false,
         }

@@ -9,8 +9,8 @@ use super::Story;
 use super::build::part_text;
 use super::entity::{EntityId, PartId};
 use super::graph::{Edge, EdgeKind, Node};
+use super::names::spelling_key;
 use super::site::Site;
-use crate::cast::spelling_key;
 use crate::sheets;
 use crate::sheets::Detail;
 
@@ -23,7 +23,7 @@ pub(crate) fn follow_definitions(view: &View, story: &mut Story) -> Result<(), Q
         let text = view.snapshot.text(&file.detail, site.start..site.end)?;
         let mut named = HashSet::from_iter([id]);
         for (name, range) in story.matcher.find(&text) {
-            if let [other] = story.owners[name as usize][..]
+            if let [other] = story.owners[name][..]
                 && story.is_shown(other)
                 && named.insert(other)
             {

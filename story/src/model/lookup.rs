@@ -1,12 +1,10 @@
 //! Who or what a name means.
 
-use inkdex_query::SourceKind;
 use inkdex_text::Class;
 
 use super::Story;
 use super::entity::EntityId;
-use crate::cast::{short_forms, spelling_key};
-use crate::sheets::EntityKind;
+use super::names::spelling_key;
 
 /// Whether `key` is in `name` as whole words: "ann" is in "ann lee" but not in "anna".
 pub(crate) fn has_words(name: &str, key: &str) -> bool {
@@ -44,31 +42,19 @@ impl Story {
     /// Whom a name may mean: more than one if it is ambiguous.
     pub(crate) fn meanings(&self, name: &str) -> Vec<EntityId> {
         let mut meanings = self.named(name);
-        match meanings[..] {
-            [] => {
-                meanings = self.partly_named(name);
-                if meanings.iter().any(|&id| self.entity(id).is_nameable()) {
-                    meanings.retain(|&id| self.entity(id).is_nameable());
-                }
+        // A name that several share may mean any of them.
+        let sharers = self.roster.sharing(name).iter().copied().filter(|&id| self.is_shown(id));
+        let sharers: Vec<_> = sharers.filter(|id| !meanings.contains(id)).collect();
+        if meanings.is_empty()
+            || sharers.len() > 1 && meanings.iter().all(|&id| self.entity(id).aliases.is_empty())
+        {
+            meanings.extend(sharers);
+        }
+        if meanings.is_empty() {
+            meanings = self.partly_named(name);
+            if meanings.iter().any(|&id| self.entity(id).is_nameable()) {
+                meanings.retain(|&id| self.entity(id).is_nameable());
             }
-            // The rules leave "Ann" on her own when she could be Ann Lee or Ann Moss.
-            [only]
-                if self.entity(only).source_kind == SourceKind::Heuristic
-                    && short_forms(&self.entity(only).name).0.is_none() =>
-            {
-                let key = spelling_key(name);
-                let is_fuller = |&id: &EntityId| {
-                    let given = short_forms(&self.entity(id).name).0;
-                    self.entity(id).kind == EntityKind::Character
-                        && given.is_some_and(|given| spelling_key(&given) == key)
-                };
-                let fuller: Vec<_> =
-                    self.partly_named(name).into_iter().filter(is_fuller).collect();
-                if fuller.len() > 1 {
-                    meanings.extend(fuller);
-                }
-            }
-            _ => {}
         }
         meanings
     }

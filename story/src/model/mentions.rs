@@ -1,11 +1,12 @@
 //! Where each entity is named in the prose.
 
+use inkdex_cast::Book;
 use inkdex_query::{QueryError, View};
 use inkdex_storage::PassageIndex;
 
 use super::Part;
 use super::entity::{EntityId, PartId};
-use super::name_scan::{PartScan, Sighting};
+use super::roster::Roster;
 use super::site::Site;
 
 #[derive(Clone, Copy, Debug)]
@@ -41,22 +42,24 @@ pub(crate) struct Mentions {
 }
 
 impl Mentions {
-    /// `owners` says who has each of the names that were sighted.
+    /// `prose` gives the part that is each of the book's chapters.
     pub(crate) fn gather(
         view: &View,
-        tallies: &[((PartId, &Part), &PartScan)],
-        owners: &[Vec<EntityId>],
-        entities: usize,
+        book: &Book,
+        parts: &[Part],
+        prose: &[PartId],
+        roster: &Roster,
     ) -> Result<Self, QueryError> {
-        let sightings = tallies.iter().map(|(_, tally)| tally.sightings.len()).sum();
-        let (mut all, mut counts) = (Vec::with_capacity(sightings), vec![0; entities]);
-        for &((id, part), tally) in tallies.iter().filter(|(_, it)| !it.sightings.is_empty()) {
+        let total = (0..prose.len()).map(|chapter| book.mentions(chapter).len()).sum();
+        let (mut all, mut counts) = (Vec::with_capacity(total), vec![0; roster.entities.len()]);
+        for (chapter, &id) in prose.iter().enumerate().filter(|it| !book.mentions(it.0).is_empty())
+        {
+            let part = &parts[id.0 as usize];
             let (passages, mut passage) =
                 (&view.open(part.file)?.detail.passages, part.passages.start);
-            for &Sighting { name, start, length } in &tally.sightings {
-                // A name that several bear is a mention of none.
-                let [entity] = owners[name as usize][..] else { continue };
-                let start = part.range.start + start;
+            for &inkdex_cast::Mention { entry, span, .. } in book.mentions(chapter) {
+                let (entity, length) = (roster.entity_of(entry), span.end - span.start);
+                let start = part.range.start + u64::from(span.start);
                 while passages.get(passage.get() + 1).is_some_and(|next| next.offset <= start) {
                     passage = passage + 1;
                 }

@@ -1,6 +1,6 @@
 //! A book's memory: its entities, where each is mentioned, and the edges between them.
 //!
-//! The index holds nothing of it. A [`Story`] is worked out from the index's text on first use and kept
+//! A [`Story`] is joined from the sheets and from a stored record of each chapter. It is kept
 //! while the book's files, the settings and the `untilChapter` cut stay the same. A cut story is
 //! built from the chapters up to the cut alone, so no later chapter can sway it.
 
@@ -14,9 +14,10 @@ mod graph;
 mod links;
 mod lookup;
 mod mentions;
-mod name_scan;
+mod names;
+mod prose;
+mod records;
 mod roster;
-mod scan_files;
 mod settings;
 mod site;
 
@@ -24,22 +25,23 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
-use inkdex_storage::{DocumentIndex, DocumentKind, FileIndex, PassageIndex, Place};
+use inkdex_storage::{ChapterHash, DocumentIndex, DocumentKind, FileIndex, PassageIndex, Place};
 
 pub use self::cache::Stories;
 pub(crate) use self::cache::{MOST_FILES_FOR_SHEETS, story_of};
 pub(crate) use self::drafts::draft_notices;
-use self::entity::PartId;
+pub(crate) use self::entity::PartId;
 pub(crate) use self::entity::{Entity, EntityId};
 use self::graph::Graph;
 pub(crate) use self::graph::{Edge, EdgeKind, Node};
 pub(crate) use self::lookup::has_words;
 pub(crate) use self::mentions::Mention;
 use self::mentions::Mentions;
+use self::names::Matcher;
+pub(crate) use self::names::spelling_key;
 use self::roster::Roster;
 pub use self::settings::{CastSettings, StorySettings};
 pub(crate) use self::site::Site;
-use crate::cast::Matcher;
 use crate::sheets::{Detail, EntityKind};
 
 /// One of a story's documents.
@@ -55,6 +57,8 @@ pub(crate) struct Part {
     /// Among its file's passages.
     pub passages: Range<PassageIndex>,
     pub reference: String,
+    /// What its record is stored under.
+    pub hash: ChapterHash,
 }
 
 /// A chapter, as a document and as an entity.
@@ -71,6 +75,10 @@ pub(crate) struct Story {
     pub chapters: Vec<StoryChapter>,
     pub roster: Roster,
     pub mentions: Mentions,
+    /// The prose as the rules read it: speeches, scenes, ties and profiles.
+    pub book: inkdex_cast::Book,
+    /// The documents that are `book`'s chapters.
+    prose: Vec<PartId>,
     /// It ends at `untilChapter`, and shows only what is known to lie before.
     pub is_cut: bool,
     /// The entities that a cut hides, unless a packet asks for them.
@@ -166,7 +174,7 @@ impl Story {
         let text =
             if text.contains(char::is_uppercase) { text.to_owned() } else { text.to_uppercase() };
         let mut named = Vec::new();
-        for &id in self.matcher.find(&text).flat_map(|(name, _)| &self.owners[name as usize]) {
+        for &id in self.matcher.find(&text).flat_map(|(name, _)| &self.owners[name]) {
             if !named.contains(&id) {
                 named.push(id);
             }

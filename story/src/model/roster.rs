@@ -1,13 +1,14 @@
 //! One list of entities from three sources. The settings win over the sheets, and the sheets over
-//! the rules. A name that two entities bear stays with both, and is never given to one of them.
+//! the rules. A name that two entities bear stays with both.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
+use inkdex_cast::{Cast, Declarations, Declared, EntryId, Kind, Sought};
 use inkdex_query::SourceKind;
 
 use super::entity::{Definition, Entity, EntityId};
 use super::lookup::has_words;
+use super::names::{Matcher, spelling_key};
 use super::settings::StorySettings;
-use crate::cast::{FoundName, Matcher, short_forms, spelling_key};
 use crate::sheets::{Detail, EntityKind, Form};
 
 #[derive(Default)]
@@ -15,54 +16,81 @@ pub(crate) struct Roster {
     pub entities: Vec<Entity>,
     /// By [`spelling_key`] of each name and alias.
     owners: HashMap<String, Vec<EntityId>>,
+    /// By [`spelling_key`] of each shared name.
+    sharers: HashMap<String, Vec<EntityId>>,
+    /// The entity of each of the cast's entries, ascending.
+    of_entries: Vec<EntityId>,
 }
 
-/// Declared people by a short form of their name.
-type ShortForms = HashMap<String, Vec<EntityId>>;
-
 impl Roster {
-    pub fn new(
-        definitions: Vec<Definition>,
-        found: Vec<FoundName>,
-        settings: &StorySettings,
-    ) -> Self {
+    /// The entities that sheets and settings declare.
+    pub fn new(definitions: Vec<Definition>, settings: &StorySettings) -> Self {
         let mut roster = Self::default();
         definitions.into_iter().for_each(|definition| roster.define(definition));
-        let keys =
-            |names: &[String]| names.iter().map(|name| spelling_key(name)).collect::<HashSet<_>>();
-        let (ignored, split) = (keys(&settings.cast.ignore), keys(&settings.cast.split));
         for (name, others) in settings.same_names() {
             roster.equate(name, others);
         }
-        let declared = roster.entities.len();
-        for name in &settings.cast.split {
-            if roster.nameable(name).next().is_none() {
-                roster.add(Entity::new(EntityKind::Character, name, SourceKind::Deterministic));
-            }
-        }
-        let (given, surnames) = roster.short_forms(declared, &split);
-        for mut group in found {
-            if !ignored.contains(&spelling_key(&group.names[0])) {
-                group.names.retain(|name| {
-                    !ignored.contains(&spelling_key(name)) && !split.contains(&spelling_key(name))
-                });
-                roster.admit(&group, &given, &surnames);
-            }
-        }
-        for id in (0..declared as u32).map(EntityId) {
-            let is_free = |name: &String| {
-                let key = spelling_key(name);
-                let is_found =
-                    |id: EntityId| id.0 as usize >= declared || roster.get(id).name != *name;
-                given.get(&key).is_some_and(|people| people.contains(&id))
-                    && !ignored.contains(&key)
-                    && roster.nameable(name).all(is_found)
-            };
-            if let Some(name) = short_forms(&roster.get(id).name).0.filter(is_free) {
-                roster.call(id, &name);
-            }
-        }
+        roster.of_entries =
+            roster.ids().filter(|&id| roster.get(id).is_nameable() && roster.stands(id)).collect();
         roster
+    }
+
+    /// What the rules are told of those that prose may name.
+    pub fn declarations(&self, settings: &StorySettings) -> Declarations {
+        let declared = |&id: &EntityId| {
+            let entity = self.get(id);
+            Declared {
+                kind: kind_in_cast(entity.kind),
+                names: entity.names().map(str::to_owned).collect(),
+            }
+        };
+        Declarations {
+            entities: self.of_entries.iter().map(declared).collect(),
+            split: settings.cast.split.clone(),
+            ignore: settings.cast.ignore.clone(),
+        }
+    }
+
+    /// Takes in what the rules found: more names for the declared entities, and the other entities.
+    pub fn admit(&mut self, cast: &Cast, settings: &StorySettings) {
+        let split: Vec<_> = settings.cast.split.iter().map(|name| spelling_key(name)).collect();
+        for (number, entry) in cast.entries.iter().enumerate() {
+            let Some((title, aliases)) = entry.names.split_first() else { continue };
+            if number == self.of_entries.len() {
+                let kind = match entry.kind {
+                    Kind::Character => EntityKind::Character,
+                    Kind::Location => EntityKind::Location,
+                    Kind::Organization => EntityKind::Organization,
+                    Kind::Item => EntityKind::Item,
+                };
+                let id = self.add(if !split.is_empty() && split.contains(&spelling_key(title)) {
+                    Entity::new(kind, title, SourceKind::Deterministic)
+                } else {
+                    let confidence = (f64::from(entry.confidence) * 100.0).round() / 100.0;
+                    Entity { confidence, ..Entity::new(kind, title, SourceKind::Heuristic) }
+                });
+                self.of_entries.push(id);
+            }
+            let id = self.of_entries[number];
+            aliases.iter().for_each(|alias| self.call(id, alias));
+            for name in &entry.shared_names {
+                self.sharers.entry(spelling_key(name)).or_default().push(id);
+            }
+            self.entities[id.0 as usize].shared_names.clone_from(&entry.shared_names);
+        }
+    }
+
+    pub fn entity_of(&self, entry: EntryId) -> EntityId {
+        self.of_entries[entry.0 as usize]
+    }
+
+    pub fn entry_of(&self, entity: EntityId) -> Option<EntryId> {
+        self.of_entries.binary_search(&entity).ok().map(|at| EntryId(at as u32))
+    }
+
+    /// Every entity that shares this name with others.
+    pub fn sharing(&self, name: &str) -> &[EntityId] {
+        self.sharers.get(&spelling_key(name)).map_or(&[], Vec::as_slice)
     }
 
     pub fn get(&self, id: EntityId) -> &Entity {
@@ -162,12 +190,12 @@ impl Roster {
         }
     }
 
-    /// Leaves an entity only the names whose keys are `used`, and calls it by the longest if its own
+    /// Leaves an entity only the names that are used, and calls it by the longest if its own
     /// is not one. A fuller form of one still finds it: "Ann Lee" finds who is only "Ann" so far.
-    pub fn keep_names(&mut self, id: EntityId, used: &HashSet<String>) {
+    pub fn keep_names(&mut self, id: EntityId, is_used: impl Fn(&str) -> bool) {
         let entity = &mut self.entities[id.0 as usize];
         let (mut kept, dropped): (Vec<String>, Vec<String>) =
-            entity.names().map(str::to_owned).partition(|name| used.contains(&spelling_key(name)));
+            entity.names().map(str::to_owned).partition(|name| is_used(name));
         let longest = (0..kept.len()).min_by_key(|&at| std::cmp::Reverse(kept[at].len()));
         let Some(title) = kept.iter().position(|name| *name == entity.name).or(longest) else {
             return;
@@ -185,63 +213,6 @@ impl Roster {
         self.named(&self.get(id).name).contains(&id)
     }
 
-    fn short_forms(&self, declared: usize, split: &HashSet<String>) -> (ShortForms, ShortForms) {
-        let mut forms: (ShortForms, ShortForms) = Default::default();
-        let is_person =
-            |&id: &EntityId| self.get(id).kind == EntityKind::Character && self.stands(id);
-        for id in self.ids().take(declared).filter(is_person) {
-            let (given, surname) = short_forms(&self.get(id).name);
-            for (name, table) in [(given, &mut forms.0), (surname, &mut forms.1)] {
-                let is_unclaimed = |name: &String| self.nameable(name).next().is_none();
-                if let Some(key) = name
-                    .filter(is_unclaimed)
-                    .map(|name| spelling_key(&name))
-                    .filter(|key| !split.contains(key))
-                {
-                    table.entry(key).or_default().push(id);
-                }
-            }
-        }
-        forms
-    }
-
-    /// Gives the names that the rules found to whoever is declared under one of them.
-    fn admit(&mut self, group: &FoundName, given: &ShortForms, surnames: &ShortForms) {
-        let mut owners: Vec<EntityId> =
-            group.names.iter().flat_map(|name| self.nameable(name)).collect();
-        let has_full_name = group.names.iter().any(|name| short_forms(name).0.is_some());
-        let mut names: Vec<&String> =
-            group.names.iter().filter(|name| self.nameable(name).next().is_none()).collect();
-        if owners.is_empty() && !has_full_name {
-            let by_surname = surnames.get(&spelling_key(names.first().map_or("", |name| name)));
-            owners.extend(names.iter().filter_map(|name| given.get(&spelling_key(name))).flatten());
-            owners.extend(
-                by_surname
-                    .filter(|people| names.len() == 1 && people.len() == 1)
-                    .into_iter()
-                    .flatten(),
-            );
-            if owners.len() > 1 {
-                names.retain(|name| !given.contains_key(&spelling_key(name)));
-            }
-        }
-        owners.sort_unstable();
-        owners.dedup();
-        let Some(first) = names.first() else { return };
-        let id = match owners[..] {
-            [owner] => owner,
-            _ => {
-                let kind =
-                    if group.is_person { EntityKind::Character } else { EntityKind::Location };
-                self.add(Entity {
-                    confidence: group.confidence,
-                    ..Entity::new(kind, first, SourceKind::Heuristic)
-                })
-            }
-        };
-        names.into_iter().for_each(|name| self.call(id, name));
-    }
-
     /// A matcher of every name that prose may use, and for each of its numbers that name and who bears it.
     pub fn matcher(&self) -> (Matcher, Vec<String>, Vec<Vec<EntityId>>) {
         let ids = self.ids().filter(|&id| self.get(id).is_nameable() && self.stands(id));
@@ -249,13 +220,19 @@ impl Roster {
             .map(|id| self.get(id))
             .flat_map(|entity| entity.names().map(|name| (name, entity.kind)))
             .collect();
-        let matcher = Matcher::new(names.iter().zip(0..).map(|(&(name, kind), number)| {
-            // "The Brass Key" is also "the brass key", but "Miss Lee" is not "miss Lee".
-            let is_phrase =
-                name.contains(' ') && (kind != EntityKind::Character || name.starts_with("The "));
-            (name, number, !is_phrase)
-        }));
+        let sought = names.iter().map(|&(name, kind)| Sought::new(name, kind_in_cast(kind)));
+        let matcher = Matcher::new(&sought.collect::<Vec<_>>());
         let owners = names.iter().map(|(name, _)| self.nameable(name).collect()).collect();
         (matcher, names.iter().map(|(name, _)| (*name).to_owned()).collect(), owners)
+    }
+}
+
+/// What the rules take an entity for. A named event is a thing to them.
+fn kind_in_cast(kind: EntityKind) -> Kind {
+    match kind {
+        EntityKind::Character => Kind::Character,
+        EntityKind::Location => Kind::Location,
+        EntityKind::Organization => Kind::Organization,
+        _ => Kind::Item,
     }
 }

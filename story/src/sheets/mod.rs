@@ -26,6 +26,7 @@ use markup::Markup;
 pub(crate) enum EntityKind {
     Character,
     Location,
+    Organization,
     Item,
     Event,
     Fact,

@@ -144,7 +144,13 @@ fn a_reader_keeps_its_revision_through_an_update_and_a_rebuild() {
         update(
             &work.index,
             &work.sources,
-            &UpdateOptions { rebuild, jobs: None, under: None, progress: &Progress::default() },
+            &UpdateOptions {
+                extractor: None,
+                rebuild,
+                jobs: None,
+                under: None,
+                progress: &Progress::default(),
+            },
         )
         .unwrap();
     }

@@ -127,7 +127,8 @@ fn a_build_that_was_stopped_goes_on_from_its_last_whole_segment() {
     // Only a file whose stamp is old enough to be trusted is taken up again.
     std::thread::sleep(Duration::from_millis(50));
     let progress = &Progress::default();
-    let options = UpdateOptions { rebuild: false, jobs: Some(1), under: None, progress };
+    let options =
+        UpdateOptions { extractor: None, rebuild: false, jobs: Some(1), under: None, progress };
     std::thread::scope(|scope| {
         let build = scope.spawn(|| update(&work.index, &work.sources, &options));
         while progress.files_done.load(Relaxed) < 67 && !build.is_finished() {

@@ -87,6 +87,7 @@ impl Work {
 
     pub fn update(&self, jobs: usize) -> UpdateReport {
         let options = UpdateOptions {
+            extractor: None,
             rebuild: false,
             jobs: Some(jobs),
             under: None,

@@ -5,7 +5,9 @@
 //! speaker's, and most often the one's before. All of a chapter's quotations are weighed together,
 //! forwards and backwards, so one tag settles a whole exchange and each speaker has a probability.
 
-use foldhash::HashMap;
+mod weights;
+
+use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::join::EntryId;
@@ -21,14 +23,6 @@ const CHOICES: usize = 5;
 const VIEW: usize = 96;
 /// Less probable histories than the best of this many are dropped.
 const HISTORIES: usize = 16;
-
-pub static W: [std::sync::atomic::AtomicU32; 64] =
-    [const { std::sync::atomic::AtomicU32::new(0) }; 64];
-pub fn w(n: usize, default: f32) -> f32 {
-    default
-        + f32::from_bits(W[n].load(std::sync::atomic::Ordering::Relaxed))
-            * default.abs().clamp(0.1, 2.0)
-}
 
 /// One quotation, with its speaker.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,12 +78,12 @@ impl Step {
     /// The weights of the last speaker, and of the one before, against anybody else.
     fn weights(self) -> (f32, f32) {
         match self {
-            Self::Same => (w(0, 4.10), 0.0),
-            Self::Beside => (w(1, 2.40), w(2, 1.00)),
-            Self::Reply => (w(3, -3.20), w(4, 0.84)),
-            Self::Next => (w(30, -0.05), w(31, 0.70)),
-            Self::Pause => (w(5, 1.24), w(6, 0.68)),
-            Self::Anew => (w(7, 0.06), w(8, 0.30)),
+            Self::Same => weights::SAME,
+            Self::Beside => weights::BESIDE,
+            Self::Reply => weights::REPLY,
+            Self::Next => weights::NEXT,
+            Self::Pause => weights::PAUSE,
+            Self::Anew => weights::ANEW,
         }
     }
 }
@@ -111,8 +105,7 @@ pub(crate) fn attribute(stage: &Stage, clues: &[Clues]) -> Vec<Speech> {
     let choices: Vec<_> = (0..clues.len()).map(|number| talk.choices(number)).collect();
     let follow = |number: usize, [last, before]: [Voice; 2], (voice, weight): (Voice, f32)| {
         let (again, back) = talk.steps[number].weights();
-        // A newcomer to an exchange is nearly always named.
-        let back = back + if talk.is_bare_reply(number) { w(38, 1.20) } else { 0.0 };
+        let back = back + if talk.is_bare_reply(number) { weights::BARE_REPLY } else { 0.0 };
         let turn = match voice {
             // Two strangers may well be two people.
             None if last.is_none() => again.max(0.0),
@@ -164,7 +157,7 @@ pub(crate) fn attribute(stage: &Stage, clues: &[Clues]) -> Vec<Speech> {
         };
         let chances = choices[number].iter().map(|it| (it.0, weight(Some(it.0)) / weight(None)));
         let (voice, chance) = chances.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((None, 0.0));
-        let speaker = voice.filter(|_| chance >= w(9, LEAST_CONFIDENCE));
+        let speaker = voice.filter(|_| chance >= LEAST_CONFIDENCE);
         let basis = speaker.map(|speaker| talk.basis(number, speaker, speeches.last()));
         let confidence = if speaker.is_some() { chance.min(0.99) } else { 0.0 };
         let span = stage.record.quotations[number].span;
@@ -185,8 +178,8 @@ struct Talk<'a> {
     turns: Vec<usize>,
     /// For each turn, the step that leads to it and the reference by which it calls somebody.
     called: Vec<(Step, Option<usize>)>,
-    /// How many tags of the chapter name each speaker.
-    tags: HashMap<EntryId, u32>,
+    /// Those whom a tag of the chapter names.
+    tagged: HashSet<EntryId>,
 }
 
 impl<'a> Talk<'a> {
@@ -231,15 +224,13 @@ impl<'a> Talk<'a> {
                 *known = name.or(*known);
             }
         }
-        let mut tags = HashMap::default();
+
         let named = clues
             .iter()
             .filter_map(|clue| clue.tag)
             .filter(|&at| !matches!(stage.references[at].referent, Referent::Third(_)));
-        named
-            .filter_map(|at| stage.actors[at].entry)
-            .for_each(|entry| *tags.entry(entry).or_default() += 1);
-        Self { stage, clues, steps, turns, called, tags }
+        let tagged = named.filter_map(|at| stage.actors[at].entry).collect();
+        Self { stage, clues, steps, turns, called, tagged }
     }
 
     /// Whether a quotation is a reply with no tag and no action beside it.
@@ -262,7 +253,7 @@ impl<'a> Talk<'a> {
         let (stage, clue) = (self.stage, &self.clues[number]);
         let start = stage.record.quotations[number].span.start;
         let mut view: Vec<(EntryId, f32)> =
-            Vec::from_iter(stage.narrator.map(|it| (it, w(10, 0.50))));
+            Vec::from_iter(stage.narrator.map(|it| (it, weights::NARRATOR_VIEW)));
         let reach = VIEW * 2;
         for at in
             clue.inside.start.saturating_sub(reach)..stage.actors.len().min(clue.inside.end + VIEW)
@@ -270,18 +261,17 @@ impl<'a> Talk<'a> {
             let (actor, reference) = (stage.actors[at], stage.references[at]);
             let Some(entry) = actor.entry else { continue };
             let weight = match reference.role {
-                _ if actor.shared.is_some() && actor.quotation.is_some() => 0.02,
-                Role::Addressed => w(11, 0.88),
-                _ if actor.quotation.is_some() => w(37, 0.13).max(0.001),
-                Role::Speaker => 1.0,
-                Role::Subject | Role::Listener => w(12, 1.10),
-                _ => w(13, 0.44),
+                _ if actor.shared.is_some() && actor.quotation.is_some() => continue,
+                Role::Addressed => weights::ADDRESSED_VIEW,
+                _ if actor.quotation.is_some() => weights::DISCUSSED_VIEW,
+                Role::Speaker | Role::Subject | Role::Listener => weights::ACTING_VIEW,
+                _ => weights::NARRATED_VIEW,
             };
             let is_name = matches!(reference.referent, Referent::Name(_));
-            let distance = reference.span.start.abs_diff(start) as f32 / (w(14, 0.80) * 1000.0);
+            let distance = reference.span.start.abs_diff(start) as f32 / weights::HALF_DISTANCE;
             let weight = weight / (1.0 + distance * distance)
-                * if is_name { 1.0 } else { w(15, 0.40) }
-                * if reference.span.start > start { w(16, 0.50) } else { 1.0 };
+                * if is_name { 1.0 } else { weights::PRONOUN_VIEW }
+                * if reference.span.start > start { weights::LATER_VIEW } else { 1.0 };
             match view.iter_mut().find(|known| known.0 == entry) {
                 Some(known) => known.1 += weight,
                 None => view.push((entry, weight)),
@@ -315,15 +305,16 @@ impl<'a> Talk<'a> {
             match stage.references[at].referent {
                 Referent::Name(_) | Referent::First if voice == actor.entry => strength,
                 Referent::Name(_) | Referent::First | Referent::Second => 0.0,
-                _ if is_other => -strength * w(33, 0.60),
+                _ if is_other => -strength * weights::OTHER_SEX,
                 Referent::Third(_) if voice == actor.entry => {
-                    w(17, 0.20)
+                    let (in_tag, elsewhere) = weights::PRONOUN;
+                    strength
                         * actor.certainty
-                        * if Some(at) == clue.tag { 1.0 } else { w(32, 1.50) }
+                        * if Some(at) == clue.tag { in_tag } else { elsewhere }
                 }
                 Referent::Third(_) => 0.0,
-                _ if voice == actor.entry && voice.is_some() => strength * w(18, 0.48),
-                _ if voice == actor.entry => strength * w(19, 0.13),
+                _ if voice == actor.entry && voice.is_some() => strength * weights::DESCRIBED,
+                _ if voice == actor.entry => strength * weights::UNDESCRIBED,
                 _ => 0.0,
             }
         };
@@ -333,6 +324,16 @@ impl<'a> Talk<'a> {
             .flat_map(|clue| clue.inside.clone())
             .filter(|&at| stage.references[at].role != Role::Addressed);
         let discussed: Vec<_> = discussed.map(|at| stage.actors[at].entry).collect();
+        let beat = clue.beat.filter(|&at| clue.tag != Some(at));
+        let near = [
+            (clue.tag, weights::TAG),
+            (beat, if clue.tag.is_none() { weights::BEAT.0 } else { weights::BEAT.1 }),
+            (clue.lead_in.filter(|_| beat.is_none() && clue.tag.is_some()), weights::LEAD_IN),
+        ];
+        let near: Vec<_> = near
+            .into_iter()
+            .filter_map(|(at, strength)| Some((at.filter(is_new)?, strength)))
+            .collect();
         let weigh = |voice: Voice, view: f32| {
             let is = |at: Option<usize>| {
                 f32::from(
@@ -342,35 +343,15 @@ impl<'a> Talk<'a> {
             let is_discussed = opens_turn && voice.is_some() && discussed.contains(&voice);
             let is_named =
                 clue.inside.clone().any(|at| voice.is_some() && stage.actors[at].entry == voice);
-            let is_tagged = clue.tag.is_some();
-            let near = [
-                (clue.tag, w(20, 4.40)),
-                (
-                    clue.beat.filter(|&at| clue.tag != Some(at)),
-                    if is_tagged { w(34, 2.00) } else { w(21, 2.60) },
-                ),
-                (
-                    clue.lead_in.filter(|_| clue.beat.is_none_or(|at| clue.tag == Some(at))),
-                    if is_tagged { w(35, 0.60) } else { w(22, -0.20) },
-                ),
-            ];
-            let near = near
-                .into_iter()
-                .filter_map(|(at, strength)| Some(points_to(at.filter(is_new)?, voice, strength)));
-            let tags = voice.and_then(|voice| self.tags.get(&voice)).copied().unwrap_or(0);
+            let near = near.iter().map(|&(at, strength)| points_to(at, voice, strength));
+            let is_tagged = opens_turn && voice.is_some_and(|voice| self.tagged.contains(&voice));
             let weight = near.sum::<f32>()
-                + if opens_turn && tags > 0 { w(36, 0.23) } else { 0.0 }
-                + if opens_turn {
-                    (if self.is_bare_reply(number) { w(39, 0.42) } else { w(23, 0.36) })
-                        * view.min(w(29, 3.30)).ln()
-                } else {
-                    0.0
-                }
-                + w(24, 0.90) * is(called_before)
-                + w(25, 0.90) * is(called_after)
-                - w(26, 4.00) * is(self.called[self.turns[number]].1)
-                - w(27, 0.40) * f32::from(is_named)
-                - w(42, 0.70) * f32::from(is_discussed);
+                + weights::VIEW * view.min(weights::FULL_VIEW).ln() * f32::from(opens_turn)
+                + weights::TAGGED * f32::from(is_tagged)
+                + weights::CALLED_NEARBY * (is(called_before) + is(called_after))
+                + weights::CALLED_HERE * is(self.called[self.turns[number]].1)
+                + weights::NAMED_HERE * f32::from(is_named)
+                + weights::DISCUSSED * f32::from(is_discussed);
             (voice, weight.exp())
         };
         let mut view = self.in_view(number);
@@ -379,7 +360,7 @@ impl<'a> Talk<'a> {
             view.into_iter().map(|(entry, view)| weigh(Some(entry), view)).collect();
         choices.sort_by(|a, b| b.1.total_cmp(&a.1));
         choices.truncate(if opens_turn { CHOICES } else { CHOICES * 2 });
-        choices.push(weigh(None, w(28, -3.00).exp()));
+        choices.push(weigh(None, weights::STRANGER_VIEW));
         choices
     }
 
