@@ -1,4 +1,4 @@
-//! A book's cast is kept between processes, and what is kept never changes an answer.
+//! Each chapter's record is kept between processes, and what is kept never changes an answer.
 
 use std::fs;
 use std::path::PathBuf;
@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 use crate::common::{Sandbox, list, pluck};
 
-/// Long enough for its cast to be kept.
 fn novel(lead: &str) -> String {
     let scene = format!("At dusk {lead} said it was late, and Mr. Pike nodded to the keeper.\n\n");
     (1..=4).map(|chapter| format!("Chapter {chapter}\n\n{}", scene.repeat(600))).collect()
@@ -18,33 +17,57 @@ fn cast(sandbox: &Sandbox, more: &[&str]) -> Value {
     list(&data["results"]).iter().map(|it| json!([it["title"], it["mentionCount"]])).collect()
 }
 
-fn kept(sandbox: &Sandbox) -> Vec<PathBuf> {
-    let inside = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
-    let works = inside(sandbox.root.join(".writing-index"));
-    works.flat_map(|work| inside(work.path().join("casts"))).map(|file| file.path()).collect()
+fn store(sandbox: &Sandbox) -> PathBuf {
+    let works = fs::read_dir(sandbox.root.join(".writing-index")).unwrap().flatten();
+    works.map(|work| work.path()).find(|work| work.is_dir()).unwrap().join("records.sqlite")
+}
+
+fn is_kept(sandbox: &Sandbox, name: &str) -> bool {
+    String::from_utf8_lossy(&fs::read(store(sandbox)).unwrap_or_default()).contains(name)
 }
 
 #[test]
-fn a_second_process_reads_the_cast_and_a_damaged_one_is_made_again() {
+fn a_second_process_reads_the_records_and_damaged_ones_are_made_again() {
     let sandbox = Sandbox::with_files(&[("a.txt", &novel("Nora"))]);
     let expected = json!([["Nora", 2400], ["Mr. Pike", 2400]]);
     assert_eq!(cast(&sandbox, &[]), expected);
-    let [file] = &kept(&sandbox)[..] else { panic!("{:?}", kept(&sandbox)) };
+    let file = &store(&sandbox);
     #[cfg(unix)]
     assert_eq!(std::os::unix::fs::MetadataExt::mode(&file.metadata().unwrap()) & 0o077, 0);
     let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30);
     fs::File::options().write(true).open(file).unwrap().set_modified(long_ago).unwrap();
     assert_eq!(cast(&sandbox, &[]), expected);
+    assert_eq!(cast(&sandbox, &["--until-chapter", "2"])[0], json!(["Nora", 1200]));
     assert_eq!(file.metadata().unwrap().modified().unwrap(), long_ago);
 
     let sound = fs::read(file).unwrap();
-    let mut flipped = sound.clone();
-    flipped[sound.len() / 2] ^= 1;
-    for damaged in [&flipped[..], &sound[..sound.len() / 2], &[]] {
+    let mut renamed = sound.clone();
+    renamed[sound.windows(4).position(|bytes| bytes == b"Nora").unwrap()] = b'D';
+    for damaged in [&renamed[..], &sound[..sound.len() / 2], b"not a database", &[]] {
         fs::write(file, damaged).unwrap();
         assert_eq!(cast(&sandbox, &[]), expected);
-        assert_eq!(fs::read(file).unwrap(), sound);
+        assert!(is_kept(&sandbox, "Nora") && !is_kept(&sandbox, "Dora"));
     }
+}
+
+#[test]
+fn a_project_is_extracted_as_it_is_indexed_and_a_library_when_it_is_asked_about() {
+    let project = Sandbox::with_files(&[
+        ("chapters/01.md", "# Chapter 1\n\n“Late,” said Nora.\n"),
+        ("chapters/02.md", "# Chapter 2\n\n“Very,” said Mr. Pike.\n"),
+    ]);
+    project.json(&["index", "."]);
+    assert!(is_kept(&project, "Nora") && is_kept(&project, "Mr. Pike"));
+
+    let library = Sandbox::with_files(&[
+        ("Tides.txt", &novel("Nora")),
+        ("Winter.txt", &novel("Cora").replace("dusk", "dawn").replace("Pike", "Voss")),
+        ("Orchard.txt", &novel("Lena").replace("late", "ripe").replace("Pike", "Holt")),
+    ]);
+    library.json(&["index", "."]);
+    assert!(!store(&library).exists());
+    cast(&library, &["--path", "Winter.txt"]);
+    assert!(is_kept(&library, "Cora") && !is_kept(&library, "Nora"));
 }
 
 #[test]
@@ -56,15 +79,16 @@ fn an_edit_a_setting_or_another_cut_is_never_answered_from_what_was_kept() {
     for (until, count) in [("2", 1200), ("3", 1800), ("2", 1200)] {
         assert_eq!(cast(&sandbox, &["--until-chapter", until])[0], json!(["Cora", count]));
     }
-    assert_eq!(kept(&sandbox).len(), 2);
+    assert!(!is_kept(&sandbox, "Nora"));
     sandbox.write("characters.md", "## Cora\n\nAliases: the keeper\n");
     assert_eq!(cast(&sandbox, &[])[0], json!(["Cora", 4800]));
     sandbox.write("inkdex.toml", "[cast]\nmerge = [[\"Cora\", \"Mr. Pike\"]]\n");
     assert_eq!(cast(&sandbox, &[]), json!([["Cora", 7200]]));
 
-    fs::rename(sandbox.root.join("a.txt"), sandbox.root.join("b.txt")).unwrap();
+    fs::remove_file(sandbox.root.join("a.txt")).unwrap();
+    sandbox.write("b.txt", novel("Lena"));
     cast(&sandbox, &[]);
-    assert_eq!(kept(&sandbox).len(), 1, "what was kept of a.txt is gone");
+    assert!(!is_kept(&sandbox, "Cora"), "what was kept of a.txt is gone");
 }
 
 #[test]
@@ -85,11 +109,11 @@ fn a_books_listed_path_chooses_it_though_another_lies_inside() {
 
 #[test]
 fn a_rebuild_or_a_compaction_leaves_no_names_behind() {
-    let sandbox = Sandbox::with_files(&[("a.txt", &novel("Nora"))]);
     for option in ["--rebuild", "--compact"] {
+        let sandbox = Sandbox::with_files(&[("a.txt", &novel("Nora"))]);
         cast(&sandbox, &[]);
-        assert_eq!(kept(&sandbox).len(), 1);
+        sandbox.write("a.txt", "A note, and no chapters.");
         sandbox.json(&["index", ".", option]);
-        assert_eq!(kept(&sandbox).len(), 0);
+        assert!(!is_kept(&sandbox, "Nora"));
     }
 }
