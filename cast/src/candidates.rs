@@ -37,11 +37,6 @@ impl Candidate<'_> {
         self.cues[0]
     }
 
-    /// The share of its sightings that had `cue`.
-    pub fn share(&self, cue: u8) -> f32 {
-        self.cues[usize::from(cue)] as f32 / self.count().max(1) as f32
-    }
-
     /// Whether it was accepted as the name of a person.
     pub fn is_person(&self) -> bool {
         self.verdict.is_some_and(|verdict| verdict.kind == Kind::Character)

@@ -50,11 +50,6 @@ impl<'a> Chapter<'a> {
         let quotations = quotations::find(text, &paragraphs, language);
         Self { text, paragraphs, headings, sentences, quotations, breaks }
     }
-
-    /// The quotation that holds the byte at `offset`.
-    pub fn quotation_at(&self, offset: usize) -> Option<&Quotation> {
-        quotations::at(&self.quotations, offset as u32).map(|at| &self.quotations[at])
-    }
 }
 
 /// Whether a line only divides scenes, as `***`, `---` and `◇` do. A line of dots is a silence.

@@ -451,13 +451,13 @@ impl<'a> Reader<'a> {
                     .iter()
                     .take_while(|it| it.is_word() || it.shape == Shape::Possessive);
                 let weight = told.fold(1, |weight, it| {
-                    weight.max(if it.is(DIES | KILLS | MARRIES) {
-                        7
-                    } else if it.is(KIN | TRADE) && next.is(COPULA) {
-                        7
-                    } else {
-                        0
-                    })
+                    weight.max(
+                        if it.is(DIES | KILLS | MARRIES) || it.is(KIN | TRADE) && next.is(COPULA) {
+                            7
+                        } else {
+                            0
+                        },
+                    )
                 });
                 let weight =
                     weight.max(if tokens[start - 1].is(COPULA) || is_in_law { 6 } else { 0 });

@@ -181,7 +181,8 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
             && count(Cue::Speaks) * 30.0 < seen
             && (given.is_none() || own < 0.0)
     };
-    if !parts.titles.is_empty() && !(is_several && is_thing(ENDS_PLACE | ENDS_ORGANIZATION)) {
+    let is_named_after = is_several && is_thing(ENDS_PLACE | ENDS_ORGANIZATION);
+    if !parts.titles.is_empty() && !is_named_after {
         let is_doubtful = !words::is(parts.titles[0], ABBREVIATED) && seen < 3.0 && own < 0.0;
         return verdict(Kind::Character, if is_doubtful { 1.0 } else { 3.5 + own.max(0.0) })
             .filter(|_| seen >= 1.0);

@@ -15,6 +15,7 @@ mod links;
 mod lookup;
 mod mentions;
 mod names;
+#[allow(dead_code)]
 mod prose;
 mod records;
 mod roster;
