@@ -10,12 +10,12 @@ use crate::evidence::list_books;
 use crate::failure::Failure;
 use crate::output::{DETAIL, TITLE, printable, show};
 use crate::progress::Bar;
-use crate::work::Scope;
+use crate::work::WorkArguments;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    scope: Scope,
+    scope: WorkArguments,
     /// The most people to show
     #[arg(long, short = 'n', value_name = "N", default_value = "50", value_parser = between(1, 100))]
     limit: usize,

@@ -11,12 +11,12 @@ use crate::evidence::{from_here, list_books, write_item};
 use crate::failure::Failure;
 use crate::output::{DETAIL, counted, printable, show};
 use crate::progress::Bar;
-use crate::work::Scope;
+use crate::work::WorkArguments;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    scope: Scope,
+    scope: WorkArguments,
     /// The question or the scene; with none, the packet tells where the book stands
     #[arg(allow_hyphen_values = true, default_value = "", hide_default_value = true)]
     query: String,

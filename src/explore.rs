@@ -11,12 +11,12 @@ use crate::evidence::{from_here, list_books, write_item};
 use crate::failure::Failure;
 use crate::output::{DETAIL, counted, show};
 use crate::progress::Bar;
-use crate::work::Scope;
+use crate::work::WorkArguments;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    scope: Scope,
+    scope: WorkArguments,
     /// What to look for
     #[arg(allow_hyphen_values = true)]
     query: String,

@@ -14,12 +14,12 @@ use inkdex_library::{LibraryError, Vault, VaultSpec, Work};
 
 use crate::failure::Failure;
 use crate::progress::Bar;
-use crate::work::{Scope, library};
+use crate::work::{WorkArguments, library};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
-    scope: Scope,
+    scope: WorkArguments,
     /// The .html file to write
     #[arg(long, short, value_name = "FILE", value_parser = html_file)]
     output: PathBuf,
@@ -61,7 +61,7 @@ fn of_vault(work: &Work) -> Result<String, LibraryError> {
         .found)
 }
 
-fn of_novel(work: &Arc<Work>, scope: &Scope) -> Result<String, Failure> {
+fn of_novel(work: &Arc<Work>, scope: &WorkArguments) -> Result<String, Failure> {
     let overview = work.overview(scope.part.as_deref(), scope.until_chapter, &Bar::new())?;
     match overview {
         Ok(overview) if overview.title.is_empty() => {

@@ -7,7 +7,7 @@ use inkdex_library::{Homes, Library, LibraryError, Location, Roots, Work};
 
 /// Which work, which part of it, and how far into it.
 #[derive(clap::Args)]
-pub struct Scope {
+pub struct WorkArguments {
     /// A file, an InkOS book, or a folder; it is indexed first if need be
     pub path: PathBuf,
     /// Only this file or folder of the work; picks the book where there are several
@@ -18,7 +18,7 @@ pub struct Scope {
     pub until_chapter: Option<u32>,
 }
 
-impl Scope {
+impl WorkArguments {
     /// Opens the work and asks it something. A work with no sources is a mistaken path.
     pub fn ask<T, E: From<LibraryError>>(
         &self,

@@ -33,19 +33,26 @@ pub trait Caller {
         None
     }
 
+    /// Told now and then, while the caller waits for indexing.
     fn report(&self, _progress: BuildProgress) {}
 }
 
+/// Says whether a call has been cancelled.
 pub type Cancellation = Box<dyn Fn() -> bool + Send + Sync>;
 
 /// A caller who waits in silence for as long as it takes.
 impl Caller for () {}
 
+/// How far an update has got.
 #[derive(Clone, Copy, Debug)]
 pub struct BuildProgress {
+    /// The bytes of source that have been read.
     pub bytes_done: u64,
+    /// The bytes of source to read in all.
     pub bytes_total: u64,
+    /// The files that have been read.
     pub files_done: u64,
+    /// The files to read in all.
     pub files_total: u64,
 }
 

@@ -21,10 +21,13 @@ const CONFIG_FILE: &str = "inkdex.toml";
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Config {
+    /// How files are read.
     #[serde(skip)]
     pub reading: Settings,
+    /// The corrections to the cast.
     #[serde(skip)]
     pub story: StorySettings,
+    /// The `[wiki]` table.
     pub wiki: WikiSettings,
 }
 

@@ -14,30 +14,42 @@ const REBUILD: &str =
     "Run `inkdex index --rebuild` on the work. The index holds nothing of its own.";
 const UPDATE: &str = "Run `inkdex index` on the work, or let the next query do it.";
 
+/// What `doctor` found of one work.
 #[derive(Debug, Serialize)]
 pub struct Examination {
+    /// The work's path, as it was given.
     pub path: String,
     /// Absent, like `pending`, if the examination did not get that far.
     pub revision: Option<u64>,
     /// How many changes are not yet indexed.
     pub pending: Option<u64>,
+    /// The result of each check that was made.
     pub findings: Vec<Finding>,
 }
 
+/// The result of one check.
 #[derive(Debug, Serialize)]
 pub struct Finding {
+    /// The check's name.
     pub check: &'static str,
+    /// How serious it is.
     pub level: Level,
+    /// What was found.
     pub message: String,
+    /// What to do, unless all is well.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remedy: Option<&'static str>,
 }
 
+/// How serious a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
+    /// Nothing is wrong.
     Ok,
+    /// Answers are still right.
     Warning,
+    /// Answers are missing or wrong until it is mended.
     Error,
 }
 
@@ -64,6 +76,7 @@ impl Library {
 }
 
 impl Examination {
+    /// Whether any finding is an error.
     pub fn has_error(&self) -> bool {
         self.findings.iter().any(|finding| finding.level == Level::Error)
     }
@@ -71,7 +84,7 @@ impl Examination {
     fn run(&mut self, work: &Work) -> Result<(), Finding> {
         work.root.confirm(false).map_err(failed("root"))?;
         self.pass("root", format!("{} can be read", work.location().path().display()));
-        for notice in work.untold.lock().drain(..) {
+        for notice in work.pending_notices.lock().drain(..) {
             self.warn("index", notice.message, "Name another path to be rid of this warning.");
         }
         let sources = work.location().sources(&*work.config().map_err(failed("settings"))?);

@@ -12,43 +12,66 @@ use inkdex_wiki::WikiError;
 
 use crate::BuildProgress;
 
+/// Why a call on the library failed.
 #[derive(Debug, thiserror::Error)]
 pub enum LibraryError {
+    /// The server has no roots.
     #[error("the server was started with no folder that it may read")]
     NoRoots,
+    /// The path lies outside the roots.
     #[error("{} is outside the folders that may be read", .0.display())]
     OutsideRoots(PathBuf),
+    /// A path could not be used.
     #[error("{}: {source}", path.display())]
-    Io { path: PathBuf, source: io::Error },
+    Io {
+        /// The path.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// Nothing at the path can be indexed.
     #[error("{} holds nothing that can be indexed", .0.display())]
     NoSources(PathBuf),
+    /// The path is a project with these books.
     #[error("the project has several books: {}", .0.join(", "))]
     SeveralBooks(Vec<String>),
+    /// No work has this ref.
     #[error("no work under the roots has the ref {0:?}")]
     UnknownWork(String),
+    /// The vault asked for is none of these.
     #[error("no vault has that name; there are: {}", .0.join(", "))]
     UnknownVault(Vec<String>),
+    /// The root of this name is not there.
     #[error("the root {0:?} is not there, or is no folder")]
     MissingRoot(String),
+    /// The vault of this name was not there at the start.
     #[error("the folder of the vault {0:?} was not there when the server started")]
     MissingVault(String),
+    /// Two vaults have this name.
     #[error("two vaults are named {0:?}")]
     VaultNamedTwice(String),
+    /// `inkdex.toml` has this fault.
     #[error("inkdex.toml is not valid: {0}")]
     Config(String),
+    /// The caller could not wait for an update.
     #[error("the index is being built: {0}")]
     Building(BuildProgress),
+    /// The caller cancelled.
     #[error("the call was cancelled")]
     Cancelled,
+    /// An update panicked.
     #[error("indexing stopped on an internal fault")]
     BuildPanicked,
     /// Shared, since every caller that waited on one build gets its error.
     #[error(transparent)]
     Update(#[from] Arc<UpdateError>),
+    /// The index failed.
     #[error(transparent)]
     Storage(#[from] StorageError),
+    /// The query has no answer.
     #[error(transparent)]
     Query(#[from] QueryError),
+    /// A call on a vault failed.
     #[error(transparent)]
     Wiki(WikiError),
 }
@@ -64,6 +87,7 @@ impl LibraryError {
         self.advice().0
     }
 
+    /// What the caller can do about it.
     pub fn remedy(&self) -> &'static str {
         self.advice().1
     }

@@ -13,6 +13,7 @@ pub(crate) const CACHE_TAG_FILE: &str = "CACHEDIR.TAG";
 const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n\
     # Inkdex made this folder and can make it again.\n";
 
+/// The folders in which Inkdex keeps its own data.
 #[derive(Clone, Debug, Default)]
 pub struct Homes {
     /// Holds every index, in place of the works' own folders.
@@ -24,6 +25,7 @@ pub struct Homes {
 }
 
 impl Homes {
+    /// The folders that the variables name, or else the system's usual ones.
     pub fn from_environment() -> Self {
         let named =
             |variable| std::path::absolute(expand_home(std::env::var_os(variable)?.as_ref())).ok();

@@ -13,8 +13,10 @@ use serde::{Deserialize, Serialize};
 use crate::background::Started;
 use crate::{Caller, Freshness, LibraryError, Work, WorkRef};
 
+/// What is asked of an update.
 #[derive(Clone, Debug, Default)]
 pub struct Update {
+    /// Read every file again, whether or not it has changed.
     pub rebuild: bool,
     /// How many workers to use, if not one for each core.
     pub jobs: Option<usize>,
@@ -23,49 +25,74 @@ pub struct Update {
 }
 
 /// What an update looks at.
-pub(crate) enum Scope {
+pub(crate) enum UpdateScope {
     Backlog,
     Whole(Update),
 }
 
+/// What `writing_index` does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum IndexMode {
+    /// Changes nothing.
     Status,
+    /// Reads the files that have changed.
     Incremental,
+    /// Reads every file.
     Rebuild,
 }
 
+/// The state of an index, as `writing_index` gives it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct IndexReport {
+    /// The work.
     pub work_ref: WorkRef,
+    /// The latest revision.
     pub revision: u64,
+    /// The version of the index's format.
     pub schema_version: i32,
+    /// Whether that revision has every save.
     pub freshness: Freshness,
+    /// The changes and the totals.
     pub stats: IndexStats,
+    /// The documents by layer and kind.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub context_sources: Option<ContextSources>,
+    /// The files that were skipped, and whatever else befell the index.
     pub diagnostics: Vec<Notice>,
+    /// How long the call took.
     pub elapsed_ms: f64,
 }
 
 /// What an update changed, or would change, and then the totals of the index.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct IndexStats {
+    /// Documents that are new.
     pub added: u64,
+    /// Documents that changed.
     pub updated: u64,
+    /// Documents that are gone.
     pub deleted: u64,
+    /// Files that could not be read.
     pub skipped: u64,
+    /// All documents.
     pub documents: u64,
+    /// All passages.
     pub spans: u64,
+    /// All chapters and character sheets.
     pub entities: u64,
+    /// All edges that the index holds.
     pub edges: u64,
 }
 
+/// The outcome of an update.
 pub struct Indexed {
+    /// What a tool says of it.
     pub report: IndexReport,
+    /// All that the pipeline says of it.
     pub update: Arc<UpdateReport>,
+    /// The revision that it left.
     pub snapshot: Snapshot,
 }
 
@@ -76,6 +103,7 @@ impl Extractor for Work {
 }
 
 impl Work {
+    /// Reports on the index, or updates it.
     pub fn index(
         self: &Arc<Self>,
         mode: IndexMode,
@@ -98,7 +126,7 @@ impl Work {
         let started = Instant::now();
         self.watch.barrier();
         let update = loop {
-            match self.start_update(Scope::Whole(wanted.clone()))? {
+            match self.start_update(UpdateScope::Whole(wanted.clone()))? {
                 Started::Earlier(build) => {
                     // However that build ends, ours has yet to run.
                     let outcome = build.wait(caller, caller.deadline());
@@ -121,7 +149,7 @@ impl Work {
         let mut report = self.report(&snapshot, &update.changes, started)?;
         report.context_sources = None;
         report.diagnostics = Notice::bounded(&update.problems);
-        report.diagnostics.append(&mut self.untold.lock());
+        report.diagnostics.append(&mut self.pending_notices.lock());
         Ok(Indexed { report, update, snapshot })
     }
 
@@ -152,11 +180,14 @@ impl Work {
         Ok(report)
     }
 
-    pub(crate) fn start_update(self: &Arc<Self>, scope: Scope) -> Result<Started, LibraryError> {
-        let is_asked_for = matches!(scope, Scope::Whole(_));
+    pub(crate) fn start_update(
+        self: &Arc<Self>,
+        scope: UpdateScope,
+    ) -> Result<Started, LibraryError> {
+        let is_asked_for = matches!(scope, UpdateScope::Whole(_));
         let Update { rebuild, jobs, compact } = match scope {
-            Scope::Backlog => Update::default(),
-            Scope::Whole(wanted) => wanted,
+            UpdateScope::Backlog => Update::default(),
+            UpdateScope::Whole(wanted) => wanted,
         };
         self.builder.start(rebuild, || {
             let mut backlog = self.watch.backlog();
@@ -185,7 +216,7 @@ impl Work {
                 } else if backlog.under.is_none() {
                     work.drop_leftovers();
                 }
-                work.untold.lock().extend(report.repair.clone().filter(|_| !is_asked_for));
+                work.pending_notices.lock().extend(report.repair.clone().filter(|_| !is_asked_for));
                 work.settle(&backlog, &report);
                 if compact {
                     inkdex_pipeline::compact(&work.index, progress)?;

@@ -4,6 +4,8 @@
 //! and opens the [`Work`] there. A work brings its index up to date before it answers, for as
 //! long as its [`Caller`] will wait.
 
+#![warn(missing_docs)]
+
 mod anchor;
 mod api;
 mod background;

@@ -65,10 +65,12 @@ impl Library {
         Self { roots: Arc::new(roots), shared: Arc::clone(&self.shared) }
     }
 
+    /// The folders that it may read.
     pub fn roots(&self) -> &Roots {
         &self.roots
     }
 
+    /// Where it keeps its own data.
     pub fn homes(&self) -> &Homes {
         &self.shared.homes
     }

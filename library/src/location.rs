@@ -27,6 +27,7 @@ impl WorkRef {
         Self(reference("work", parts))
     }
 
+    /// The ref as replies give it.
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -46,20 +47,26 @@ impl fmt::Display for WorkRef {
     }
 }
 
+/// The way in which a work is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Adapter {
+    /// As an InkOS book.
     Inkos,
+    /// As plain files.
     Generic,
 }
 
+/// Where a work is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
+    /// The ref that names it.
     pub work_ref: WorkRef,
     /// The real path of the folder that evidence paths are relative to.
     pub root: PathBuf,
     /// The name of the file, for a work of one file.
     pub only: Option<String>,
+    /// How it is read.
     pub adapter: Adapter,
 }
 

@@ -13,17 +13,20 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::background::Started;
-use crate::indexing::Scope;
-use crate::watch::{Backlog, MOST_PATHS, Mark};
+use crate::indexing::UpdateScope;
+use crate::watch::{Backlog, MOST_PATHS, Watermark};
 use crate::{Caller, Config, LibraryError, Work};
 
 /// An update that has run this long no longer holds up callers whom the last revision can answer.
 const LONG_UPDATE: Duration = Duration::from_secs(5);
 
+/// Whether a revision has every save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Freshness {
+    /// It has.
     Fresh,
+    /// Changes are waiting.
     Stale,
     /// The work has never been indexed.
     Missing,
@@ -33,8 +36,11 @@ pub enum Freshness {
 
 /// What one call reads: a revision and the settings that go with it.
 pub struct Current {
+    /// The revision.
     pub snapshot: Snapshot,
+    /// The work's settings.
     pub config: Arc<Config>,
+    /// Whether the revision has every save.
     pub freshness: Freshness,
     /// What the caller should know about this revision.
     pub notices: Vec<Notice>,
@@ -53,6 +59,7 @@ impl Work {
         }
     }
 
+    /// Brings the index up to date, for as long as the caller will wait, and takes its revision.
     pub fn current(self: &Arc<Self>, caller: &dyn Caller) -> Result<Current, LibraryError> {
         let config = self.config()?;
         self.stories.configure(&config.story);
@@ -71,7 +78,7 @@ impl Work {
             }
             Err(error) => return Err(error),
         };
-        notices.append(&mut self.untold.lock());
+        notices.append(&mut self.pending_notices.lock());
         Ok(Current { snapshot: snapshot.guarded_by(guard(caller)), config, freshness, notices })
     }
 
@@ -92,7 +99,7 @@ impl Work {
             };
             while !self.watch.is_settled(due) {
                 let (Started::Now(build) | Started::Earlier(build)) =
-                    self.start_update(Scope::Backlog)?;
+                    self.start_update(UpdateScope::Backlog)?;
                 let long = (self.revision()? > 0).then(|| build.started + LONG_UPDATE);
                 build.wait(
                     caller,
@@ -155,7 +162,7 @@ impl Work {
 enum Look {
     Current(Snapshot),
     /// An update must settle this mark first.
-    Behind(Mark),
+    Behind(Watermark),
 }
 
 /// Ends a query that is cancelled, or that outlasts its caller's limit.

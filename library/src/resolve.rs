@@ -15,33 +15,49 @@ use crate::{Adapter, Library, LibraryError, Location, WorkRef, inkos};
 
 const MOST_CANDIDATES: usize = 100;
 
+/// The works at a path, as `writing_resolve` gives them.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Resolution {
+    /// How many were found.
     pub status: ResolveStatus,
+    /// The work, if there is just one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub work_ref: Option<WorkRef>,
+    /// Every work that was found.
     pub candidates: Vec<Candidate>,
+    /// What could not be looked at.
     pub diagnostics: Vec<Notice>,
 }
 
+/// How many works a path holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ResolveStatus {
+    /// One.
     Resolved,
+    /// Several.
     Ambiguous,
+    /// None.
     Unsupported,
 }
 
+/// One work that a path holds.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Candidate {
+    /// The ref that names it.
     pub work_ref: WorkRef,
+    /// Its own title, or else its name.
     pub title: String,
+    /// The folder that its evidence paths start from.
     pub root_path: String,
+    /// Its file or folder, unless it is an InkOS book.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_path: Option<String>,
+    /// How it is read.
     pub adapter: Adapter,
+    /// The kinds of thing that it has.
     pub capabilities: Vec<&'static str>,
 }
 

@@ -77,6 +77,7 @@ impl Roots {
         self.0.iter().filter(|root| root.real().is_err()).map(|root| root.absence().notice())
     }
 
+    /// Whether a real path is inside a root.
     pub fn contains(&self, real: &Path) -> bool {
         self.folders().any(|root| real.starts_with(root))
     }

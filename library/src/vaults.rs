@@ -14,8 +14,11 @@ use crate::{Caller, Library, LibraryError, Vault};
 pub struct VaultSpec {
     /// By default, the name of the folder.
     pub name: Option<String>,
+    /// The vault's folder.
     pub folder: PathBuf,
+    /// Where its index goes, if not in the usual place.
     pub index_file: Option<PathBuf>,
+    /// How it may be written to.
     pub options: WikiOptions,
 }
 

@@ -21,6 +21,7 @@ use crate::upkeep::Upkeep;
 use crate::watch::Watch;
 use crate::{Caller, Config, Current, Freshness, Homes, LibraryError, Location, WorkRef};
 
+/// An open work, which any number of calls may share.
 pub struct Work {
     location: Location,
     folder: PathBuf,
@@ -37,7 +38,7 @@ pub struct Work {
     /// The last catalog that this process has held against the files itself.
     pub(crate) verified: Mutex<Arc<Catalog>>,
     /// What befell the index, for the next reply to say.
-    pub(crate) untold: Mutex<Vec<Notice>>,
+    pub(crate) pending_notices: Mutex<Vec<Notice>>,
     pub(crate) upkeep: Option<Upkeep>,
 }
 
@@ -45,16 +46,23 @@ pub struct Work {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Answer<T> {
+    /// The work.
     pub work_ref: WorkRef,
+    /// The revision that was read.
     pub revision: u64,
+    /// Whether that revision has every save.
     pub freshness: Freshness,
+    /// What was found.
     #[serde(flatten)]
     pub found: T,
 }
 
+/// A page of results, with the operation that gave it.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Explored {
+    /// The operation.
     pub operation: OperationName,
+    /// The page.
     #[serde(flatten)]
     pub exploration: Exploration<AnyDetails>,
 }
@@ -92,7 +100,7 @@ impl Work {
             // For one file, a look at its stamp costs no more than a barrier.
             watch: Watch::new(&location.root, &folder, served && location.only.is_none()),
             verified: Mutex::default(),
-            untold: Mutex::new(Vec::from_iter(displaced)),
+            pending_notices: Mutex::new(Vec::from_iter(displaced)),
             upkeep: served.then(Upkeep::default),
             homes: homes.clone(),
             location,
@@ -117,6 +125,7 @@ impl Work {
         }
     }
 
+    /// Where it is.
     pub fn location(&self) -> &Location {
         &self.location
     }
@@ -126,10 +135,12 @@ impl Work {
         &self.folder
     }
 
+    /// What answers its queries.
     pub fn engine(&self) -> &Engine {
         &self.engine
     }
 
+    /// What is remembered of its books.
     pub fn stories(&self) -> &Stories {
         &self.stories
     }
@@ -144,10 +155,12 @@ impl Work {
         Ok(self.latest()?.files().is_empty())
     }
 
+    /// Its settings as they are now.
     pub fn config(&self) -> Result<Arc<Config>, LibraryError> {
         self.config.lock().reload(&self.location.root)
     }
 
+    /// One page of an operation's results.
     pub fn explore(
         self: &Arc<Self>,
         operation: &AnyOperation,
@@ -164,6 +177,7 @@ impl Work {
         })
     }
 
+    /// The context packet for a task.
     pub fn context(
         self: &Arc<Self>,
         request: &ContextRequest,

@@ -15,7 +15,9 @@ const QUERY_TIME_LIMIT: Duration = Duration::from_secs(30);
 /// What a client may reach.
 #[derive(Clone)]
 pub struct Access {
+    /// The works.
     pub library: Library,
+    /// The vaults.
     pub vaults: Vaults,
     /// The name that writes to a vault are logged under.
     pub author: Option<String>,
@@ -31,6 +33,7 @@ impl Access {
     /// Well inside the minute after which clients give up on a call.
     pub const PATIENCE: Duration = Duration::from_secs(20);
 
+    /// Access to a library, with no vault and the usual settings.
     pub fn new(library: Library) -> Self {
         Self {
             library,

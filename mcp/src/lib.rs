@@ -4,6 +4,8 @@
 //! function from its arguments to its result, which converts and leaves the work to the library.
 //! Its schemas, the checks on its arguments and both forms of its reply follow from the two types.
 
+#![warn(missing_docs)]
+
 mod arguments;
 mod bridge;
 mod call;

@@ -19,7 +19,7 @@ const USUAL_BYTES: usize = 30 << 10;
 
 /// Where in its object a field is written.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Place {
+enum Slot {
     Leading(usize),
     Short,
     List,
@@ -49,20 +49,19 @@ pub(crate) fn outline_after(mut text: String, value: &Value) -> String {
 fn write_object<'a>(text: &mut String, fields: &'a JsonObject, depth: usize) {
     let placed = |(key, value): (&'a String, &'a Value)| {
         let place = match value {
-            _ if is_inline(key, value) => LEADING
-                .iter()
-                .position(|leading| leading == key)
-                .map_or(Place::Short, Place::Leading),
-            Value::Array(_) => Place::List,
-            Value::String(_) => Place::Prose,
-            _ => Place::Object,
+            _ if is_inline(key, value) => {
+                LEADING.iter().position(|leading| leading == key).map_or(Slot::Short, Slot::Leading)
+            }
+            Value::Array(_) => Slot::List,
+            Value::String(_) => Slot::Prose,
+            _ => Slot::Object,
         };
         (place, key, value)
     };
     let mut ordered: Vec<_> = fields.iter().map(placed).collect();
     ordered.sort_by_key(|&(place, ..)| place);
     for (place, key, value) in ordered {
-        if place <= Place::Short {
+        if place <= Slot::Short {
             text.push(' ');
             write_word(text, key);
             text.push('=');

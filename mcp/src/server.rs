@@ -20,6 +20,7 @@ use crate::{prompts, wiki, writing};
 /// Bounds the calls that run at once, each of which holds a thread and a database connection.
 static TURNS: tokio::sync::Semaphore = tokio::sync::Semaphore::const_new(64);
 
+/// The tools, as one client may use them.
 #[derive(Clone)]
 pub struct Server {
     pub(crate) access: Arc<Access>,
@@ -28,6 +29,7 @@ pub struct Server {
 }
 
 impl Server {
+    /// A server of the tools that `access` allows.
     pub fn new(access: Access) -> Self {
         let tools = writing::tools().into_iter().chain(wiki::tools()).collect();
         Self { access: Arc::new(access), tools }

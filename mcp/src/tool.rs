@@ -16,6 +16,7 @@ use crate::{arguments, envelope, schema};
 /// What a tool does to the user's files. The index is derived, and does not count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
+    /// Changes nothing.
     Reads,
     /// Adds text, and removes none.
     Adds,

@@ -23,7 +23,7 @@ use parking_lot::Mutex;
 pub use audit::{Audit, audit};
 use compact::{Effort, merge_due};
 pub use compact::{compact, compact_when_idle};
-use plan::{Plan, Survey, is_retried};
+use plan::{Comparison, Plan, is_retried};
 pub use report::{Changes, Progress, UpdateError, UpdateReport};
 pub use stages::StageTime;
 use stages::{Stage, Stages};
@@ -59,7 +59,7 @@ pub trait Extractor: Sync {
 /// What an update would do, and the problems known so far. A file that has not been read counts
 /// as one document.
 pub fn pending(index: &Index, sources: &Sources) -> Result<(Changes, Vec<Notice>), UpdateError> {
-    let (survey, catalog) = (Survey::take(sources, None)?, index.snapshot()?.catalog().clone());
+    let (survey, catalog) = (Comparison::take(sources, None)?, index.snapshot()?.catalog().clone());
     let plan = survey.plan(&catalog, false);
     let updated = plan.changed.iter().filter(|(_, known)| known.is_some()).count() as u64;
     let deleted = plan.deleted.iter().map(|file| u64::from(file.document_count().max(1))).sum();
@@ -75,7 +75,7 @@ pub fn is_current(
     sources: &Sources,
     under: Option<&[String]>,
 ) -> Result<bool, UpdateError> {
-    Ok(Survey::take(sources, under)?.is_vouched_for(catalog))
+    Ok(Comparison::take(sources, under)?.is_vouched_for(catalog))
 }
 
 /// Takes the write lock only if there is something to write. An index that is damaged or of
@@ -112,7 +112,7 @@ fn attempt(
         // Read before the walk: a revision that is newer than the walk would be undone by it.
         let seen = index.snapshot()?.catalog().clone();
         let from_nothing = options.rebuild || seen.revision() == 0;
-        let mut survey = Survey::take(sources, options.under.filter(|_| !from_nothing))?;
+        let mut survey = Comparison::take(sources, options.under.filter(|_| !from_nothing))?;
         let plan = survey.plan(&seen, options.rebuild);
         stages.add(Stage::Discover, spent.elapsed());
         let is_needed = from_nothing || !plan.changed.is_empty() || !plan.deleted.is_empty();
@@ -180,7 +180,7 @@ fn count_skipped(catalog: &Catalog) -> u64 {
 struct Run<'a> {
     index: &'a Index,
     lock: &'a WriteLock,
-    survey: &'a Survey<'a>,
+    survey: &'a Comparison<'a>,
     options: &'a UpdateOptions<'a>,
     stages: &'a Stages,
 }
@@ -208,7 +208,7 @@ impl Run<'_> {
             changed.iter().map(|&(found, _)| (found.path.as_str(), found)).collect();
         let reused = writer.reuse(|stored| {
             let fits =
-                wanted.get(&*stored.path).is_some_and(|found| survey.vouches_for(stored, found));
+                wanted.get(&*stored.path).is_some_and(|found| survey.is_unchanged(stored, found));
             fits && wanted.remove(&*stored.path).is_some()
         })?;
         progress.files_resumed.store(reused.len() as u64, Relaxed);

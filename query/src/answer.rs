@@ -23,12 +23,18 @@ impl Details for NoDetails {}
 /// One page of an operation's results.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Exploration<D = NoDetails> {
+    /// The results, best or earliest first.
     pub results: Vec<Item<D>>,
+    /// What the caller must choose from, or what comes nearest when there is no result.
     pub ambiguous: Vec<Item<D>>,
+    /// There are more results than this page has.
     pub truncated: bool,
+    /// Where the next page starts.
     #[serde(rename = "nextCursor", skip_serializing_if = "Option::is_none")]
     pub next_cursor: Option<String>,
+    /// What the query counted.
     pub metrics: Metrics,
+    /// What else the caller should know.
     pub diagnostics: Vec<Notice>,
 }
 
@@ -57,28 +63,44 @@ impl<D> Exploration<D> {
     }
 }
 
+/// What a query counted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Metrics {
+    /// The results of all pages; for a search, a lower bound.
     pub candidate_count: u64,
+    /// The results of this page.
     pub returned_count: u64,
+    /// The nodes that a walk of the graph reached.
     pub visited_nodes: u64,
+    /// The length of the longest path that it took.
     pub max_actual_hops: u32,
+    /// The results of later pages.
     pub omitted_estimate: u64,
+    /// How long the query took.
     pub elapsed_ms: f64,
 }
 
+/// One result, with the details that its operation adds.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Item<D = NoDetails> {
+    /// The ref of what it is.
     #[serde(rename = "ref")]
     pub reference: String,
+    /// The kind of that document, entity or edge.
     pub kind: String,
+    /// Its heading or name.
     pub title: String,
+    /// How well it matches, beside the other results of this query.
     pub score: f64,
+    /// How it was found.
     pub source_kind: SourceKind,
+    /// The chance that it is right.
     pub confidence: f64,
+    /// The text that shows it.
     pub evidence: Evidence,
+    /// The fields of its operation.
     #[serde(flatten)]
     pub details: D,
 }
@@ -115,8 +137,11 @@ impl<D> Item<D> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum SourceKind {
+    /// The source states it.
     Native,
+    /// It follows from the source.
     Deterministic,
+    /// A rule found it, and may be wrong.
     Heuristic,
 }
 
@@ -124,16 +149,25 @@ pub enum SourceKind {
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Evidence {
+    /// The document that holds it.
     pub document_ref: String,
+    /// Its file in the work.
     pub relative_path: String,
+    /// Its first line, counted from 1.
     pub start_line: u64,
+    /// Its last line.
     pub end_line: u64,
+    /// The text, with line ends as LF.
     pub excerpt: String,
     /// SHA-256 of `excerpt`.
     pub evidence_hash: String,
+    /// The excerpt's length in UTF-8.
     pub bytes: usize,
+    /// The excerpt's length in characters.
     pub characters: usize,
+    /// The revision that was read.
     pub revision: u64,
+    /// The chapter that holds it, if one does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chapter: Option<Chapter>,
     /// Where the query matched in `excerpt`, in bytes, for a terminal to highlight.

@@ -18,9 +18,11 @@ use crate::{
     ask_which_book, resume, scope_of,
 };
 
+/// The length of the longest query.
 pub const MAX_QUERY_CHARACTERS: usize = 2_048;
 
-/// Holds what is derived from a work's revisions. Answers never depend on what it holds.
+/// The entry to the queries on one work. It keeps what is derived from its revisions, and answers
+/// never depend on what it has kept.
 pub struct Engine {
     work_ref: String,
     layout: Mutex<((i64, i64), Arc<Layout>)>,
@@ -29,6 +31,7 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// The engine of the work with this ref.
     pub fn new(work_ref: String) -> Self {
         Self { work_ref, layout: Mutex::default(), files_hash: Mutex::default() }
     }
@@ -89,10 +92,12 @@ impl Engine {
         retrieve(&self.view(snapshot), query, k)
     }
 
+    /// What a revision holds.
     pub fn stats(&self, snapshot: &Snapshot) -> Result<Stats, QueryError> {
         count_stats(&self.view(snapshot), &Scope::whole(snapshot))
     }
 
+    /// The books of a revision, worked out once for each.
     pub fn layout(&self, snapshot: &Snapshot) -> Arc<Layout> {
         let mut cached = self.layout.lock();
         if cached.0 != snapshot.version() {
@@ -106,11 +111,13 @@ impl Engine {
         View { work_ref: &self.work_ref, snapshot, layout: Arc::default() }
     }
 
+    /// A revision as queries see it.
     pub fn view<'a>(&'a self, snapshot: &'a Snapshot) -> View<'a> {
         View { work_ref: &self.work_ref, snapshot, layout: self.layout(snapshot) }
     }
 }
 
+/// Refuses a query that is too long.
 pub fn check_length(query: &str) -> Result<(), QueryError> {
     match query.chars().count() {
         length if length > MAX_QUERY_CHARACTERS => {

@@ -5,27 +5,48 @@ use inkdex_text::Code;
 
 use crate::SeveralBooks;
 
+/// Why a query has no answer.
 #[derive(Debug, thiserror::Error)]
 pub enum QueryError {
+    /// The query is too long.
     #[error("the query has {length} characters; the limit is {limit}")]
-    QueryTooLarge { length: usize, limit: usize },
+    QueryTooLarge {
+        /// Its length in characters.
+        length: usize,
+        /// The most that it may have.
+        limit: usize,
+    },
+    /// The work has no such file or folder.
     #[error("the work has no indexed file or folder `{0}`")]
     NoSuchPath(String),
+    /// The book has no such chapter.
     #[error("chapter {asked} was asked for; the book has chapters {first} to {last}")]
-    NoSuchChapter { asked: u32, first: u32, last: u32 },
+    NoSuchChapter {
+        /// The position asked for.
+        asked: u32,
+        /// The book's first position.
+        first: u32,
+        /// The book's last position.
+        last: u32,
+    },
+    /// The call needs chapters, and the scope has none.
     #[error("a chapter was asked for, but no chapters were found here")]
     NoChapters,
+    /// The cursor is not one of this query.
     #[error("the cursor is not one that this query returned")]
     BadCursor,
+    /// The results have changed too much for the cursor to go on.
     #[error(
         "the work has changed since the cursor was given, and the list cannot go on from there"
     )]
     StaleCursor,
+    /// An argument has this fault.
     #[error("{0}")]
     BadArgument(String),
     /// An exploration turns this into a list of the books.
     #[error("the call needs one book, and there are {}", .0.books.len())]
     SeveralBooks(SeveralBooks),
+    /// The index failed.
     #[error(transparent)]
     Storage(#[from] StorageError),
 }
@@ -44,6 +65,7 @@ impl QueryError {
         }
     }
 
+    /// What the caller can do about it.
     pub fn remedy(&self) -> &'static str {
         match self {
             Self::QueryTooLarge { .. } => "Ask about one thing at a time.",

@@ -4,6 +4,8 @@
 //! made. An [`Operation`] sees only its [`Scope`], and fills a [`Page`] with [`Item`]s that carry
 //! its own [`Details`]. Other names for the words of a search come in through [`Aliases`].
 
+#![warn(missing_docs)]
+
 mod answer;
 mod document;
 mod engine;

@@ -17,20 +17,26 @@ use crate::{Engine, Hit, QueryError, excerpt};
 /// In bytes. The first is about 24 words; a tight budget takes the next.
 pub const SNIPPET_SIZES: [usize; 4] = [160, 120, 84, 48];
 
+/// The conditions that a note must meet.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct NoteFilter {
+    /// A folder that it lies under.
     pub folder: Option<String>,
     /// Covers the tags nested under it.
     pub tag: Option<String>,
+    /// Its `type`.
     pub kind: Option<String>,
+    /// Its `author`.
     pub author: Option<String>,
 }
 
 impl NoteFilter {
+    /// Whether a note at this path may pass.
     pub fn admits_path(&self, path: &str) -> bool {
         self.folder.as_ref().is_none_or(|folder| covers(folder, path))
     }
 
+    /// Whether a note meets the conditions on what it says.
     pub fn admits(&self, note: &Note) -> bool {
         let is = |wanted: &Option<String>, own: &Option<String>| {
             wanted
@@ -76,15 +82,21 @@ fn whole_notes(catalog: &Catalog, passages: &Selection) -> Selection {
         .collect()
 }
 
+/// A note that a search found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct NoteHit {
+    /// Its path in the vault.
     pub path: String,
+    /// Its title.
     pub title: String,
     /// A verbatim piece of the lines named.
     pub snippet: String,
+    /// How well it matches, beside the other hits.
     pub score: f64,
+    /// The snippet's first line, counted from 1.
     pub start_line: u64,
+    /// The snippet's last line.
     pub end_line: u64,
 }
 
@@ -93,11 +105,14 @@ pub struct NoteHits<'a> {
     view: View<'a>,
     query: Query,
     weights: Vec<u32>,
+    /// Each note's best passage, best first.
     pub hits: Vec<Hit>,
+    /// How the query was read.
     pub notices: Vec<Notice>,
 }
 
 impl<'a> NoteHits<'a> {
+    /// The best `count` notes that pass `filter`.
     pub fn find(
         engine: &'a Engine,
         snapshot: &'a Snapshot,
@@ -136,6 +151,7 @@ impl<'a> NoteHits<'a> {
         Ok(Self { view, query, weights, hits, notices })
     }
 
+    /// A hit with a snippet of about `size` bytes.
     pub fn show(&self, hit: Hit, size: usize) -> Result<NoteHit, QueryError> {
         let file = self.view.open(hit.place.file)?;
         let passage = file.detail.passage_range(hit.place.passage);

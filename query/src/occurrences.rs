@@ -126,6 +126,7 @@ pub(crate) fn phrase_holders(
     Ok(tallies.filter_map(|tally| view.snapshot.number(tally.place)).collect())
 }
 
+/// Whether a match of the phrase starts in the passage.
 pub fn starts_in(view: &View, phrase: &Phrase, place: Place) -> Result<bool, QueryError> {
     let mut tally = [Tally::new(place, 0)];
     count_in_text(view, phrase, &mut tally, Keeping::All)?;

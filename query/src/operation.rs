@@ -25,9 +25,13 @@ pub trait Operation<M>: Hash {
 
 /// All that an operation is given.
 pub struct Call<'a, M> {
+    /// The revision.
     pub view: &'a View<'a>,
+    /// The part of it that the call may see.
     pub scope: &'a Scope<'a>,
+    /// The arguments that every operation takes.
     pub request: &'a ExploreRequest,
+    /// What the caller remembers of the work.
     pub memory: &'a M,
     /// Follow the answer's own notices.
     pub notices: &'a RefCell<Vec<Notice>>,

@@ -22,12 +22,14 @@ impl std::str::FromStr for Position {
 /// A page that is being filled.
 pub struct Page<'a, D = NoDetails> {
     request: &'a ExploreRequest,
+    /// Where this page starts.
     pub start: Position,
     results: Vec<Item<D>>,
     tokens_left: usize,
 }
 
 impl<'a, D: Details> Page<'a, D> {
+    /// An empty page, at the request's cursor.
     pub fn new(request: &'a ExploreRequest) -> Result<Self, QueryError> {
         let start = request.cursor.as_deref().map_or(Ok(Position::default()), str::parse)?;
         Ok(Self { request, start, results: Vec::new(), tokens_left: request.budget_tokens })
@@ -49,10 +51,12 @@ impl<'a, D: Details> Page<'a, D> {
         Ok(page.finish(all.len()))
     }
 
+    /// Whether it has no result yet.
     pub fn is_empty(&self) -> bool {
         self.results.is_empty()
     }
 
+    /// Whether it has as many results as were asked for.
     pub fn is_full(&self) -> bool {
         self.results.len() >= self.request.limit
     }
@@ -109,6 +113,7 @@ impl<'a, D: Details> Page<'a, D> {
         self.finish_at(next, total)
     }
 
+    /// Ends the page, with the next one starting at `next`.
     pub fn finish_at(self, next: Position, total: usize) -> Exploration<D> {
         let truncated = next.result < total;
         let mut answer = Exploration {

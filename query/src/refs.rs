@@ -30,8 +30,11 @@ pub fn reference(prefix: &str, parts: &[&str]) -> String {
 #[derive(Clone, Copy, PartialEq, Eq, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum RefKind {
+    /// A document.
     Doc,
+    /// A passage.
     Span,
+    /// A person, place, thing, fact or hook.
     Entity,
 }
 
@@ -46,6 +49,7 @@ fn digits(reference: &str) -> &str {
     &reference[reference.len() - DIGITS..]
 }
 
+/// The ref of one document of the file at `path`.
 pub fn document_ref(view: &View, path: &str, document: &Document) -> String {
     match &document.piece {
         Some(piece) => reference("doc", &[view.work_ref, path, piece]),
@@ -53,10 +57,12 @@ pub fn document_ref(view: &View, path: &str, document: &Document) -> String {
     }
 }
 
+/// The ref of the file at `path`, as one document.
 pub fn file_ref(view: &View, path: &str) -> String {
     reference("doc", &[view.work_ref, path])
 }
 
+/// The ref of a passage.
 pub fn span_ref(view: &View, file: &OpenFile, passage: PassageIndex) -> Result<String, QueryError> {
     let length =
         |passage| file.detail.passage_range(passage).end - file.detail.passages[passage].offset;

@@ -15,6 +15,7 @@ use inkdex_text::{Code, fold};
 use crate::view::{OpenFile, View};
 use crate::{Book, Exploration, Item, QueryError, SourceKind, excerpt, reference};
 
+/// The part of a work that a query may see.
 pub struct Scope<'a> {
     /// The files that `path` names, as indexes into the catalog's.
     pub files: Range<FileIndex>,
@@ -22,9 +23,11 @@ pub struct Scope<'a> {
     is_named: bool,
     /// If some are hidden: each run of visible passages with its file, in reading order.
     visible: Option<Vec<(FileIndex, Range<PassageIndex>)>>,
+    /// The passages that are visible.
     pub passages: Cow<'a, Selection>,
     /// The position of the chapter that the book is cut after.
     pub until_chapter: Option<u32>,
+    /// What the caller should know of a cut.
     pub notices: Vec<Notice>,
 }
 
@@ -38,6 +41,7 @@ pub struct SeveralBooks {
 }
 
 impl<'a> Scope<'a> {
+    /// All of a revision.
     pub fn whole(catalog: &'a Catalog) -> Self {
         Self {
             files: catalog.all_files(),
@@ -60,6 +64,7 @@ impl<'a> Scope<'a> {
     }
 }
 
+/// The scope that `path` and a cut leave, or the books to choose from if a cut needs one.
 pub fn scope_of<'a>(
     view: &View<'a>,
     path: Option<&str>,

@@ -11,15 +11,19 @@ use crate::scope::Scope;
 use crate::view::View;
 use crate::{Call, Evidence, Exploration, Item, NoDetails, Operation, QueryError, SourceKind};
 
+/// What an index holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Stats {
+    /// Its documents.
     pub documents: u64,
+    /// Its passages.
     pub spans: u64,
     /// Chapters and character sheets. A cast that is found by rule is not counted: it is worked out on demand.
     pub entities: u64,
     /// The `contains` and `precedes` edges, which the index holds.
     pub edges: u64,
+    /// Its documents by layer and kind.
     pub context_sources: ContextSources,
 }
 
@@ -28,9 +32,13 @@ pub struct Stats {
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, strum::IntoStaticStr,
 )]
 pub enum Layer {
+    /// What the caller required.
     L0,
+    /// People, facts and hooks.
     L1,
+    /// Chapters, events and outlines.
     L2,
+    /// Places, things and other documents.
     L3,
 }
 
@@ -49,7 +57,9 @@ impl Layer {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ContextSources {
+    /// By the name of their layer.
     pub by_layer: BTreeMap<&'static str, u64>,
+    /// By the name of their kind.
     pub by_kind: BTreeMap<&'static str, u64>,
 }
 

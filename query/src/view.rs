@@ -12,32 +12,42 @@ use sha2::{Digest, Sha256};
 use crate::refs::span_ref;
 use crate::{Chapter, Evidence, Item, Layout, NoDetails, QueryError, SourceKind, document_ref};
 
+/// One revision of a work, with its books.
 pub struct View<'a> {
+    /// The work's ref, which every other ref is made from.
     pub work_ref: &'a str,
+    /// The revision.
     pub snapshot: &'a Snapshot,
+    /// Its books.
     pub layout: Arc<Layout>,
 }
 
 /// A file with its detail at hand.
 #[derive(Clone)]
 pub struct OpenFile<'a> {
+    /// Its place in the catalog.
     pub index: FileIndex,
+    /// What the catalog holds of it.
     pub entry: &'a FileEntry,
+    /// The layout of its text.
     pub detail: Arc<FileDetail>,
 }
 
 impl OpenFile<'_> {
+    /// The document that holds a passage.
     pub fn document_of(&self, passage: PassageIndex) -> DocumentIndex {
         self.detail.document_at(self.detail.passages[passage].offset)
     }
 }
 
 impl<'a> View<'a> {
+    /// A file with its detail.
     pub fn open(&self, index: FileIndex) -> Result<OpenFile<'a>, QueryError> {
         let entry = &self.snapshot.files()[index];
         Ok(OpenFile { index, entry, detail: self.snapshot.detail(entry)? })
     }
 
+    /// The text of a passage.
     pub fn passage_text(
         &self,
         file: &OpenFile,
@@ -46,14 +56,17 @@ impl<'a> View<'a> {
         Ok(self.snapshot.text(&file.detail, file.detail.passage_range(passage))?)
     }
 
+    /// The chapter that a document is part of.
     pub fn chapter(&self, file: &OpenFile, document: DocumentIndex) -> Option<Chapter> {
         self.layout.chapter(file.index, &file.detail, document)
     }
 
+    /// The kind of a document.
     pub fn kind(&self, file: &OpenFile, document: DocumentIndex) -> DocumentKind {
         self.layout.kind(file.index, &file.detail, document)
     }
 
+    /// The line of a byte of a file's text, counted from 1.
     pub fn line_at(&self, file: &OpenFile, offset: u64) -> Result<u64, QueryError> {
         let passage = file.detail.passages.get(file.detail.passage_at(offset).get());
         let (from, line) = passage.map_or((offset, 1), |passage| (passage.offset, passage.line));
@@ -104,6 +117,7 @@ impl<'a> View<'a> {
         self.passage_item(file, passage, score, evidence)
     }
 
+    /// A passage as a result, with evidence that is already made.
     pub fn passage_item(
         &self,
         file: &OpenFile,

@@ -4,10 +4,11 @@
 //! large build wait in a spill file, and only what they add up to goes into the index.
 
 use crate::merge::{Source, merge_terms};
-use crate::segment::{Segment, Shelf};
+use crate::segment::{BlockSink, Segment};
 use crate::spill::Spill;
 use crate::{Outbox, SegmentId, SegmentWriter, Selection, StorageError};
 
+/// Builds one worker's segments.
 pub struct SegmentBuilder<'a> {
     outbox: &'a Outbox,
     id: Option<SegmentId>,
@@ -17,6 +18,7 @@ pub struct SegmentBuilder<'a> {
 }
 
 impl<'a> SegmentBuilder<'a> {
+    /// A builder that sends its segments to `outbox`.
     pub fn new(outbox: &'a Outbox) -> Self {
         Self { outbox, id: None, spill: None, spilled: Vec::new(), passages: 0 }
     }
@@ -33,7 +35,7 @@ impl<'a> SegmentBuilder<'a> {
         write: impl FnOnce(&mut SegmentWriter) -> Result<(), StorageError>,
     ) -> Result<(), StorageError> {
         let spill = self.spill.take().map_or_else(|| Spill::new(&self.outbox.folder), Ok)?;
-        let mut writer = SegmentWriter::new(Shelf::Spill(self.spill.insert(spill)));
+        let mut writer = SegmentWriter::new(BlockSink::Spill(self.spill.insert(spill)));
         write(&mut writer)?;
         self.passages += lengths.len() as u32;
         self.spilled.push(writer.finish(lengths)?);
@@ -48,7 +50,7 @@ impl<'a> SegmentBuilder<'a> {
         write: impl FnOnce(&mut SegmentWriter) -> Result<(), StorageError>,
         keep_going: impl Fn() -> Result<(), StorageError>,
     ) -> Result<(), StorageError> {
-        let mut writer = SegmentWriter::new(Shelf::Index(self.outbox));
+        let mut writer = SegmentWriter::new(BlockSink::Index(self.outbox));
         if self.spilled.is_empty() {
             write(&mut writer)?;
         } else {

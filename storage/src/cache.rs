@@ -59,6 +59,7 @@ pub(crate) fn capacity() -> u64 {
 pub struct Reserved(u64);
 
 impl Reserved {
+    /// Takes this many bytes from the cache's allowance, until it is dropped.
     pub fn new(bytes: usize) -> Self {
         let mut reserved = Self::default();
         reserved.resize(bytes);

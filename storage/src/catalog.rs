@@ -21,16 +21,20 @@ use crate::{
     FileEntry, FileIndex, IndexRange, PassageIndex, Place, SegmentId, Selection, StorageError,
 };
 
+/// A segment as one catalog sees it.
 pub struct SegmentView {
+    /// The segment's id.
     pub id: SegmentId,
     /// The numbers that this catalog gives its passages, live or dead.
     pub passages: Range<PassageNumber>,
+    /// How many of its passages are live.
     pub live: u32,
     /// About how many files have passages in it.
     pub parts: u32,
     pub(crate) segment: Arc<Segment>,
 }
 
+/// The files of one revision, and which passages are theirs.
 #[derive(Default)]
 pub struct Catalog {
     pub(crate) state: State,
@@ -102,10 +106,12 @@ impl Catalog {
         })
     }
 
+    /// Its segments, by ascending id.
     pub fn segments(&self) -> &[SegmentView] {
         &self.segments
     }
 
+    /// The passages that a file covers.
     pub fn live(&self) -> &Selection {
         &self.live
     }
@@ -115,6 +121,7 @@ impl Catalog {
         &self.lengths
     }
 
+    /// The tokens in a run of passages.
     pub fn length_of(&self, passages: &Range<PassageNumber>) -> u64 {
         self.lengths[passages.start as usize..passages.end as usize]
             .iter()
@@ -122,6 +129,7 @@ impl Catalog {
             .sum()
     }
 
+    /// The tokens in a selection of passages.
     pub fn total_length(&self, passages: &Selection) -> u64 {
         if std::ptr::eq(passages, &self.live) {
             self.live_length
@@ -154,6 +162,7 @@ impl Catalog {
         })
     }
 
+    /// The number of the passage at a place, if there is one.
     pub fn number(&self, place: Place) -> Option<PassageNumber> {
         Some(self.numbers(place.file, place.passage..place.passage + 1).next()?.start)
     }

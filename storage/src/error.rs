@@ -3,22 +3,31 @@
 use inkdex_text::Code;
 use rusqlite::ErrorCode;
 
+/// What went wrong with an index file.
 #[derive(Debug, thiserror::Error)]
 pub enum StorageError {
+    /// It is damaged in this way.
     #[error("the index is damaged: {0}")]
     Damaged(String),
+    /// It has another version's format.
     #[error("the index was made by another version of Inkdex")]
     OtherVersion,
+    /// Another program's file is at its path.
     #[error("the file at the index's path is not an Inkdex index")]
     Foreign,
+    /// The disk is full.
     #[error("the disk that holds the index is full")]
     DiskFull,
+    /// Another process is writing it.
     #[error("another process is holding the index")]
     Busy,
+    /// The system refused for this reason.
     #[error("the index could not be read or written: {0}")]
     Io(String),
+    /// The caller cancelled.
     #[error("the call was cancelled")]
     Cancelled,
+    /// The caller's time ran out.
     #[error("the query ran out of time")]
     TimedOut,
     /// Seen by workers only: the writer's own error is the one to report.
@@ -32,6 +41,7 @@ impl StorageError {
         matches!(self, Self::Damaged(_) | Self::OtherVersion | Self::Foreign)
     }
 
+    /// The code that replies give it.
     pub fn code(&self) -> Code {
         match self {
             Self::Damaged(_) | Self::Foreign => Code::IndexValidationFailed,
@@ -44,6 +54,7 @@ impl StorageError {
         }
     }
 
+    /// What the caller can do about it.
     pub fn remedy(&self) -> &'static str {
         match self {
             Self::Damaged(_) | Self::OtherVersion => {

@@ -14,21 +14,27 @@ use crate::{
 /// The start of a file's BLAKE3 hash.
 pub type ContentHash = [u8; 16];
 
-/// Each byte of it counts half a million times in a large work.
+/// What the catalog keeps in memory about one source file. Keep it small: a work can have 500,000.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FileEntry {
+    /// Its row in the `files` table.
     #[serde(skip)]
     pub row: RowId,
+    /// This reading of the file, which also names its detail.
     pub id: FileId,
     /// Relative to the work, with `/`.
     pub path: Box<str>,
+    /// What `stat` said when it was read.
     pub stamp: Stamp,
     /// False if the file was read so soon after a change that another could hide under the same stamp.
     pub settled: bool,
+    /// What its place in the work dictated when it was read.
     pub preset: Preset,
     /// A hash of the settings that it was read with.
     pub settings: u64,
+    /// The hash of its bytes.
     pub hash: ContentHash,
+    /// Its own title, or else its name.
     pub title: Box<str>,
     /// How many documents it has of each kind, in the order of [`DocumentKind::ALL`].
     pub documents: [u32; DocumentKind::ALL.len()],
@@ -36,6 +42,7 @@ pub struct FileEntry {
     pub first_chapter: Option<crate::ChapterLabel>,
     /// Its passages, in reading order.
     pub parts: SmallVec<[Part; 1]>,
+    /// The blobs that hold its text.
     pub text_blobs: SmallVec<[Range<BlobId>; 1]>,
     /// The file could not be read, and `problems` says why.
     pub skipped: bool,
@@ -46,24 +53,31 @@ pub struct FileEntry {
 /// Consecutive passages of a file that are also consecutive in a segment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Part {
+    /// The segment that holds them.
     pub segment: SegmentId,
+    /// The first of them, counted in that segment.
     pub first: u32,
+    /// How many there are.
     pub count: u32,
 }
 
 impl FileEntry {
+    /// How many passages it has.
     pub fn passage_count(&self) -> u32 {
         self.parts.iter().map(|part| part.count).sum()
     }
 
+    /// How many documents it has.
     pub fn document_count(&self) -> u32 {
         self.documents.iter().sum()
     }
 
+    /// How many of its documents are of a kind.
     pub fn count_of(&self, kind: DocumentKind) -> u32 {
         self.documents[kind as usize]
     }
 
+    /// Its problems, as notices.
     pub fn notices(&self) -> impl Iterator<Item = Notice> {
         self.problems.iter().map(|(code, message)| Notice {
             code: *code,
@@ -87,21 +101,30 @@ impl FileEntry {
 /// Passages tile the text, and each lies within one document, one entry and one block.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FileDetail {
+    /// The length of the text.
     pub length: u64,
+    /// Where each passage starts.
     pub passages: Vec<PassageStart>,
+    /// Each document after its start.
     pub documents: Vec<(u64, Document)>,
     /// For each document, a quick hash of its text, to count those that an edit changed.
     pub fingerprints: Vec<u64>,
+    /// Each heading after its start.
     pub headings: Vec<(u64, String)>,
     /// The ZIP entries of an EPUB. Lines count from 1 in each.
     pub entries: Vec<(u64, String)>,
+    /// Each compressed block after the start of its text.
     pub blocks: Vec<(u64, Block)>,
+    /// What it says of itself and of other notes, if it is Markdown.
     pub note: Option<Note>,
 }
 
+/// Where a passage starts.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct PassageStart {
+    /// In bytes of the file's text.
     pub offset: u64,
+    /// As a line, counted from 1.
     pub line: u64,
 }
 
@@ -111,24 +134,29 @@ pub fn index_at<T>(items: &[(u64, T)], offset: u64) -> Option<usize> {
 }
 
 impl FileDetail {
+    /// The bytes of a passage.
     pub fn passage_range(&self, passage: PassageIndex) -> Range<u64> {
         self.passages[passage].offset
             ..self.passages.get(passage.get() + 1).map_or(self.length, |next| next.offset)
     }
 
+    /// The passage that holds a byte.
     pub fn passage_at(&self, offset: u64) -> PassageIndex {
         let after = self.passages.partition_point(|passage| passage.offset <= offset);
         PassageIndex::new(after.saturating_sub(1))
     }
 
+    /// The document that holds a byte.
     pub fn document_at(&self, offset: u64) -> DocumentIndex {
         DocumentIndex::new(index_at(&self.documents, offset).unwrap_or(0))
     }
 
+    /// The bytes of a document.
     pub fn document_range(&self, document: DocumentIndex) -> Range<u64> {
         self.range_of(&self.documents, document.get())
     }
 
+    /// The passages of a document.
     pub fn passages_of(&self, document: DocumentIndex) -> Range<PassageIndex> {
         let Range { start, end } = self.document_range(document);
         let first_from = |offset| self.passages.partition_point(|passage| passage.offset < offset);

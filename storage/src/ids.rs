@@ -15,6 +15,7 @@ pub struct BlobId(pub(crate) i64);
 )]
 pub struct FileId(pub(crate) BlobId);
 
+/// Names a segment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SegmentId(pub(crate) BlobId);
 

@@ -20,6 +20,7 @@ use crate::{Catalog, Snapshot, StorageError, WriteLock};
 
 const PAGES_PER_STEP: i32 = 512;
 
+/// An index on disk.
 pub struct Index {
     path: PathBuf,
     /// The path is in a folder that is not ours, so what is there may be someone else's.
@@ -58,6 +59,7 @@ impl Index {
         Ok(Self { is_guest: true, ..Self::open(&path)? })
     }
 
+    /// The path of its database.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -108,6 +110,7 @@ impl Index {
         self.drop_draft(lock)
     }
 
+    /// Deletes an unfinished build.
     pub fn drop_draft(&self, _lock: &WriteLock) -> Result<(), StorageError> {
         remove_database(&self.draft_path())
     }

@@ -4,6 +4,8 @@
 //! workers feed through an [`Outbox`]. Everything stored is immutable: a change is new rows, and a
 //! revision is the set of [`FileEntry`] rows below a mark.
 
+#![warn(missing_docs)]
+
 mod blob;
 mod builder;
 mod cache;

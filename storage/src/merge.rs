@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::list::List;
-use crate::segment::{Entry, Segment, Shelf};
+use crate::segment::{BlockSink, Segment, TermEntry};
 use crate::{
     Block, FileEntry, Outbox, Part, PassageIndex, PassageNumber, Reserved, SegmentId,
     SegmentWriter, Selection, Snapshot, StorageError,
@@ -43,7 +43,7 @@ impl TermCursor<'_> {
         Term(prefix, term): &mut Term,
     ) -> Result<bool, E> {
         loop {
-            if let Some(entry) = Entry::at(&self.block, self.list.end) {
+            if let Some(entry) = TermEntry::at(&self.block, self.list.end) {
                 term.truncate(entry.shared);
                 term.extend(&self.block[entry.suffix]);
                 (*prefix, self.list) = (sort_prefix(term), entry.postings);
@@ -165,7 +165,7 @@ pub fn merge_segments<E: From<StorageError>>(
         snapshot.live().intersect(&sources.iter().map(|source| source.passages.clone()).collect());
     let passages: usize = sources.iter().map(|source| source.passages.len()).sum();
     let _memory = Reserved::new(passages * BYTES_PER_PASSAGE);
-    let (id, mut writer) = (outbox.reserve_segment(), SegmentWriter::new(Shelf::Index(outbox)));
+    let (id, mut writer) = (outbox.reserve_segment(), SegmentWriter::new(BlockSink::Index(outbox)));
     let read = |block| keep_going().and_then(|()| Ok(snapshot.read_block(block)?));
     merge_terms(sources, &survivors, read, &mut writer)?;
     let lengths = survivors.iter().map(|old| snapshot.lengths()[old as usize]).collect();

@@ -42,6 +42,7 @@ pub(crate) struct Sent {
     pub untidy: bool,
 }
 
+/// The workers' end of the channel to the writer.
 pub struct Outbox {
     /// The index's, where workers may spill.
     pub(crate) folder: PathBuf,
@@ -76,6 +77,7 @@ impl Outbox {
         Ok(BlobId(first)..BlobId(batch.next_id))
     }
 
+    /// Sends a file's detail, and returns the id that it gets.
     pub fn put_detail(&self, detail: &FileDetail) -> Result<FileId, StorageError> {
         Ok(FileId(self.put_all(vec![Blob::of(detail)?])?.start))
     }
@@ -105,6 +107,7 @@ impl Outbox {
         self.stage_in(self.reserve_rows(1)(0), file)
     }
 
+    /// Sends a file's entry, to be stored in a row that was kept for it.
     pub fn stage_in(&self, RowId(id): RowId, file: &FileEntry) -> Result<(), StorageError> {
         let blob = Blob::of(file)?;
         let (batch, sent) = &mut *self.open.lock();

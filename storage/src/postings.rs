@@ -6,17 +6,17 @@ use std::sync::Arc;
 use crate::list::{List, RUN, covers, skip_to};
 use crate::{Block, PassageNumber, Selection, Snapshot, StorageError};
 
-/// Dead passages are included.
+/// The passages that hold a term, dead ones included.
 #[derive(Clone)]
 pub struct Postings<'a> {
     snapshot: &'a Snapshot,
     /// By ascending passage.
-    pieces: Vec<Piece>,
+    pieces: Vec<ListPiece>,
 }
 
 /// A short list, or a chunk of a long one.
 #[derive(Clone)]
-struct Piece {
+struct ListPiece {
     passages: Range<PassageNumber>,
     count: u32,
     bytes: Bytes,
@@ -44,13 +44,17 @@ impl<'a> Postings<'a> {
     ) {
         let list = List { passages: passages.clone(), bytes: &bytes[start..] };
         if let Some(chunks) = list.chunks() {
-            return self.pieces.extend(chunks.map(|chunk| Piece {
+            return self.pieces.extend(chunks.map(|chunk| ListPiece {
                 bytes: Bytes::Stored(block.chunk(&chunk)),
                 passages: chunk.passages,
                 count: chunk.count,
             }));
         }
-        self.pieces.push(Piece { passages, count: list.count(), bytes: Bytes::Held(bytes, start) });
+        self.pieces.push(ListPiece {
+            passages,
+            count: list.count(),
+            bytes: Bytes::Held(bytes, start),
+        });
     }
 
     /// How long the list is as stored: a measure of cost, not a statistic.
@@ -61,7 +65,7 @@ impl<'a> Postings<'a> {
     /// About how much of the list is among `passages`. Reads nothing.
     pub fn stored_among(&self, passages: &Range<PassageNumber>) -> usize {
         let pieces = self.pieces_from(passages.start).iter();
-        let share = |Piece { passages: own, count, .. }: &Piece| {
+        let share = |ListPiece { passages: own, count, .. }: &ListPiece| {
             let shared = own.start.max(passages.start)..own.end.min(passages.end);
             (*count as usize * shared.len()).div_ceil(own.len())
         };
@@ -98,7 +102,7 @@ impl<'a> Postings<'a> {
         Ok(holders)
     }
 
-    fn pieces_from(&self, passage: PassageNumber) -> &[Piece] {
+    fn pieces_from(&self, passage: PassageNumber) -> &[ListPiece] {
         &self.pieces[self.pieces.partition_point(|piece| piece.passages.end <= passage)..]
     }
 
@@ -112,7 +116,7 @@ impl<'a> Postings<'a> {
         visit: &mut impl FnMut(&[PassageNumber], &[u32]),
     ) -> Result<(), StorageError> {
         let mut ranges = within.ranges();
-        for Piece { passages, count, bytes } in
+        for ListPiece { passages, count, bytes } in
             self.pieces_from(ranges.first().map_or(0, |range| range.start))
         {
             let Some(range) = skip_to(&mut ranges, passages.start) else { break };

@@ -53,13 +53,13 @@ impl Segment {
     }
 }
 
-pub(crate) struct Entry {
+pub(crate) struct TermEntry {
     pub shared: usize,
     pub suffix: Range<usize>,
     pub postings: Range<usize>,
 }
 
-impl Entry {
+impl TermEntry {
     #[inline]
     pub fn at(block: &[u8], at: usize) -> Option<Self> {
         let &[shared, length] = block.get(at..)?.first_chunk()?;
@@ -79,7 +79,7 @@ pub(crate) fn find_term(block: &[u8], mut at: usize, term: &[u8]) -> Option<usiz
     // `matched` bytes of `term` agree with the entry before, which sorts below it.
     let mut matched = 0;
     loop {
-        let entry = Entry::at(block, at)?;
+        let entry = TermEntry::at(block, at)?;
         if entry.shared < matched {
             return None;
         }
@@ -97,14 +97,14 @@ pub(crate) fn find_term(block: &[u8], mut at: usize, term: &[u8]) -> Option<usiz
 }
 
 /// Where a segment's blocks go.
-pub(crate) enum Shelf<'a> {
+pub(crate) enum BlockSink<'a> {
     Index(&'a Outbox),
     Spill(&'a mut Spill),
 }
 
 /// Encodes a segment on a worker, and puts it away as it goes.
 pub struct SegmentWriter<'a> {
-    shelf: Shelf<'a>,
+    sink: BlockSink<'a>,
     segment: Segment,
     pack: Pack,
 
@@ -116,9 +116,9 @@ pub struct SegmentWriter<'a> {
 }
 
 impl<'a> SegmentWriter<'a> {
-    pub(crate) fn new(shelf: Shelf<'a>) -> Self {
+    pub(crate) fn new(sink: BlockSink<'a>) -> Self {
         let (segment, pack, previous_term, list, chunks) = Default::default();
-        Self { shelf, segment, pack, restart_due: 0, previous_term, list, chunks }
+        Self { sink, segment, pack, restart_due: 0, previous_term, list, chunks }
     }
 
     /// Terms come in ascending order and have at most 255 bytes.
@@ -178,9 +178,9 @@ impl<'a> SegmentWriter<'a> {
     }
 
     fn send_pack(&mut self) -> Result<(), StorageError> {
-        let (blocks, rows) = match &mut self.shelf {
-            Shelf::Index(outbox) => self.pack.send(outbox)?,
-            Shelf::Spill(spill) => self.pack.drain(|bytes| spill.put(bytes))?,
+        let (blocks, rows) = match &mut self.sink {
+            BlockSink::Index(outbox) => self.pack.send(outbox)?,
+            BlockSink::Spill(spill) => self.pack.drain(|bytes| spill.put(bytes))?,
         };
         self.segment.blocks.extend(blocks);
         self.segment.rows.push(rows);

@@ -10,22 +10,27 @@ pub type PassageNumber = u32;
 pub struct Selection(Vec<Range<PassageNumber>>);
 
 impl Selection {
+    /// Its ranges, ascending.
     pub fn ranges(&self) -> &[Range<PassageNumber>] {
         &self.0
     }
 
+    /// How many passages it has.
     pub fn len(&self) -> u32 {
         self.0.iter().map(|range| range.end - range.start).sum()
     }
 
+    /// Whether it has no passage.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// Its passages, ascending.
     pub fn iter(&self) -> impl Iterator<Item = PassageNumber> {
         self.0.iter().flat_map(Range::clone)
     }
 
+    /// Whether it has a passage.
     pub fn contains(&self, passage: PassageNumber) -> bool {
         self.0
             .get(self.0.partition_point(|range| range.end <= passage))
@@ -49,6 +54,7 @@ impl Selection {
         Self(met.map(|own| own.start.max(range.start)..own.end.min(range.end)).collect())
     }
 
+    /// The passages that both have.
     pub fn intersect(&self, other: &Self) -> Self {
         let mut both = Self::default();
         let (mut ours, mut theirs) = (&self.0[..], &other.0[..]);
@@ -59,6 +65,7 @@ impl Selection {
         both
     }
 
+    /// Its passages that `other` lacks.
     pub fn without(&self, other: &Self) -> Self {
         let starts = std::iter::once(0).chain(other.0.iter().map(|range| range.end));
         let ends = other.0.iter().map(|range| range.start).chain([PassageNumber::MAX]);

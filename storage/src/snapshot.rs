@@ -19,7 +19,8 @@ const READ_AHEAD_AFTER: u64 = 100;
 const READ_AHEAD_PASSAGES: usize = 60_000;
 static LOOKUPS: AtomicU64 = AtomicU64::new(0);
 
-/// Threads may share it. Drop it soon: the log of a busy index cannot be emptied past it.
+/// One whole revision, which threads may share. Drop it soon: the log
+/// of a busy index cannot be emptied past it.
 #[derive(Default)]
 pub struct Snapshot {
     pub(crate) catalog: Arc<Catalog>,
@@ -50,6 +51,7 @@ impl Snapshot {
         &self.catalog
     }
 
+    /// The layout of a file's text, through the cache.
     pub fn detail(&self, file: &FileEntry) -> Result<Arc<FileDetail>, StorageError> {
         self.cached((file.id.0, (0, 0)), || {
             self.read(file.id.0, |bytes| {
@@ -68,6 +70,7 @@ impl Snapshot {
         TextReader::new(self, Keeping::All).text(detail, range)
     }
 
+    /// The passages that hold a term.
     pub fn postings(&self, term: &str) -> Result<Postings<'_>, StorageError> {
         let mut postings = Postings::new(self);
         let reads_ahead = self.lengths().len() <= READ_AHEAD_PASSAGES

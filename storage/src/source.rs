@@ -7,9 +7,13 @@ use crate::DocumentKind;
 /// What `stat` said. A file whose stamp is unchanged is not read again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
+    /// Its length in bytes.
     pub size: u64,
+    /// When its content last changed.
     pub modified_ns: i64,
+    /// When anything about it last changed; 0 where the system does not say.
     pub changed_ns: i64,
+    /// Its inode; 0 where the system has none.
     pub inode: u64,
 }
 

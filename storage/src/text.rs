@@ -30,7 +30,9 @@ impl Deref for StoredText {
 /// Whether what is read goes through the cache.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Keeping {
+    /// Every block that is read.
     All,
+    /// None of them.
     Nothing,
 }
 
@@ -45,7 +47,7 @@ impl Keeping {
     }
 }
 
-/// Holds on to the last block, which the next passage is often in too.
+/// A reader of stored text. It holds on to the last block, which the next passage is often in too.
 pub struct TextReader<'a> {
     snapshot: &'a Snapshot,
     keeping: Keeping,
@@ -53,10 +55,12 @@ pub struct TextReader<'a> {
 }
 
 impl<'a> TextReader<'a> {
+    /// A reader of one snapshot's text.
     pub fn new(snapshot: &'a Snapshot, keeping: Keeping) -> Self {
         Self { snapshot, keeping, last: None }
     }
 
+    /// The layout of a file's text.
     pub fn detail(&self, file: &FileEntry) -> Result<Arc<FileDetail>, StorageError> {
         // That of a long file is too costly to decode for each stretch of it.
         match self.keeping == Keeping::Nothing && file.stamp.size < 64 << 10 {

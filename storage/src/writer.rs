@@ -25,6 +25,7 @@ const LOG_BYTES: usize = 32 << 20;
 /// About what a file's row takes.
 const ROW_BYTES: u64 = 200;
 
+/// Where a writer's rows go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Destination {
     /// Add to the index as it is.
@@ -42,6 +43,7 @@ pub struct Publication {
     pub new_revision: bool,
 }
 
+/// The one writer of an index.
 pub struct Writer<'a> {
     index: &'a Index,
     lock: &'a WriteLock,

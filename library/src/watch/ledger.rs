@@ -10,21 +10,21 @@ pub(crate) const MOST_PATHS: usize = 4_096;
 
 /// A moment in the ledger. It covers every change recorded up to then.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Mark(u64);
+pub(crate) struct Watermark(u64);
 
 #[derive(Default)]
 pub(super) struct Ledger {
-    latest: Mark,
-    settled: Mark,
+    latest: Watermark,
+    settled: Watermark,
     /// When it last became unknown which paths have changed.
-    everything: Mark,
-    paths: BTreeMap<String, Mark>,
+    everything: Watermark,
+    paths: BTreeMap<String, Watermark>,
 }
 
 /// What an update must look at in order to settle `mark`.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Backlog {
-    pub mark: Mark,
+    pub mark: Watermark,
     /// `None` is the whole work.
     pub under: Option<Vec<String>>,
 }
@@ -44,11 +44,11 @@ impl Ledger {
         self.paths.clear();
     }
 
-    pub fn latest(&self) -> Mark {
+    pub fn latest(&self) -> Watermark {
         self.latest
     }
 
-    pub fn is_settled(&self, mark: Mark) -> bool {
+    pub fn is_settled(&self, mark: Watermark) -> bool {
         mark <= self.settled
     }
 
@@ -57,7 +57,7 @@ impl Ledger {
         Backlog { mark: self.latest, under }
     }
 
-    pub fn settle(&mut self, mark: Mark) {
+    pub fn settle(&mut self, mark: Watermark) {
         self.settled = self.settled.max(mark);
         self.paths.retain(|_, changed| *changed > mark);
     }

@@ -21,7 +21,7 @@ use inkdex_pipeline::{affects_other_files, is_hidden};
 use parking_lot::Mutex;
 
 use self::ledger::Ledger;
-pub(crate) use self::ledger::{Backlog, MOST_PATHS, Mark};
+pub(crate) use self::ledger::{Backlog, MOST_PATHS, Watermark};
 use crate::identity::Identity;
 
 #[cfg(target_os = "linux")]
@@ -70,7 +70,7 @@ impl<E: Events> Watch<E> {
     }
 
     /// Takes in every event so far, and returns the mark that covers them.
-    pub fn barrier(&self) -> Mark {
+    pub fn barrier(&self) -> Watermark {
         let State { source, ledger, .. } = &mut *self.state.lock();
         if let Source::Running { events, root } = source {
             // A watch follows its folder when that, or one above it, is moved away.
@@ -92,7 +92,7 @@ impl<E: Events> Watch<E> {
     }
 
     /// Puts paths on the backlog that are in doubt for some other reason; `None` is the whole work.
-    pub fn suspect(&self, under: Option<Vec<String>>) -> Mark {
+    pub fn suspect(&self, under: Option<Vec<String>>) -> Watermark {
         let ledger = &mut self.state.lock().ledger;
         match under {
             Some(paths) => paths.into_iter().for_each(|path| ledger.record(path)),
@@ -111,7 +111,7 @@ impl<E: Events> Watch<E> {
     }
 
     /// Says that an update has taken in a backlog, and which links it met there.
-    pub fn settle(&self, mark: Mark, links: Vec<String>) {
+    pub fn settle(&self, mark: Watermark, links: Vec<String>) {
         let mut state = self.state.lock();
         state.ledger.settle(mark);
         state.links = links;
@@ -122,7 +122,7 @@ impl<E: Events> Watch<E> {
         E::start(&self.root, &self.index_folder).map(drop)
     }
 
-    pub fn is_settled(&self, mark: Mark) -> bool {
+    pub fn is_settled(&self, mark: Watermark) -> bool {
         self.state.lock().ledger.is_settled(mark)
     }
 }

@@ -29,6 +29,7 @@ impl std::str::FromStr for Origin {
 }
 
 impl Origin {
+    /// Whether it is this machine, over plain HTTP.
     pub fn is_plain_loopback(&self) -> bool {
         self.0.parse::<Uri>().is_ok_and(|uri| {
             uri.scheme_str() == Some("http") && uri.host().is_some_and(is_loopback_name)

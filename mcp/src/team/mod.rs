@@ -31,6 +31,7 @@ use crate::shutdown::{run_to_end, stop_signal};
 
 const MOST_BODY_BYTES: usize = 4 << 20;
 
+/// How the team server is started.
 pub struct TeamOptions {
     /// `None` serves anyone who can connect, which only a loopback address may do.
     pub tokens: Option<Tokens>,
@@ -59,6 +60,7 @@ struct Team {
 }
 
 impl TeamServer {
+    /// Takes the port.
     pub fn bind(server: Server, address: SocketAddr, options: TeamOptions) -> io::Result<Self> {
         if options.tokens.is_none() && !address.ip().is_loopback() {
             let message = "a server without tokens may listen on loopback only";
@@ -76,6 +78,7 @@ impl TeamServer {
         Ok(Self { listener, team: Team { server, options, address, calls, feeds, transport } })
     }
 
+    /// The address that it has taken.
     pub fn address(&self) -> SocketAddr {
         self.team.address
     }

@@ -17,20 +17,33 @@ use crate::secret::{secret, sha256};
 const FORMAT: u32 = 1;
 const LONGEST_NAME: usize = 64;
 
+/// Why tokens could not be read or changed.
 #[derive(Debug, thiserror::Error)]
 pub enum TokenError {
+    /// There is no configuration folder.
     #[error("there is no configuration folder for tokens; name one with INKDEX_CONFIG_DIR")]
     NoHome,
+    /// The name is unfit for a log or a commit.
     #[error("a token's name must have 1 to 64 characters, on one line, and no < or >")]
     BadName,
+    /// A token has this name already.
     #[error("a token is named {0:?} already; revoke it, or choose another name")]
     NameTaken(String),
+    /// No token has this name.
     #[error("no token is named {0:?}; `inkdex token list` shows the names")]
     Unknown(String),
+    /// The file is damaged.
     #[error("{}: {cause}; mend the file, or delete it and add the tokens again", path.display())]
-    Unusable { path: PathBuf, cause: serde_json::Error },
+    Unusable {
+        /// The file.
+        path: PathBuf,
+        /// Its fault.
+        cause: serde_json::Error,
+    },
+    /// The file has a later format.
     #[error("{} was written by a newer Inkdex; update this one", .0.display())]
     Newer(PathBuf),
+    /// The file could not be read or written.
     #[error("the tokens could not be read or stored: {0}")]
     Io(#[from] io::Error),
 }
@@ -41,6 +54,7 @@ pub enum TokenError {
 pub struct Grant {
     /// The author of the notes written with the token.
     pub name: String,
+    /// The token may not call the tools that change files.
     pub read_only: bool,
     /// `None` reaches all that the server has.
     pub only: Option<Reach>,
@@ -51,13 +65,17 @@ pub struct Grant {
 pub struct Reach {
     /// Real paths.
     pub roots: Vec<PathBuf>,
+    /// The names of the vaults.
     pub vaults: Vec<String>,
 }
 
+/// A token as it is stored.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Token {
+    /// What it allows.
     #[serde(flatten)]
     pub grant: Grant,
+    /// When it was made.
     pub created: String,
     sha256: String,
 }
@@ -68,12 +86,14 @@ struct Stored<T> {
     tokens: T,
 }
 
+/// The file that holds the tokens.
 #[derive(Clone, Debug)]
 pub struct Tokens {
     file: PathBuf,
 }
 
 impl Tokens {
+    /// The tokens in the configuration folder.
     pub fn in_home(homes: &Homes) -> Result<Self, TokenError> {
         Ok(Self { file: homes.config.as_ref().ok_or(TokenError::NoHome)?.join("tokens.json") })
     }
@@ -83,6 +103,7 @@ impl Tokens {
         self.file.exists()
     }
 
+    /// Every token, in the order in which they were made.
     pub fn list(&self) -> Result<Vec<Token>, TokenError> {
         let unusable = |cause| TokenError::Unusable { path: self.file.clone(), cause };
         let bytes = match fs::read(&self.file) {
@@ -118,6 +139,7 @@ impl Tokens {
         Ok(token)
     }
 
+    /// Ends the token of this name.
     pub fn revoke(&self, name: &str) -> Result<(), TokenError> {
         self.change(|tokens| {
             let at = tokens.iter().position(|token| token.grant.name == name);

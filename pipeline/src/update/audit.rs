@@ -4,7 +4,7 @@ use inkdex_storage::{FileEntry, PassageIndex, Snapshot, StorageError};
 use rayon::prelude::*;
 
 use super::UpdateError;
-use super::plan::Survey;
+use super::plan::Comparison;
 use crate::{Found, Sources, read};
 
 /// How an index compares with its sources.
@@ -17,13 +17,13 @@ pub struct Audit {
 
 /// Reads the sources again, and compares their text with the index's.
 pub fn audit(snapshot: &Snapshot, sources: &Sources) -> Result<Audit, UpdateError> {
-    let first = compare(snapshot, &Survey::take(sources, None)?)?;
+    let first = compare(snapshot, &Comparison::take(sources, None)?)?;
     // A file that was saved while it was being compared is passed over the second time.
-    let second = compare(snapshot, &Survey::take(sources, Some(&first.mismatched))?)?;
+    let second = compare(snapshot, &Comparison::take(sources, Some(&first.mismatched))?)?;
     Ok(Audit { mismatched: second.mismatched, ..first })
 }
 
-fn compare(snapshot: &Snapshot, survey: &Survey) -> Result<Audit, StorageError> {
+fn compare(snapshot: &Snapshot, survey: &Comparison) -> Result<Audit, StorageError> {
     let known = survey
         .files
         .iter()
@@ -43,7 +43,7 @@ fn compare(snapshot: &Snapshot, survey: &Survey) -> Result<Audit, StorageError> 
 
 fn agrees(
     snapshot: &Snapshot,
-    survey: &Survey,
+    survey: &Comparison,
     found: &Found,
     entry: &FileEntry,
 ) -> Result<bool, StorageError> {

@@ -14,7 +14,7 @@ use super::UpdateError;
 use crate::{Found, Listing, Sources, discover, read};
 
 /// What is on disk, as of one walk.
-pub(super) struct Survey<'a> {
+pub(super) struct Comparison<'a> {
     pub sources: &'a Sources,
     pub dir: Dir,
     pub files: Vec<Found>,
@@ -41,7 +41,7 @@ impl Plan<'_> {
     }
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Comparison<'a> {
     pub fn take(sources: &'a Sources, under: Option<&'a [String]>) -> Result<Self, UpdateError> {
         let began_ns = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as i64);
         let listing = discover(sources, under).map_err(UpdateError::Root)?;
@@ -69,13 +69,13 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether `entry` stands for `found` without a look inside the file.
-    pub fn vouches_for(&self, entry: &FileEntry, found: &Found) -> bool {
+    pub fn is_unchanged(&self, entry: &FileEntry, found: &Found) -> bool {
         entry.settled && entry.stamp == found.stamp && self.reads_alike(entry, found)
     }
 
     pub fn is_vouched_for(&self, catalog: &Catalog) -> bool {
         self.paired(catalog).all(|pair| match pair {
-            (Some(found), Some(entry)) => self.vouches_for(entry, found),
+            (Some(found), Some(entry)) => self.is_unchanged(entry, found),
             _ => false,
         })
     }
@@ -86,7 +86,7 @@ impl<'a> Survey<'a> {
         for pair in self.paired(catalog) {
             match pair {
                 (None, entry) => plan.deleted.extend(entry.cloned()),
-                (Some(found), Some(entry)) if !rebuild && self.vouches_for(entry, found) => {}
+                (Some(found), Some(entry)) if !rebuild && self.is_unchanged(entry, found) => {}
                 (Some(found), Some(entry)) if !rebuild && self.has_same_bytes(entry, found) => {
                     if entry.stamp != found.stamp
                         || (self.is_settled(&found.stamp) && !is_retried(entry))

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::extract::{Extract, SliceOfFile, Tools};
-use super::plan::{Survey, is_retried};
+use super::plan::{Comparison, is_retried};
 use super::stages::{Stage, Stages, Stopwatch};
 use super::{Progress, UpdateError};
 use crate::invert::{Inverter, Limits, MOST_PASSAGES};
@@ -30,7 +30,7 @@ const BYTES_FOR_A_WORKER: u64 = 512 << 10;
 const FILE_OVERHEAD: u64 = 2 << 10;
 
 pub(super) struct Workers<'a> {
-    pub survey: &'a Survey<'a>,
+    pub survey: &'a Comparison<'a>,
     pub outbox: &'a Outbox,
     pub progress: &'a Progress,
     pub stages: &'a Stages,

@@ -19,14 +19,18 @@ pub struct QueryTerm {
     pub is_alias: bool,
 }
 
+/// A query as search reads it.
 #[derive(Default)]
 pub struct Query {
+    /// What is looked for, in the order typed.
     pub terms: Vec<QueryTerm>,
+    /// The phrases that a passage must have.
     pub required: Vec<Phrase>,
     /// Passages with one of these terms are left out.
     pub excluded_terms: Vec<String>,
     /// Excluded words of several terms, such as `-雾港` and `-well-known`.
     pub excluded_words: Vec<Phrase>,
+    /// Passages with one of these phrases are left out.
     pub excluded_phrases: Vec<Phrase>,
     /// The query is a misquotation of this many bytes, not a question: only its wording counts.
     pub misquotation: Option<usize>,
@@ -35,6 +39,7 @@ pub struct Query {
 }
 
 impl Query {
+    /// Reads what was typed.
     pub fn parse(text: &str) -> Self {
         let (mut query, mut loose, mut exact) = (Self::default(), String::new(), String::new());
         let mut rest = text.trim_start();

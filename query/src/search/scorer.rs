@@ -21,14 +21,19 @@ const MOST_POINTS: f32 = 4_000_000.0;
 /// Fewer windows than this do not repay waking other threads.
 const WINDOWS_TO_SHARE: usize = 4;
 
+/// A passage that meets a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hit {
+    /// Where it is.
     pub place: Place,
+    /// Its number in the snapshot.
     pub passage: PassageNumber,
+    /// Its score, as a whole number.
     pub points: u32,
 }
 
 impl Hit {
+    /// Its score as replies give it.
     pub fn score(&self) -> f64 {
         (f64::from(self.points) / f64::from(POINTS_PER_UNIT) * 1e4).round() / 1e4
     }

@@ -16,7 +16,8 @@ const WITH_INDEX: usize = 40;
 const WITH_TEXT: usize = 20;
 
 /// Every signal, in the order in which they act. None may reach further than the one before it.
-const SIGNALS: [&dyn Signal; 3] = [&chapter::Chapter, &proximity::Proximity, &feedback::Feedback];
+const SIGNALS: [&dyn Signal; 3] =
+    [&chapter::ChapterScore, &proximity::Proximity, &feedback::Feedback];
 
 /// A reason to rank one hit above another.
 trait Signal {

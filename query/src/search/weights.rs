@@ -1,7 +1,8 @@
 //! The constants of ranking. `docs/quality.md` says what each gains.
 
-/// BM25: how soon repeats of a term stop counting, and how much a long passage is marked down.
+/// BM25: how soon repeats of a term stop counting.
 pub const K1: f32 = 1.2;
+/// BM25: how much a long passage is marked down.
 pub const B: f32 = 0.5;
 /// A single character in a run of three or more, beside its pairs.
 pub(super) const SINGLE_CHARACTER: f32 = 0.6;

@@ -11,9 +11,9 @@ use crate::search::matches::Matches;
 use crate::search::{Hit, Query, weights};
 
 /// Gives each hit the BM25 score of its chapter.
-pub(super) struct Chapter;
+pub(super) struct ChapterScore;
 
-impl Signal for Chapter {
+impl Signal for ChapterScore {
     fn reach(&self, query: &Query) -> usize {
         if query.misquotation.is_none() { WITH_INDEX } else { 0 }
     }
