@@ -1,9 +1,10 @@
-//! `inkdex setup`: the entry by which an MCP client starts the server.
+//! `inkdex setup`: the entry by which an MCP client starts the server, or calls a team's.
 
 mod client;
 mod entry;
 mod file;
 mod launch;
+mod remote;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -11,7 +12,7 @@ use std::path::PathBuf;
 use clap::builder::NonEmptyStringValueParser;
 
 use self::client::Client;
-use self::entry::Entry;
+use self::entry::{Entry, Server};
 use self::file::SettingsFile;
 use crate::failure::Failure;
 use crate::output::{PLACE, note, print, printable};
@@ -36,20 +37,18 @@ pub struct Arguments {
     name: String,
     #[command(flatten)]
     offer: Offer,
+    #[command(flatten)]
+    remote: remote::Arguments,
 }
 
-pub fn run(Arguments { client, write, file, name, offer }: Arguments) -> Result<(), Failure> {
-    let roots = launch::roots(&offer)?;
-    if roots.is_empty() && offer.vaults().is_empty() {
-        let advice = "name the folders that it may read, after the client; all of your home \
-                      folder is not offered unasked";
-        if write {
-            return Err(Failure::wrong_call(advice));
-        }
-        note(advice);
-    }
-    let (command, args) = (launch::program()?, launch::arguments(&roots, &offer)?);
-    let entry = Entry { shape: client.shape(), name, command, args, variable: launch::variable()? };
+pub fn run(
+    Arguments { client, write, file, name, offer, remote }: Arguments,
+) -> Result<(), Failure> {
+    let server = match remote.remote()? {
+        Some(remote) => Server::Remote(remote, client.remote_keys()?),
+        None => local(&offer, write)?,
+    };
+    let entry = Entry { shape: client.shape(), name, server };
     let path = file.map_or_else(|| client.settings_file(), Ok)?;
     let refused = |cause| {
         Failure::failed(format!(
@@ -71,10 +70,29 @@ pub fn run(Arguments { client, write, file, name, offer }: Arguments) -> Result<
     if settings.bytes() == merged.as_bytes() {
         return Ok(print(|out| writeln!(out, "{} has this entry already.", shown(&path)))?);
     }
-    let backup = settings.replace(&merged)?;
+    let backup = settings.replace(&merged, entry.has_token())?;
     Ok(print(|out| {
-        writeln!(out, "Wrote {}. Restart the client, and it will run:", shown(&path))?;
-        writeln!(out, "  inkdex {}", printable(&entry.args.join(" ")))?;
+        let (verb, what) = match &entry.server {
+            Server::Local { args, .. } => ("run", format!("inkdex {}", args.join(" "))),
+            Server::Remote(remote, _) => ("call", remote.url.clone()),
+        };
+        writeln!(out, "Wrote {}. Restart the client, and it will {verb}:", shown(&path))?;
+        writeln!(out, "  {}", printable(&what))?;
         backup.iter().try_for_each(|backup| writeln!(out, "The old file is {}.", shown(backup)))
     })?)
+}
+
+/// The server that the client is to start.
+fn local(offer: &Offer, write: bool) -> Result<Server, Failure> {
+    let roots = launch::roots(offer)?;
+    if roots.is_empty() && offer.vaults().is_empty() {
+        let advice = "name the folders that it may read, after the client; all of your home \
+                      folder is not offered unasked";
+        if write {
+            return Err(Failure::wrong_call(advice));
+        }
+        note(advice);
+    }
+    let (command, args) = (launch::program()?, launch::arguments(&roots, offer)?);
+    Ok(Server::Local { command, args, variable: launch::variable()? })
 }

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
 
-use inkdex_library::Homes;
-use inkdex_mcp::{Grant, Origin, Server, TeamOptions, TeamServer, Tokens};
+use inkdex_library::{Homes, LibraryError, expand_home};
+use inkdex_mcp::{Grant, Origin, RequestLog, Server, TeamOptions, TeamServer, Tokens};
 use serde_json::json;
 
 use crate::failure::Failure;
@@ -33,6 +34,9 @@ pub struct Arguments {
     /// The most calls in flight
     #[arg(long, value_name = "N", default_value_t = 128, value_parser = between(1, 500))]
     max_calls: usize,
+    /// Log each request, without its content, to this file; `-` is standard error
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
 }
 
 impl Arguments {
@@ -40,7 +44,8 @@ impl Arguments {
     pub fn address(&self) -> Result<Option<SocketAddr>, Failure> {
         let Some(address) = self.http.map_or_else(address_from_environment, |at| Ok(Some(at)))?
         else {
-            if self.no_auth || !self.hosts.is_empty() || !self.origins.is_empty() {
+            let has_names = !self.hosts.is_empty() || !self.origins.is_empty();
+            if self.no_auth || has_names || self.log.is_some() {
                 return Err(Failure::wrong_call("the HTTP options need --http ADDR"));
             }
             return Ok(None);
@@ -53,21 +58,34 @@ impl Arguments {
 }
 
 pub fn run(server: Server, address: SocketAddr, arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { no_auth, hosts, origins, max_calls, .. } = arguments;
+    let Arguments { no_auth, hosts, origins, max_calls, log, .. } = arguments;
+    let log = log.map(open_log).transpose()?;
     let tokens = (!no_auth).then(|| Tokens::in_home(&Homes::from_environment())).transpose()?;
-    let options = TeamOptions { tokens: tokens.clone(), hosts, origins, most_calls: max_calls };
+    let options =
+        TeamOptions { tokens: tokens.clone(), hosts, origins, most_calls: max_calls, log };
     // The port comes first: a token made for a server that then fails to start would be lost.
     let team = TeamServer::bind(server, address, options)?;
     let greeting = greeting(team.address(), tokens.as_ref())?;
     Ok(team.run(|| _ = io::stderr().write_all(greeting.as_bytes()))?)
 }
 
+fn open_log(path: PathBuf) -> Result<RequestLog, LibraryError> {
+    let is_dash = path.as_os_str() == "-";
+    let log =
+        if is_dash { RequestLog::StandardError } else { RequestLog::File(expand_home(&path)) };
+    log.append(b"").map_err(LibraryError::at(path)).map(|()| log)
+}
+
 fn greeting(address: SocketAddr, tokens: Option<&Tokens>) -> Result<String, Failure> {
     let mut text = String::new();
     match tokens {
         Some(tokens) if !tokens.were_ever_made() => {
-            let token =
-                tokens.add(Grant { name: FIRST_TOKEN.into(), read_only: false, only: None })?;
+            let token = tokens.add(Grant {
+                name: FIRST_TOKEN.into(),
+                read_only: false,
+                only: None,
+                expires: None,
+            })?;
             let mut reachable = address;
             if address.ip().is_unspecified() {
                 reachable.set_ip(Ipv4Addr::LOCALHOST.into());
@@ -82,8 +100,9 @@ fn greeting(address: SocketAddr, tokens: Option<&Tokens>) -> Result<String, Fail
                  this once.\n{client:#}\n"
             );
         }
-        Some(tokens) if tokens.list()?.is_empty() => {
-            text += "Every token is revoked. Make one with `inkdex token add NAME`.\n";
+        Some(tokens) if tokens.list()?.iter().all(|token| token.grant.has_expired()) => {
+            text +=
+                "Every token is revoked or has expired. Make one with `inkdex token add NAME`.\n";
         }
         _ => {}
     }

@@ -8,6 +8,7 @@ use inkdex_library::{BuildProgress, Caller, Cancellation, Library, Vaults};
 use serde_json::Value;
 
 use crate::shutdown::Running;
+use crate::team::LogLine;
 
 /// With [`Access::PATIENCE`], still less than a minute.
 const QUERY_TIME_LIMIT: Duration = Duration::from_secs(30);
@@ -27,6 +28,8 @@ pub struct Access {
     pub remote: bool,
     /// How long a call waits for indexing before it gets `INDEX_BUILDING`.
     pub patience: Duration,
+    /// The line of the request log that the call belongs to.
+    pub log_line: Option<Arc<LogLine>>,
 }
 
 impl Access {
@@ -42,6 +45,7 @@ impl Access {
             read_only: false,
             remote: false,
             patience: Self::PATIENCE,
+            log_line: None,
         }
     }
 

@@ -30,7 +30,7 @@ pub use call::Access;
 pub use http::Origin;
 pub use server::Server;
 pub use stdio::serve_stdio;
-pub use team::{Grant, Reach, TeamOptions, TeamServer, Token, TokenError, Tokens};
+pub use team::{Grant, Reach, RequestLog, TeamOptions, TeamServer, Token, TokenError, Tokens};
 pub use tool::Effect;
 
 fn now() -> String {

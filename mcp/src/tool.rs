@@ -99,6 +99,11 @@ impl Tool {
     pub fn call(&self, call: &Call, mut arguments: JsonObject) -> CallToolResult {
         let run = |arguments: &mut JsonObject| {
             let mut outcome = (self.handler)(call, &self.input, arguments);
+            if let Some(line) = &call.access.log_line {
+                let mut fields = line.fields.lock();
+                fields.tool = Some(self.name);
+                fields.error = outcome.as_ref().err().map(|failure| failure.code);
+            }
             match &mut outcome {
                 Ok(result) => call.access.conceal_notices(result),
                 Err(failure) => call.access.conceal(&mut failure.message),

@@ -29,7 +29,33 @@ pub enum Shape {
     },
 }
 
+/// The keys with which a client describes a remote server.
+#[derive(Clone, Copy)]
+pub struct RemoteKeys {
+    pub url: &'static str,
+    pub headers: &'static str,
+    /// The client wants `"type": "http"` too.
+    pub is_typed: bool,
+}
+
 impl Client {
+    /// Fails for a client whose settings can only start a program.
+    pub fn remote_keys(self) -> Result<RemoteKeys, Failure> {
+        let usual = RemoteKeys { url: "url", headers: "headers", is_typed: false };
+        match self {
+            Self::ClaudeCode | Self::Vscode | Self::Qoder => {
+                Ok(RemoteKeys { is_typed: true, ..usual })
+            }
+            Self::Cursor | Self::Zed => Ok(usual),
+            Self::Codex => Ok(RemoteKeys { headers: "http_headers", ..usual }),
+            Self::Windsurf => Ok(RemoteKeys { url: "serverUrl", ..usual }),
+            Self::ClaudeDesktop => Err(Failure::failed(
+                "Claude Desktop's settings file holds only servers that it starts itself; use \
+                 another client, or leave out --url and name the folders",
+            )),
+        }
+    }
+
     pub fn shape(self) -> Shape {
         match self {
             Self::ClaudeCode => Shape::Json { list: "mcpServers", is_typed: true },

@@ -1,13 +1,14 @@
 //! Our entry in a client's list of servers.
 //!
-//! Invariant: merging sets what is needed to start the server and nothing else. Other servers, the
+//! Invariant: merging sets what is needed to reach the server and nothing else. Other servers, the
 //! entry's own further keys and variables, comments and layout all stay.
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
-use super::client::Shape;
+use super::client::{RemoteKeys, Shape};
+use super::remote::Remote;
 
 const BOM: char = '\u{feff}';
 /// An entry with one of these is of a remote server, and a command beside it would spoil it.
@@ -33,9 +34,23 @@ const JSONC: ParseOptions = ParseOptions {
 pub struct Entry {
     pub shape: Shape,
     pub name: String,
-    pub command: String,
-    pub args: Vec<String>,
-    pub variable: Option<(&'static str, String)>,
+    pub server: Server,
+}
+
+/// How the client comes by the server.
+pub enum Server {
+    /// It starts one.
+    Local { command: String, args: Vec<String>, variable: Option<(&'static str, String)> },
+    /// It calls one that is running.
+    Remote(Remote, RemoteKeys),
+}
+
+/// What one key of an entry is set to.
+enum Setting<'a> {
+    Text(&'a str),
+    List(&'a [String]),
+    /// One key of a map, whose others stay.
+    Inner(&'a str, &'a str),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -48,8 +63,8 @@ pub enum Unfit {
     Toml(#[from] toml_edit::TomlError),
     #[error("{0} does not hold keys with values")]
     NoMap(String),
-    #[error("its {0:?} is a remote server; --name gives this one another name")]
-    Remote(String),
+    #[error("its {0:?} is {1} server; --name gives this one another name")]
+    Taken(String, &'static str),
 }
 
 impl Entry {
@@ -57,28 +72,31 @@ impl Entry {
         let whole = str::from_utf8(settings)?;
         let text = whole.trim_start_matches(BOM);
         let merged = match self.shape {
-            Shape::Json { list, is_typed } => self.merged_into_json(text, list, is_typed)?,
+            Shape::Json { list, .. } => self.merged_into_json(text, list)?,
             Shape::Toml { list } => self.merged_into_toml(text, list)?,
         };
         Ok(whole[..whole.len() - text.len()].to_owned() + &merged)
     }
 
-    fn merged_into_json(&self, text: &str, list: &str, is_typed: bool) -> Result<String, Unfit> {
+    fn merged_into_json(&self, text: &str, list: &str) -> Result<String, Unfit> {
         let masks = SURROGATE_MASKS.iter().filter(|(_, mask)| !text.contains(mask));
         let masked =
             masks.clone().fold(text.to_owned(), |text, (half, mask)| text.replace(half, mask));
         let file = CstRootNode::parse(&masked, &JSONC)?;
         let top = file.object_value_or_create().ok_or(Unfit::NoMap("it".into()))?;
         let entry = json_object(&json_object(&top, list)?, &self.name)?;
-        self.refuse_remote(|key| entry.get(key).is_some())?;
+        let text_at =
+            |key: &str| json_property(&entry, key)?.value()?.as_string_lit()?.decoded_value().ok();
+        self.refuse_other(|key| entry.get(key).is_some(), text_at)?;
         lift_variables(&entry)?;
-        if is_typed {
-            set_json(&entry, "type", "stdio".into());
-        }
-        set_json(&entry, "command", self.command.as_str().into());
-        set_json(&entry, "args", self.args.clone().into());
-        if let Some((name, value)) = &self.variable {
-            set_json(&json_object(&entry, "env")?, name, value.into());
+        for (key, setting) in self.settings() {
+            match setting {
+                Setting::Text(text) => set_json(&entry, key, text.into()),
+                Setting::List(words) => set_json(&entry, key, words.to_vec().into()),
+                Setting::Inner(name, text) => {
+                    set_json(&json_object(&entry, key)?, name, text.into())
+                }
+            }
         }
         Ok(masks.fold(file.to_string(), |text, (half, mask)| text.replace(mask, half)))
     }
@@ -86,23 +104,62 @@ impl Entry {
     fn merged_into_toml(&self, text: &str, list: &str) -> Result<String, Unfit> {
         let mut file: DocumentMut = text.parse()?;
         let entry = toml_table(toml_table(file.as_item_mut(), list)?, &self.name)?;
-        self.refuse_remote(|key| entry.get(key).is_some())?;
-        set_toml(entry, "command", self.command.as_str().into());
-        set_toml(entry, "args", self.args.iter().collect());
-        if let Some((name, value)) = &self.variable {
-            set_toml(toml_table(entry, "env")?, name, value.into());
+        let text_at = |key: &str| Some(entry.get(key)?.as_str()?.to_owned());
+        self.refuse_other(|key| entry.get(key).is_some(), text_at)?;
+        for (key, setting) in self.settings() {
+            match setting {
+                Setting::Text(text) => set_toml(entry, key, text.into()),
+                Setting::List(words) => set_toml(entry, key, words.iter().collect()),
+                Setting::Inner(name, text) => set_toml(toml_table(entry, key)?, name, text.into()),
+            }
         }
         // The library ends every line with LF.
         let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
         Ok(file.to_string().lines().flat_map(|line| [line, line_end]).collect())
     }
 
-    fn refuse_remote(&self, has_key: impl Fn(&str) -> bool) -> Result<(), Unfit> {
-        if REMOTE_KEYS.into_iter().any(has_key) {
-            Err(Unfit::Remote(self.name.clone()))
-        } else {
-            Ok(())
+    /// Whether the entry holds a secret.
+    pub fn has_token(&self) -> bool {
+        matches!(&self.server, Server::Remote(remote, _) if remote.authorization.is_some())
+    }
+
+    fn settings(&self) -> Vec<(&str, Setting<'_>)> {
+        let mut settings = Vec::new();
+        match &self.server {
+            Server::Local { command, args, variable } => {
+                let is_typed = matches!(self.shape, Shape::Json { is_typed: true, .. });
+                settings.extend(is_typed.then_some(("type", Setting::Text("stdio"))));
+                settings
+                    .extend([("command", Setting::Text(command)), ("args", Setting::List(args))]);
+                settings.extend(
+                    variable.iter().map(|(name, text)| ("env", Setting::Inner(name, text))),
+                );
+            }
+            Server::Remote(Remote { url, authorization }, keys) => {
+                settings.extend(keys.is_typed.then_some(("type", Setting::Text("http"))));
+                settings.push((keys.url, Setting::Text(url)));
+                let header = authorization.iter().map(|text| Setting::Inner("Authorization", text));
+                settings.extend(header.map(|header| (keys.headers, header)));
+            }
         }
+        settings
+    }
+
+    /// Refuses to merge into the entry of a server of the other kind, or to point an entry at a new
+    /// address while it keeps the old one's token.
+    fn refuse_other(
+        &self,
+        has_key: impl Fn(&str) -> bool,
+        text_at: impl Fn(&str) -> Option<String>,
+    ) -> Result<(), Unfit> {
+        let moves = |url: &str| REMOTE_KEYS.into_iter().filter_map(&text_at).any(|old| old != url);
+        let kind = match &self.server {
+            Server::Local { .. } if REMOTE_KEYS.into_iter().any(&has_key) => "a remote",
+            Server::Remote(..) if has_key("command") => "a local",
+            Server::Remote(remote, _) if !self.has_token() && moves(&remote.url) => "another",
+            _ => return Ok(()),
+        };
+        Err(Unfit::Taken(self.name.clone(), kind))
     }
 }
 

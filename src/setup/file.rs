@@ -23,10 +23,10 @@ impl SettingsFile {
         self.old.as_deref().unwrap_or_default()
     }
 
-    /// Returns the backup, if there was a file.
-    pub fn replace(&self, text: &str) -> Result<Option<PathBuf>, LibraryError> {
+    /// Returns the backup, if there was a file. With a secret, the file becomes its owner's alone.
+    pub fn replace(&self, text: &str, has_secret: bool) -> Result<Option<PathBuf>, LibraryError> {
         match &self.old {
-            Some(old) => self.overwrite(old, text).map(Some),
+            Some(old) => self.overwrite(old, text, has_secret).map(Some),
             None => self.create(text).map(|()| None),
         }
         .map_err(LibraryError::at(&self.path))
@@ -38,14 +38,15 @@ impl SettingsFile {
         Ok(())
     }
 
-    fn overwrite(&self, old: &[u8], text: &str) -> io::Result<PathBuf> {
+    fn overwrite(&self, old: &[u8], text: &str, has_secret: bool) -> io::Result<PathBuf> {
         // Settings are often a link into a repository of such files, and must stay one.
         let real = self.path.canonicalize()?;
         let permissions = real.metadata()?.permissions();
         if permissions.readonly() {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
         }
-        let draft = draft_beside(&real, text.as_bytes(), Some(&permissions))?;
+        let draft =
+            draft_beside(&real, text.as_bytes(), Some(&permissions).filter(|_| !has_secret))?;
         let backup = self.free_backup_name();
         draft_beside(&backup, old, Some(&permissions))?.persist_noclobber(&backup)?;
         // A running client saves its settings when it likes.

@@ -336,3 +336,56 @@ fn a_server_that_would_not_start_is_not_set_up() {
     }
     assert!(!sandbox.home().exists());
 }
+
+#[test]
+fn each_client_gets_an_entry_that_reaches_a_team_server() {
+    let sandbox = sandbox();
+    let header = crate::team::add_token(&sandbox, &["editor"]);
+    let server = crate::team::start(&sandbox, &["books"]);
+    let url = format!("http://127.0.0.1:{}", server.port);
+    for (client, file, servers) in clients() {
+        let mut command = sandbox.command(&["setup", client, "--url", &url, "--write"]);
+        let output = Output::of(command.env("INKDEX_TOKEN", header.trim_start_matches("Bearer ")));
+        if client == "claude-desktop" {
+            assert!(output.status == 1 && output.stderr.contains("--url"), "{}", output.stderr);
+            continue;
+        }
+        let written = parsed(client, &fs::read_to_string(sandbox.home().join(file)).unwrap());
+        let entry = &written[servers]["inkdex"];
+        let address = &entry[if client == "windsurf" { "serverUrl" } else { "url" }];
+        assert_eq!(text(address), format!("{url}/mcp"));
+        assert_eq!(entry["type"] == "http", ["claude-code", "vscode", "qoder"].contains(&client));
+        let sent = &entry[if client == "codex" { "http_headers" } else { "headers" }];
+        let reply =
+            crate::team::call(&server, text(&sent["Authorization"]), "writing_resolve", json!({}));
+        assert_eq!(reply["result"]["ok"], true, "{client}");
+    }
+}
+
+#[test]
+fn a_token_is_kept_private_and_goes_to_no_other_server() {
+    let sandbox = sandbox();
+    sandbox.write("mcp.json", "{}");
+    let run = |more: &[&str]| {
+        sandbox.run(&[&["setup", "cursor", "--file", "mcp.json", "--write"], more].concat())
+    };
+    assert_eq!(run(&["--url", "https://a.example.org", "--token", "one"]).status, 0);
+    #[cfg(unix)]
+    {
+        let file = sandbox.root.join("mcp.json").metadata().unwrap();
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&file) & 0o777, 0o600);
+    }
+    assert_eq!(run(&["books", "--name", "mine"]).status, 0);
+    let before = sandbox.read("mcp.json");
+    for (more, status, cause) in [
+        (&["--url", "https://b.example.org"][..], 1, "another server"),
+        (&["--url", "https://a.example.org", "--name", "mine"], 1, "a local server"),
+        (&["--url", "https://a.example.org", "--token", "${SECRET}"], 2, "token add"),
+        (&["--url", "a.example.org"], 2, "https://"),
+        (&["--url", "https://a.example.org", "books"], 2, "cannot be used"),
+    ] {
+        let output = run(more);
+        assert!(output.status == status && output.stderr.contains(cause), "{}", output.stderr);
+    }
+    assert_eq!(sandbox.read("mcp.json"), before);
+}

@@ -228,3 +228,54 @@ fn silent_connections_are_bounded_in_number_and_time() {
     };
     assert!(silent.iter().any(is_closed), "the call was served while every place was taken");
 }
+
+#[test]
+fn a_token_stops_working_when_it_expires_and_its_name_can_be_used_again() {
+    let sandbox = Sandbox::new();
+    let token = add_token(&sandbox, &["guest", "--expires", "2999-06-01T10:00:00Z"]);
+    add_token(&sandbox, &["temp", "--expires", "90d"]);
+    add_token(&sandbox, &["intern", "--expires", "2998-06-01"]);
+    let server = start(&sandbox, &["."]);
+    assert_eq!(post(&server, &[("authorization", &token)], LIST).status, 200);
+    assert!(sandbox.run(&["token", "list"]).stdout.contains("\texpires 2999-06-01T10:00:00Z\n"));
+
+    let brief = add_token(&sandbox, &["visitor", "--expires", "1ms"]);
+    std::thread::sleep(std::time::Duration::from_millis(2));
+    post(&server, &[("authorization", &brief)], LIST).assert_refused(401, "TOKEN_EXPIRED");
+    assert!(sandbox.run(&["token", "list"]).stdout.contains("\texpired 2"));
+    let renewed = add_token(&sandbox, &["visitor"]);
+    assert_eq!(post(&server, &[("authorization", &renewed)], LIST).status, 200);
+    for when in ["2001-01-01", "soon", "0d"] {
+        assert_eq!(sandbox.run(&["token", "add", "late", "--expires", when]).status, 2, "{when}");
+    }
+}
+
+#[test]
+fn the_request_log_says_who_called_what_and_holds_nothing_that_they_sent() {
+    let sandbox = Sandbox::with_files(&[("heron.md", "A heron.")]);
+    let token = add_token(&sandbox, &["editor"]);
+    #[cfg_attr(not(unix), expect(unused_mut))]
+    let mut server = start(&sandbox, &["--wiki", ".", "--log", "../requests.log"]);
+    call(&server, &token, "search", json!({"query": "heron"}));
+    call(&server, &token, "get_note", json!({"path": "herons.md"}));
+    post(&server, &[("authorization", "Bearer heron")], LIST);
+    server.send("GET /heron", &[], "");
+    #[cfg(unix)]
+    crate::common::assert_signal_stops(&mut server.child, "-TERM");
+
+    let log = sandbox.read("../requests.log");
+    assert!(!log.contains("heron") && !log.contains("inkdex_"), "{log}");
+    let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let keys = ["route", "token", "tool", "status", "error"];
+    let lines: Vec<_> = lines.map(|line| json!(keys.map(|key| line[key].clone()))).collect();
+    for expected in [
+        json!(["/mcp", "editor", "search", 200, null]),
+        json!(["/mcp", "editor", "get_note", 200, "NOTE_NOT_FOUND"]),
+        json!(["/mcp", null, null, 401, "TOKEN_INVALID"]),
+        json!([null, null, null, 404, "NOT_FOUND"]),
+    ] {
+        assert!(lines.contains(&expected), "{expected} is not in {log}");
+    }
+    assert_eq!(lines.len(), 4);
+    assert_eq!(sandbox.run(&["serve", ".", "--http", "0", "--log", "none/a.log"]).status, 1);
+}

@@ -6,6 +6,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::Extension;
 use axum::extract::{Path, State};
 use axum::http::HeaderMap;
 use axum::response::sse::{Event, KeepAlive, Sse};
@@ -15,8 +16,8 @@ use inkdex_library::wiki::{Entry, EntryId};
 use serde_json::json;
 use tokio::sync::OwnedSemaphorePermit;
 
-use super::Team;
 use super::guard::Refusal;
+use super::{LogLine, Team};
 use crate::http::header_text;
 
 const LOOK_EVERY: Duration = Duration::from_millis(250);
@@ -27,7 +28,7 @@ const LAST_EVENT_ID: &str = "last-event-id";
 
 struct Feed {
     team: Arc<Team>,
-    /// The token is checked again at each look, so that revoking it ends the feed.
+    /// The token is checked again at each look, so that the feed ends when the token does.
     headers: HeaderMap,
     vault: Arc<Vault>,
     /// The last entry that the subscriber has, if known.
@@ -38,9 +39,10 @@ struct Feed {
 pub(super) async fn subscribe(
     State(team): State<Arc<Team>>,
     name: Option<Path<String>>,
+    line: Option<Extension<Arc<LogLine>>>,
     headers: HeaderMap,
 ) -> Result<Sse<impl Stream<Item = Result<Event, Infallible>>>, Refusal> {
-    let server = team.server_for(&headers)?;
+    let server = team.server_for(&headers, line.map(|Extension(line)| line))?;
     let vault = server.access.vaults.pick(name.as_ref().map(|name| name.as_str()));
     let vault = Arc::clone(vault.map_err(|_| Refusal::NoSuchVault)?);
     let place = Arc::clone(&team.feeds).try_acquire_owned().map_err(|_| Refusal::Busy)?;
@@ -67,7 +69,7 @@ impl Feed {
     }
 
     fn look(&mut self) -> Option<Vec<Event>> {
-        self.team.server_for(&self.headers).ok()?;
+        self.team.server_for(&self.headers, None).ok()?;
         let wiki = self.vault.session(&(), None).wiki().ok()?;
         let mut latest = wiki.trail().newest_first().ok()?.map_while(Result::ok).peekable();
         let entries = match (self.last, latest.peek().map(|entry| entry.id)) {

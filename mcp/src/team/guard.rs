@@ -12,7 +12,8 @@ use axum::response::{IntoResponse, Response};
 use inkdex_library::Code;
 use serde_json::json;
 
-use super::Team;
+use super::log::RefusalCode;
+use super::{LogLine, Team};
 use crate::failure::Failure;
 use crate::http::{bearer, header_text, is_loopback_name};
 use crate::{Access, Server};
@@ -21,6 +22,7 @@ pub(super) enum Refusal {
     Host,
     Origin,
     Token,
+    Expired,
     /// A request came through a proxy to a server that checks no token.
     Proxied,
     TokensUnreadable,
@@ -50,6 +52,12 @@ impl IntoResponse for Refusal {
                 Code::TokenInvalid,
                 "the bearer token is missing, wrong or revoked",
                 "Send `Authorization: Bearer TOKEN`; `inkdex token add` makes one.",
+            ),
+            Self::Expired => (
+                StatusCode::UNAUTHORIZED,
+                "TOKEN_EXPIRED",
+                "the bearer token has expired",
+                "Ask for a new one; `inkdex token add` makes it, under the same name if wanted.",
             ),
             Self::Proxied => (
                 StatusCode::FORBIDDEN,
@@ -87,9 +95,10 @@ impl IntoResponse for Refusal {
         };
         let body = Json(json!({ "error": Failure::new(code, message, recovery) }));
         let mut response = (status, body).into_response();
+        response.extensions_mut().insert(RefusalCode(code));
         let headers = response.headers_mut();
         match self {
-            Self::Token => {
+            Self::Token | Self::Expired => {
                 headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))
             }
             Self::Busy => headers.insert(header::RETRY_AFTER, 1.into()),
@@ -131,8 +140,12 @@ impl Team {
     }
 
     /// The server as the request's token may use it.
-    pub(super) fn server_for(&self, headers: &HeaderMap) -> Result<Server, Refusal> {
-        let mut access = Access { remote: true, ..Access::clone(&self.server.access) };
+    pub(super) fn server_for(
+        &self,
+        headers: &HeaderMap,
+        log_line: Option<Arc<LogLine>>,
+    ) -> Result<Server, Refusal> {
+        let mut access = Access { remote: true, log_line, ..Access::clone(&self.server.access) };
         let Some(tokens) = &self.options.tokens else {
             let forwarding = ["forwarded", "via", "x-forwarded-for", "x-real-ip"];
             if forwarding.into_iter().any(|name| headers.contains_key(name)) {
@@ -142,6 +155,12 @@ impl Team {
         };
         let grant = tokens.grant_of(bearer(headers).ok_or(Refusal::Token)?);
         let grant = grant.map_err(|_| Refusal::TokensUnreadable)?.ok_or(Refusal::Token)?;
+        if let Some(line) = &access.log_line {
+            line.fields.lock().token = Some(grant.name.clone());
+        }
+        if grant.has_expired() {
+            return Err(Refusal::Expired);
+        }
         access.read_only |= grant.read_only;
         if let Some(reach) = &grant.only {
             access.library = access.library.with_roots(access.library.roots().within(&reach.roots));

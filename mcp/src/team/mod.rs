@@ -5,6 +5,7 @@
 
 mod activity;
 mod guard;
+mod log;
 mod tokens;
 
 use std::io;
@@ -24,6 +25,8 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tower_http::cors::AllowHeaders;
 
 use self::guard::Refusal;
+pub(crate) use self::log::LogLine;
+pub use self::log::RequestLog;
 pub use self::tokens::{Grant, Reach, Token, TokenError, Tokens};
 use crate::Server;
 use crate::http::{self, Limits, Origin};
@@ -41,6 +44,8 @@ pub struct TeamOptions {
     pub origins: Vec<Origin>,
     /// Calls in flight; any more are told to come back.
     pub most_calls: usize,
+    /// Where each request is logged, if anywhere.
+    pub log: Option<RequestLog>,
 }
 
 /// A server that has its port, and has yet to answer on it.
@@ -98,6 +103,7 @@ impl TeamServer {
             .fallback(async || Refusal::NoSuchRoute)
             .layer(http::cors(&team.options.origins, AllowHeaders::mirror_request()))
             .layer(middleware::from_fn_with_state(Arc::clone(&team), guard::check_addresses))
+            .layer(middleware::from_fn_with_state(team.options.log.clone(), log::record))
             .with_state(team);
         run_to_end(tokio::runtime::Builder::new_multi_thread(), &library, async {
             let stop = stop_signal()?;
@@ -108,7 +114,7 @@ impl TeamServer {
 }
 
 async fn mcp(State(team): State<Arc<Team>>, request: Request) -> Result<Response, Refusal> {
-    let server = team.server_for(request.headers())?;
+    let server = team.server_for(request.headers(), request.extensions().get().cloned())?;
     let permit = Arc::clone(&team.calls).try_acquire_owned().map_err(|_| Refusal::Busy)?;
     let (head, body) = request.into_parts();
     let body =

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use inkdex_library::pipeline::decode;
 use inkdex_library::{Homes, create_private_folder};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -58,6 +59,22 @@ pub struct Grant {
     pub read_only: bool,
     /// `None` reaches all that the server has.
     pub only: Option<Reach>,
+    /// When it stops working, if ever.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires: Option<Timestamp>,
+}
+
+impl Grant {
+    /// Whether its time is up.
+    pub fn has_expired(&self) -> bool {
+        self.expires.is_some_and(|end| end <= Timestamp::now())
+    }
+
+    /// What is stored in place of the token. It covers the expiry, so a release that knows nothing
+    /// of expiry refuses the token, and does not honour it for ever.
+    fn hash_of(&self, token: &str) -> String {
+        sha256(&format!("{token}{}", self.expires.map(|end| end.to_string()).unwrap_or_default()))
+    }
 }
 
 /// The folders and vaults of a limited token, which reaches nothing else of either kind.
@@ -130,10 +147,11 @@ impl Tokens {
         }
         let token = format!("inkdex_{}", secret::<32>()?);
         self.change(|tokens| {
+            tokens.retain(|known| known.grant.name != grant.name || !known.grant.has_expired());
             if tokens.iter().any(|known| known.grant.name == grant.name) {
                 return Err(TokenError::NameTaken(grant.name));
             }
-            tokens.push(Token { grant, created: now(), sha256: sha256(&token) });
+            tokens.push(Token { sha256: grant.hash_of(&token), grant, created: now() });
             Ok(())
         })?;
         Ok(token)
@@ -150,8 +168,8 @@ impl Tokens {
 
     /// Hashes are compared, so the time that it takes tells nothing of a token.
     pub(super) fn grant_of(&self, token: &str) -> Result<Option<Grant>, TokenError> {
-        let hash = sha256(token);
-        Ok(self.list()?.into_iter().find(|known| known.sha256 == hash).map(|known| known.grant))
+        let is_it = |known: &Token| known.sha256 == known.grant.hash_of(token);
+        Ok(self.list()?.into_iter().find(is_it).map(|known| known.grant))
     }
 
     /// One process at a time, and a reader sees the old file or the new.
