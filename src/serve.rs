@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use inkdex_library::{Homes, Library, LibraryError, Roots, Vaults};
-use inkdex_mcp::{Access, Server, serve_stdio};
+use inkdex_mcp::{Access, Detail, Server, serve_stdio};
 
 use crate::failure::Failure;
 use crate::output::note;
@@ -25,6 +25,9 @@ pub struct Offer {
     /// Leave out the tools that change files
     #[arg(long)]
     pub read_only: bool,
+    /// Leave scores, hashes and sizes out of replies, unless a call asks for `detail: "full"`
+    #[arg(long)]
+    pub brief: bool,
 }
 
 impl Offer {
@@ -74,6 +77,7 @@ pub fn run(Arguments { offer, wait, team }: Arguments) -> Result<(), Failure> {
         vaults,
         author: offer.wiki.author(),
         read_only: offer.read_only,
+        detail: if offer.brief { Detail::Brief } else { Detail::Full },
         patience: Duration::from_secs(wait),
         ..Access::new(library)
     };

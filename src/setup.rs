@@ -48,7 +48,7 @@ pub fn run(
         Some(remote) => Server::Remote(remote, client.remote_keys()?),
         None => local(&offer, write)?,
     };
-    let entry = Entry { shape: client.shape(), name, server };
+    let mut entry = Entry { shape: client.shape(), name, server };
     let path = file.map_or_else(|| client.settings_file(), Ok)?;
     let refused = |cause| {
         Failure::failed(format!(
@@ -65,6 +65,10 @@ pub fn run(
     }
 
     let settings = SettingsFile::read(&path)?;
+    // Whatever reads the replies of an entry that is there may count on their being full.
+    if !offer.brief && entry.is_full_in(settings.bytes()) {
+        entry.leave_out_brief();
+    }
     let merged = entry.merged_into(settings.bytes()).map_err(refused)?;
     let shown = |path: &PathBuf| format!("{PLACE}{}{PLACE:#}", printable(&path.to_string_lossy()));
     if settings.bytes() == merged.as_bytes() {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use inkdex_library::{BuildProgress, Caller, Cancellation, Library, Vaults};
 use serde_json::Value;
 
+use crate::Detail;
 use crate::shutdown::Running;
 use crate::team::LogLine;
 
@@ -28,6 +29,8 @@ pub struct Access {
     pub remote: bool,
     /// How long a call waits for indexing before it gets `INDEX_BUILDING`.
     pub patience: Duration,
+    /// How much a query's reply holds, unless the call says.
+    pub detail: Detail,
     /// The line of the request log that the call belongs to.
     pub log_line: Option<Arc<LogLine>>,
 }
@@ -45,6 +48,7 @@ impl Access {
             read_only: false,
             remote: false,
             patience: Self::PATIENCE,
+            detail: Detail::Full,
             log_line: None,
         }
     }

@@ -2,13 +2,25 @@
 
 use rmcp::model::JsonObject;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::brief::{self, Detail};
 use crate::call::Call;
 use crate::diagnostics::{self, Diagnostic};
 use crate::failure::Failure;
 use crate::outline::outline_after;
+
+/// The name of the argument of [`Detailed`]. A tool that takes it is a query.
+pub(crate) const DETAIL: &str = "detail";
+
+/// The argument by which a query asks for a short reply. The envelope acts on it.
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Detailed {
+    /// `brief` leaves out scores, hashes and sizes.
+    #[serde(rename = "detail")]
+    _detail: Option<Detail>,
+}
 
 #[derive(Serialize, JsonSchema)]
 struct Envelope<T> {
@@ -41,6 +53,7 @@ pub(crate) fn schema<T: JsonSchema>() -> JsonObject {
 /// Runs and records a call. Returns whether it succeeded, its text and its structured form.
 pub(crate) fn wrap(
     tool: &'static str,
+    is_query: bool,
     call: &Call,
     mut arguments: JsonObject,
     run: impl FnOnce(&mut JsonObject) -> Result<Value, Failure>,
@@ -52,6 +65,14 @@ pub(crate) fn wrap(
     let ok = outcome.is_ok();
     let heading = format!("# {tool}: {}, {trace_id}", if ok { "success" } else { "failure" });
     let (text, data, error) = match outcome {
+        Ok(Value::Object(mut data)) if is_query => {
+            let text = outline_after(heading, &brief::gist(&data, &arguments));
+            let asked = arguments.get(DETAIL).and_then(|name| Detail::deserialize(name).ok());
+            if asked.unwrap_or(call.access.detail) == Detail::Brief {
+                brief::abridge(&mut data);
+            }
+            (text, Some(data.into()), None)
+        }
         Ok(data) => (outline_after(heading, &data), Some(data), None),
         Err(failure) => {
             (outline_after(heading, &json!(failure)), None, Some(Traced { failure, trace_id }))

@@ -8,6 +8,7 @@
 
 mod arguments;
 mod bridge;
+mod brief;
 mod call;
 mod diagnostics;
 mod envelope;
@@ -26,6 +27,7 @@ mod wiki;
 mod writing;
 
 pub use bridge::{BridgeOptions, BridgeStartError, serve_bridge};
+pub use brief::Detail;
 pub use call::Access;
 pub use http::Origin;
 pub use server::Server;

@@ -1,4 +1,4 @@
-//! The text form of a reply: an outline of its structured form, and so just as complete.
+//! The text form of a reply: an outline of JSON, which costs fewer tokens than the JSON does.
 //!
 //! Short values share a line as `key=value`. Prose stands verbatim between fences that it cannot
 //! close, so a manuscript cannot pass for part of the reply.
@@ -9,8 +9,8 @@ use rmcp::model::JsonObject;
 use serde_json::Value;
 
 /// What identifies a thing is written first, in this order.
-const LEADING: [&str; 8] =
-    ["ref", "code", "title", "path", "relativePath", "startLine", "endLine", "line"];
+const LEADING: [&str; 9] =
+    ["ref", "code", "title", "at", "path", "relativePath", "startLine", "endLine", "line"];
 /// Always fenced, and written last.
 const PROSE: [&str; 4] = ["excerpt", "content", "diff", "template"];
 

@@ -54,6 +54,9 @@ fn simplify(schema: &mut JsonObject, side: Side) {
     if let Some(Value::String(description)) = schema.get_mut("description") {
         *description = description.replace('\n', " ");
     }
+    if side == Side::Output {
+        crate::brief::loosen(schema);
+    }
     if schema.get("type").is_some_and(|name| name == "object") {
         schema.entry("properties").or_insert_with(|| json!({}));
     }

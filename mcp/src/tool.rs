@@ -111,7 +111,9 @@ impl Tool {
             outcome
         };
         let (succeeded, text, structured) = if self.envelope.is_some() {
-            envelope::wrap(self.name, call, arguments, run)
+            let is_query =
+                self.input.get("properties").is_some_and(|it| it.get(envelope::DETAIL).is_some());
+            envelope::wrap(self.name, is_query, call, arguments, run)
         } else {
             match run(&mut arguments) {
                 Ok(result) => (true, outline(&result), result),

@@ -12,6 +12,7 @@ use serde::Deserialize;
 
 use crate::call::Call;
 use crate::diagnostics;
+use crate::envelope::Detailed;
 use crate::failure::Failure;
 use crate::tool::Tool;
 
@@ -134,6 +135,8 @@ struct ExploreArguments {
     #[schemars(length(max = 1024))]
     cursor: Option<String>,
     #[serde(flatten)]
+    _detailed: Detailed,
+    #[serde(flatten)]
     _captured: Captured,
 }
 
@@ -215,6 +218,8 @@ struct ContextArguments {
     /// How tokens are counted: the default estimates, the others count exactly.
     #[serde(default)]
     tokenizer: Tokenizer,
+    #[serde(flatten)]
+    _detailed: Detailed,
     #[serde(flatten)]
     _captured: Captured,
 }

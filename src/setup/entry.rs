@@ -8,6 +8,7 @@ use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use toml_edit::{DocumentMut, Item, Table, Value};
 
 use super::client::{RemoteKeys, Shape};
+use super::launch::BRIEF;
 use super::remote::Remote;
 
 const BOM: char = '\u{feff}';
@@ -79,9 +80,7 @@ impl Entry {
     }
 
     fn merged_into_json(&self, text: &str, list: &str) -> Result<String, Unfit> {
-        let masks = SURROGATE_MASKS.iter().filter(|(_, mask)| !text.contains(mask));
-        let masked =
-            masks.clone().fold(text.to_owned(), |text, (half, mask)| text.replace(half, mask));
+        let (masked, masks) = masked(text);
         let file = CstRootNode::parse(&masked, &JSONC)?;
         let top = file.object_value_or_create().ok_or(Unfit::NoMap("it".into()))?;
         let entry = json_object(&json_object(&top, list)?, &self.name)?;
@@ -116,6 +115,29 @@ impl Entry {
         // The library ends every line with LF.
         let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
         Ok(file.to_string().lines().flat_map(|line| [line, line_end]).collect())
+    }
+
+    /// Whether the settings have this entry already, and it starts a server with full replies.
+    pub fn is_full_in(&self, settings: &[u8]) -> bool {
+        let text = str::from_utf8(settings).unwrap_or_default().trim_start_matches(BOM);
+        let old_arguments = || match self.shape {
+            Shape::Json { list, .. } => {
+                let file = CstRootNode::parse(&masked(text).0, &JSONC).ok()?;
+                let servers = json_property(&file.object_value()?, list)?.object_value()?;
+                Some(json_property(&servers, &self.name)?.to_string())
+            }
+            Shape::Toml { list } => {
+                Some(text.parse::<DocumentMut>().ok()?.get(list)?.get(&self.name)?.to_string())
+            }
+        };
+        old_arguments().is_some_and(|old| !old.contains(BRIEF))
+    }
+
+    /// Makes it start a server with full replies.
+    pub fn leave_out_brief(&mut self) {
+        if let Server::Local { args, .. } = &mut self.server {
+            args.retain(|word| word != BRIEF);
+        }
     }
 
     /// Whether the entry holds a secret.
@@ -161,6 +183,12 @@ impl Entry {
         };
         Err(Unfit::Taken(self.name.clone(), kind))
     }
+}
+
+/// The text with its surrogates masked, and the masks that were used.
+fn masked(text: &str) -> (String, impl Iterator<Item = &(&str, &str)>) {
+    let masks = SURROGATE_MASKS.iter().filter(|(_, mask)| !text.contains(mask));
+    (masks.clone().fold(text.to_owned(), |text, (half, mask)| text.replace(half, mask)), masks)
 }
 
 /// Older entries of Zed's keep their variables inside `command`, which is about to be replaced.

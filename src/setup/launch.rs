@@ -9,6 +9,9 @@ use inkdex_library::{Homes, Library, Roots, VaultSpec, Vaults};
 use crate::failure::Failure;
 use crate::serve::Offer;
 
+/// The option that a new entry gets unasked, since a model pays for each token of a reply.
+pub const BRIEF: &str = "--brief";
+
 pub fn program() -> Result<String, Failure> {
     absolute(&env::current_exe()?)
 }
@@ -44,6 +47,7 @@ pub fn arguments(roots: &Roots, offer: &Offer) -> Result<Vec<String>, Failure> {
         }
     }
     words.extend(offer.read_only.then(|| "--read-only".into()));
+    words.extend((!roots.is_empty()).then(|| BRIEF.into()));
     Ok(words)
 }
 

@@ -13,7 +13,7 @@ pub struct Arguments {
     #[arg(
         long,
         value_parser = parse_url,
-        conflicts_with_all = ["roots", "vaults", "read_only", "git", "shared_schema", "index_db"]
+        conflicts_with_all = ["roots", "vaults", "read_only", "brief", "git", "shared_schema", "index_db"]
     )]
     url: Option<Uri>,
     /// The token for --url; the variable keeps it out of the shell's history [env: INKDEX_TOKEN]

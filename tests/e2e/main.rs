@@ -6,6 +6,7 @@
 mod activity;
 mod bad_input;
 mod bridge;
+mod brief;
 mod casts;
 mod command_line;
 mod common;

@@ -35,14 +35,13 @@ fn assert_shown(value: &Value, shown: &str) {
 }
 
 #[test]
-fn the_text_form_holds_all_that_the_structured_form_does() {
+fn outside_queries_the_text_form_holds_all_that_the_structured_form_does() {
     let sandbox = Sandbox::with_fixture("雾港记.txt");
     let mut client = sandbox.serve();
     let work = client.resolve("雾港记.txt");
     for (tool, arguments) in [
         ("writing_resolve", json!({})),
         ("writing_index", json!({"workRef": work, "mode": "rebuild"})),
-        ("writing_explore", json!({"workRef": work, "operation": "search", "query": "燈塔"})),
         ("writing_diagnose", json!({"workRef": work})),
     ] {
         let reply = client.call(tool, arguments);

@@ -116,7 +116,7 @@ fn json_keeps_its_comments_order_numbers_and_indentation() {
         "// Mine\n{\n\t\"theme\": \"暮色\", // dark\n\t/* big */ \"id\": 12345678901234567890.10,\n}\n",
         "// Mine\n{\n\t\"theme\": \"暮色\", // dark\n\t/* big */ \"id\": 12345678901234567890.10,\n\
          \t\"context_servers\": {\n\t\t\"inkdex\": {\n\t\t\t\"command\": PROGRAM,\n\
-         \t\t\t\"args\": [\"serve\", BOOKS],\n\t\t},\n\t},\n}\n",
+         \t\t\t\"args\": [\"serve\", BOOKS, \"--brief\"],\n\t\t},\n\t},\n}\n",
     );
     let file = |launch: &str| {
         format!(
@@ -156,7 +156,7 @@ fn toml_keeps_its_comments_and_its_other_tables() {
         "codex",
         &format!("{head}{tail}"),
         &format!(
-            "{head}\n[mcp_servers.inkdex]\ncommand = PROGRAM\nargs = [\"serve\", BOOKS]\n{tail}"
+            "{head}\n[mcp_servers.inkdex]\ncommand = PROGRAM\nargs = [\"serve\", BOOKS, \"--brief\"]\n{tail}"
         ),
     );
     check_merge(
@@ -182,7 +182,9 @@ fn every_way_to_spell_the_settings_takes_the_entry() {
         setup(&sandbox, &[client, "books", "--write", "--file", "settings"]);
         let after = parsed(client, &sandbox.read("settings"));
         let servers = after.as_object().unwrap().values().next().unwrap();
-        assert_eq!(servers["inkdex"]["args"], json!(["serve", sandbox.root.join("books")]));
+        let mut expected = vec![json!("serve"), json!(sandbox.root.join("books"))];
+        expected.extend((!before.contains("inkdex")).then(|| json!("--brief")));
+        assert_eq!(servers["inkdex"]["args"], json!(expected), "{before}");
         assert_eq!(servers["other"]["command"], other, "{before}");
     }
 }
@@ -269,7 +271,8 @@ fn options_and_variables_become_arguments() {
             "--shared-schema",
             at(&schema),
             "--index-db",
-            at("db")
+            at("db"),
+            "--brief"
         ])
     );
     assert_eq!(
@@ -312,7 +315,10 @@ fn the_place_for_indexes_joins_the_entrys_own_variables() {
 #[test]
 fn the_default_root_is_this_folder_but_never_the_whole_home() {
     let sandbox = sandbox();
-    assert_eq!(printed_arguments(&setup(&sandbox, &["cursor"])), json!(["serve", sandbox.root]));
+    assert_eq!(
+        printed_arguments(&setup(&sandbox, &["cursor"])),
+        json!(["serve", sandbox.root, "--brief"])
+    );
     fs::create_dir(sandbox.home()).unwrap();
     for folder in sandbox.home().ancestors().take(2) {
         let run = |arguments| Output::of(sandbox.command(arguments).current_dir(folder));
