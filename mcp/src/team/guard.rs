@@ -55,7 +55,7 @@ impl IntoResponse for Refusal {
             ),
             Self::Expired => (
                 StatusCode::UNAUTHORIZED,
-                "TOKEN_EXPIRED",
+                Code::TokenExpired,
                 "the bearer token has expired",
                 "Ask for a new one; `inkdex token add` makes it, under the same name if wanted.",
             ),

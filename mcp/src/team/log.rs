@@ -12,6 +12,7 @@ use std::time::Instant;
 use axum::extract::{Request, State};
 use axum::middleware::Next;
 use axum::response::Response;
+use inkdex_library::Code;
 use parking_lot::Mutex;
 use serde::Serialize;
 
@@ -57,13 +58,13 @@ pub(crate) struct Fields {
     pub token: Option<String>,
     pub tool: Option<&'static str>,
     status: Option<u16>,
-    pub error: Option<&'static str>,
+    pub error: Option<Code>,
     elapsed_ms: u128,
 }
 
 /// Marks a response as a refusal with this code.
 #[derive(Clone, Copy)]
-pub(super) struct RefusalCode(pub &'static str);
+pub(super) struct RefusalCode(pub Code);
 
 /// Starts a line for a request, and hands it on in the request's extensions.
 pub(super) async fn record(

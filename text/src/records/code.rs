@@ -260,6 +260,8 @@ pub enum Code {
     TimelineProjection,
     /// `tokens.json` is damaged, so nobody is let in.
     TokensUnreadable,
+    /// The bearer token's time is up.
+    TokenExpired,
     /// The bearer token is missing, wrong or revoked.
     TokenInvalid,
     /// Some calls of a capture failed.
