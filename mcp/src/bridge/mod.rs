@@ -28,21 +28,28 @@ use crate::shutdown::{run_to_end, stop_signal};
 
 const PROTOCOL_VERSION: u32 = 1;
 
+/// How the bridge is started.
 pub struct BridgeOptions {
     /// Holds the uploaded projects and their indexes.
     pub root: PathBuf,
+    /// The port on loopback.
     pub port: u16,
+    /// The web pages that may call it.
     pub origins: Vec<Origin>,
     /// Manifests of plugins besides the built-in one.
     pub plugins: Vec<PathBuf>,
 }
 
+/// Why the bridge did not start.
 #[derive(Debug, thiserror::Error)]
 pub enum BridgeStartError {
+    /// Another bridge has the folder.
     #[error("another bridge is running on this root; stop it, or give another --root")]
     AlreadyRunning,
+    /// A plugin's manifest has this fault.
     #[error("{0}")]
     Plugin(String),
+    /// Its folder or its port could not be used.
     #[error(transparent)]
     Io(#[from] io::Error),
 }
