@@ -3,6 +3,7 @@
 use inkdex_text::{Note, Notice};
 use regex::Regex;
 
+use crate::Manifest;
 use crate::body::Body;
 use crate::heading_line::{HeadingLine, scan};
 
@@ -29,6 +30,8 @@ pub struct Content {
     pub notes_start: Option<u64>,
     /// The properties and links of a Markdown file.
     pub note: Option<Note>,
+    /// The order and kinds that a writing tool gives to files, if this is the tool's list of them.
+    pub manifest: Option<Manifest>,
     /// The problems that did not stop the file from being read.
     pub notices: Vec<Notice>,
 }

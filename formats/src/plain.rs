@@ -42,6 +42,18 @@ pub(crate) fn read_decoded(
     Ok(Content { hash: blake3::hash(&bytes).into(), ..content })
 }
 
+/// As [`read_decoded`], but a file of over `limit` bytes is refused.
+pub(crate) fn read_within(
+    source: &Source,
+    limit: u64,
+    parse: impl FnOnce(String) -> Content,
+) -> Result<Content, Notice> {
+    if source.size > limit {
+        return Err(crate::too_large("the file", limit));
+    }
+    read_decoded(source, parse)
+}
+
 /// As [`read_decoded`], but a file of over `limit` bytes is read as plain text, in pieces.
 pub(crate) fn read_any_size(
     source: Source,

@@ -4,10 +4,11 @@ use inkdex_text::paths::extension_of;
 use inkdex_text::{Code, Notice};
 
 use crate::markdown::MarkdownFormat;
-use crate::{Content, Format, Source, docx, epub, json, plain};
+use crate::{Content, Format, Source, docx, epub, json, plain, project};
 
 /// The first that claims a file reads it.
-static FORMATS: &[&dyn Format] = &[&MarkdownFormat, &plain::Plain, &epub::Epub, &docx::Docx];
+static FORMATS: &[&dyn Format] =
+    &[&MarkdownFormat, &plain::Plain, &epub::Epub, &docx::Docx, &project::ProjectFile];
 
 /// The format of the file at `path`, if Inkdex reads such files wherever they lie.
 pub fn format_of(path: &str) -> Option<&'static dyn Format> {
@@ -26,7 +27,10 @@ pub fn is_book(path: &str) -> bool {
 
 /// Reads a file. One that no format claims is JSON, which only a writing tool's layout lists.
 pub fn read(source: Source) -> Result<Content, Notice> {
-    format_of(source.path).unwrap_or(&json::Json).read(source)
+    let path = source.path;
+    let mut content = format_of(path).unwrap_or(&json::Json).read(source)?;
+    project::annotate(path, &mut content);
+    Ok(content)
 }
 
 /// The problem of the file at `path`, if it is a kind of book that Inkdex cannot read.
