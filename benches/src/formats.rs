@@ -34,13 +34,23 @@ struct Format {
     floor: Option<f64>,
 }
 
-const FORMATS: [Format; 6] = [
+const FORMATS: [Format; 11] = [
     Format { name: "TXT, UTF-8", extension: "txt", save: |text| Ok(text.into()), floor: None },
     Format { name: "TXT, GB18030", extension: "txt", save: gb18030, floor: Some(0.8) },
     Format { name: "TXT, UTF-16", extension: "txt", save: utf16, floor: None },
     Format { name: "Markdown", extension: "md", save: |text| Ok(text.into()), floor: None },
     Format { name: "EPUB", extension: "epub", save: epub, floor: Some(0.5) },
     Format { name: "DOCX", extension: "docx", save: docx, floor: None },
+    Format { name: "ODT", extension: "odt", save: odt, floor: None },
+    Format { name: "RTF", extension: "rtf", save: rtf, floor: None },
+    Format { name: "LaTeX", extension: "tex", save: latex, floor: None },
+    Format { name: "Org", extension: "org", save: |text| chaptered(text, "* ", ""), floor: None },
+    Format {
+        name: "novelWriter",
+        extension: "nwd",
+        save: |text| chaptered(text, "## ", ""),
+        floor: None,
+    },
 ];
 
 pub fn run(options: &Options) -> Result<()> {
@@ -106,11 +116,15 @@ fn utf16(text: &str) -> Result<Vec<u8>> {
 }
 
 /// Hard-wrapped text has a blank line between paragraphs; other text has one paragraph a line.
-fn paragraphs(text: &str) -> impl Iterator<Item = String> {
+fn plain_paragraphs(text: &str) -> impl Iterator<Item = String> {
     let is_wrapped = text.len() / text.lines().count().max(1) < 80;
     let paragraphs = text.split(if is_wrapped { "\n\n" } else { "\n" });
-    let escape = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('\n', " ");
-    paragraphs.map(str::trim).filter(|text| !text.is_empty()).map(escape)
+    paragraphs.map(str::trim).filter(|text| !text.is_empty()).map(|text| text.replace('\n', " "))
+}
+
+/// The paragraphs as XML holds them.
+fn paragraphs(text: &str) -> impl Iterator<Item = String> {
+    plain_paragraphs(text).map(|text| text.replace('&', "&amp;").replace('<', "&lt;"))
 }
 
 pub fn epub(text: &str) -> Result<Vec<u8>> {
@@ -158,6 +172,51 @@ fn docx(text: &str) -> Result<Vec<u8>> {
         "word/document.xml".into(),
         format!("<w:document><w:body>{body}</w:body></w:document>"),
     )])
+}
+
+fn odt(text: &str) -> Result<Vec<u8>> {
+    let paragraph = |text| format!(r#"<text:p text:style-name="P1">{text}</text:p>"#);
+    let body: String = paragraphs(text).map(paragraph).collect();
+    zip(&[(
+        "content.xml".into(),
+        format!("<office:body><office:text>{body}</office:text></office:body>"),
+    )])
+}
+
+/// With a Unicode escape for each character outside ASCII, as Scrivener writes it.
+fn rtf(text: &str) -> Result<Vec<u8>> {
+    let mut rtf = String::from(r"{\rtf1\ansi\ansicpg1252\uc1{\fonttbl{\f0\fcharset0 Times;}}");
+    for paragraph in plain_paragraphs(text) {
+        rtf += r"\pard\plain{\f0\fs24 ";
+        for unit in paragraph.encode_utf16() {
+            match u8::try_from(unit).ok().filter(u8::is_ascii).map(char::from) {
+                Some(sign @ ('\\' | '{' | '}')) => rtf.extend(['\\', sign]),
+                Some(plain) => rtf.push(plain),
+                None => write!(rtf, r"\u{}?", unit as i16)?,
+            }
+        }
+        rtf += "}\\par\n";
+    }
+    Ok((rtf + "}").into())
+}
+
+fn latex(text: &str) -> Result<Vec<u8>> {
+    let typed = [("%", r"\%"), ("&", r"\&"), ("“", "``"), ("”", "''"), ("—", "---")];
+    let text = typed.iter().fold(text.to_owned(), |text, (sign, typed)| text.replace(sign, typed));
+    chaptered(&text, r"\chapter{", "}")
+}
+
+/// The paragraphs, with a heading between `opener` and `closer` for about every chapter's length.
+fn chaptered(text: &str, opener: &str, closer: &str) -> Result<Vec<u8>> {
+    let (mut saved, mut chapters) = (String::new(), 0);
+    for paragraph in plain_paragraphs(text) {
+        if saved.len() >= chapters * PAGE_BYTES {
+            chapters += 1;
+            writeln!(saved, "{opener}Chapter {chapters}{closer}\n")?;
+        }
+        writeln!(saved, "{paragraph}\n")?;
+    }
+    Ok(saved.into())
 }
 
 fn zip(entries: &[(String, String)]) -> Result<Vec<u8>> {

@@ -58,6 +58,12 @@ impl Archive {
         })
     }
 
+    /// The names of all entries, with `/` between folders.
+    pub(crate) fn names(&self) -> Vec<String> {
+        let names = self.zip.file_names_raw();
+        names.map(|raw| String::from_utf8_lossy(raw).replace('\\', "/")).collect()
+    }
+
     /// The text of an entry, or `None` if there is no such entry.
     pub(crate) fn text(&mut self, name: &str) -> Result<Option<String>, Notice> {
         let Some(index) = self.find(name) else { return Ok(None) };

@@ -1,6 +1,6 @@
 //! Decides where the chapters of a book in one file start, in the same way for every format.
 //!
-//! The evidence is tried from the best down: a table of contents, real headings, lines of text, and
+//! The evidence is tried from the best down: what the format states, a table of contents, real headings, lines of text, and
 //! last the files of an archive. `run` picks the lines that number the chapters, `outline` reads
 //! headings that have levels, and `book` labels the pieces.
 //!
@@ -9,12 +9,15 @@
 mod book;
 mod outline;
 mod run;
+mod stated;
 
 use inkdex_text::{Document, LinkKind, Note};
 
 pub use self::book::made_up_parts;
 use self::book::{Cut, Opens};
 use self::outline::{Entry, Extent};
+pub(crate) use self::stated::Rank;
+pub use self::stated::Stated;
 use crate::heading::{HeadingKind, Style};
 use crate::{Body, Content, HeadingLine, title};
 
@@ -39,7 +42,8 @@ impl Expecting {
             content.body.bytes() < MIN_BOOK_BYTES
                 || note.links.iter().any(|link| link.kind == LinkKind::Wiki)
         };
-        match content.note.as_ref().is_some_and(is_page) {
+        let is_short = content.may_be_note && content.body.bytes() < MIN_BOOK_BYTES;
+        match is_short || content.note.as_ref().is_some_and(is_page) {
             true => Self::Note,
             false if is_one_chapter => Self::Chapter,
             false => Self::Book,
@@ -88,15 +92,19 @@ fn find(content: &Content, expecting: Expecting) -> Vec<Cut> {
     let all: Vec<&HeadingLine> =
         content.marks.iter().take_while(|mark| mark.start < length).collect();
     let in_text = from_text(&all, extent, expecting);
-    let listed = from_contents(&content.contents, extent);
+    let stated = Some(stated::cuts(&content.stated)).filter(|cuts| chapters(cuts) > 0);
+    let is_stated = stated.is_some();
+    let listed = stated.unwrap_or_else(|| from_contents(&content.contents, extent));
     // A conversion may list only its volumes, or files that were cut at random.
     let overrules = |found: &Proposal| match found.style {
         Some(Style::Custom) => true,
+        _ if is_stated => false,
         Some(Style::Chapter) => chapters(&found.cuts) >= chapters(&listed) * 2,
         _ => chapters(&listed) < 2,
     };
     let mut cuts = in_text.filter(overrules).map_or(listed, |found| found.cuts);
     if chapters(&cuts) < 2
+        && !is_stated
         && content.entries.len() > 1
         && cuts.iter().all(|cut| cut.number().is_none())
     {

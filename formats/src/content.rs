@@ -5,6 +5,7 @@ use regex::Regex;
 
 use crate::Manifest;
 use crate::body::Body;
+use crate::chapters::Stated;
 use crate::heading_line::{HeadingLine, scan};
 
 /// A file's text, and what its format says about it. Offsets are in bytes of the text.
@@ -24,6 +25,10 @@ pub struct Content {
     pub entries: Vec<(u64, String)>,
     /// The file's own table of contents, in the order of the text.
     pub contents: Vec<HeadingLine>,
+    /// The parts and chapters that the format states outright, in order.
+    pub stated: Vec<Stated>,
+    /// Notes are kept in this format too, so the headings of a short file are only sections.
+    pub may_be_note: bool,
     /// Where the text after the front matter starts.
     pub body_start: u64,
     /// Where footnotes and other text outside the reading order start.
@@ -48,6 +53,27 @@ impl Content {
         Self {
             headings: headings.iter().map(|mark| (mark.start, mark.title.to_string())).collect(),
             marks: HeadingLine::merge(headings, lines.collect()),
+            body: Body::Held(text),
+            ..Self::default()
+        }
+    }
+
+    /// The content of a text that has `headings` in its markup, and settings above `body_start`.
+    pub(crate) fn of_marked_up(
+        text: String,
+        body_start: usize,
+        mut headings: Vec<HeadingLine>,
+        pattern: Option<&Regex>,
+    ) -> Self {
+        let body_start = body_start as u64;
+        headings.dedup_by_key(|line| line.start);
+        let mut lines = scan(&text, pattern);
+        lines.retain(|line| line.start >= body_start);
+        Self {
+            headings: headings.iter().map(|line| (line.start, line.title.to_string())).collect(),
+            marks: HeadingLine::merge(headings, lines),
+            may_be_note: true,
+            body_start,
             body: Body::Held(text),
             ..Self::default()
         }

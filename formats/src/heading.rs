@@ -87,6 +87,13 @@ pub enum HeadingKind {
     Title,
 }
 
+impl HeadingKind {
+    /// Whether it says `Chapter 3` or the like.
+    pub(crate) fn is_chapter(self) -> bool {
+        matches!(self, Self::Numbered(found) if found.style <= Style::Chapter)
+    }
+}
+
 const MAX_NUMBER: u64 = 99_999;
 
 /// The number in a chapter's heading, such as `第三章`.

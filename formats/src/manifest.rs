@@ -99,7 +99,8 @@ impl EntryKind {
     /// The kind of a page named `title` that stands before or after the numbered chapters. Writers
     /// put a prologue or an epilogue there too, so that it gets no number.
     pub(crate) fn outside_chapters(title: &str) -> Self {
-        let title = inkdex_text::paths::without_sorting_prefix(title);
+        // A file may be numbered to sort it: `00-prologue`.
+        let title = title.trim_start_matches(|c: char| !c.is_alphabetic());
         match heading::parse(title) {
             Some(HeadingKind::Prologue | HeadingKind::Extra) => Self::Text,
             _ => Self::Matter,

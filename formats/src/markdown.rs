@@ -22,7 +22,7 @@ pub(crate) struct MarkdownFormat;
 
 impl Format for MarkdownFormat {
     fn extensions(&self) -> &'static [&'static str] {
-        &["md", "markdown", "mdown", "mkd"]
+        &["md", "markdown", "mdown", "mkd", "qmd"]
     }
 
     fn read(&self, source: Source) -> Result<Content, Notice> {

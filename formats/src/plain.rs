@@ -10,6 +10,7 @@ use crate::{Body, Content, Format, Source};
 
 /// A larger text is not held in memory: it is surveyed in pieces, and read again as it is indexed.
 pub(crate) const MAX_HELD_BYTES: u64 = 16 << 20;
+const MAX_MARKED_UP_BYTES: u64 = 64 << 20;
 
 pub(crate) struct Plain;
 
@@ -40,6 +41,14 @@ pub(crate) fn read_decoded(
     let mut content = parse(decoded.text.into_owned());
     content.notices.splice(..0, problem);
     Ok(Content { hash: blake3::hash(&bytes).into(), ..content })
+}
+
+/// As [`read_decoded`], for a text whose markup is parsed whole.
+pub(crate) fn read_marked_up(
+    source: &Source,
+    parse: impl FnOnce(String) -> Content,
+) -> Result<Content, Notice> {
+    read_within(source, MAX_MARKED_UP_BYTES, parse)
 }
 
 /// As [`read_decoded`], but a file of over `limit` bytes is refused.

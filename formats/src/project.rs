@@ -10,8 +10,8 @@ mod scrivener;
 mod sites;
 mod yaml;
 
-use inkdex_text::Notice;
 use inkdex_text::paths::{extension_of, name_of, stem_of};
+use inkdex_text::{Code, Notice};
 
 use crate::manifest::MAX_ENTRIES;
 use crate::{Body, Content, Format, Manifest, Source, plain};
@@ -95,5 +95,5 @@ pub(crate) fn attach(parsed: Result<Option<Manifest>, String>, content: &mut Con
         "{cause}, so the order and the titles in it are not used; mend it, or restore it from a \
          backup"
     );
-    content.notices.push(Notice::new("PROJECT_FILE_INVALID", message));
+    content.notices.push(Notice::new(Code::ProjectFileInvalid, message));
 }

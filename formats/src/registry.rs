@@ -4,11 +4,24 @@ use inkdex_text::paths::extension_of;
 use inkdex_text::{Code, Notice};
 
 use crate::markdown::MarkdownFormat;
-use crate::{Content, Format, Source, docx, epub, json, plain, project};
+use crate::{
+    Content, Format, Source, docx, epub, json, latex, msk, nwd, odt, org, plain, project, rtf,
+};
 
 /// The first that claims a file reads it.
-static FORMATS: &[&dyn Format] =
-    &[&MarkdownFormat, &plain::Plain, &epub::Epub, &docx::Docx, &project::ProjectFile];
+static FORMATS: &[&dyn Format] = &[
+    &MarkdownFormat,
+    &plain::Plain,
+    &epub::Epub,
+    &docx::Docx,
+    &odt::Odt,
+    &rtf::Rtf,
+    &latex::Latex,
+    &org::Org,
+    &nwd::NovelWriter,
+    &msk::Manuskript,
+    &project::ProjectFile,
+];
 
 /// The format of the file at `path`, if Inkdex reads such files wherever they lie.
 pub fn format_of(path: &str) -> Option<&'static dyn Format> {
@@ -37,7 +50,8 @@ pub fn read(source: Source) -> Result<Content, Notice> {
 pub fn unsupported(path: &str) -> Option<Notice> {
     let extension = extension_of(path).to_ascii_lowercase();
     let target = match extension.as_str() {
-        "doc" | "odt" | "rtf" | "pages" | "wps" => "DOCX",
+        "doc" | "pages" | "wps" => "DOCX",
+        "scrivproj" => "a project of Scrivener 2 or 3",
         "mobi" | "azw" | "azw3" | "fb2" => "EPUB",
         "pdf" => "TXT",
         _ => return None,

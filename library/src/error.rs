@@ -116,7 +116,7 @@ impl LibraryError {
             },
             Self::NoSources(_) => (
                 Code::UnsupportedSource,
-                "Give a Markdown, TXT, EPUB or DOCX file, or a folder that holds some.",
+                "Give a Markdown, TXT, EPUB, DOCX, ODT, RTF, LaTeX or Org file, or a folder.",
             ),
             Self::SeveralBooks(_) => (Code::AmbiguousWork, "Give the folder of one of them."),
             Self::UnknownWork(_) => {

@@ -18,6 +18,7 @@ mod long_builds;
 mod manual;
 mod markup;
 mod protocol;
+mod readers;
 mod real_books;
 mod reliability;
 mod report;

@@ -57,8 +57,9 @@ pub fn word_count(text: &str) -> usize {
                 }
                 continue;
             }
-            if let Some(markup) =
-                (c != '%').then(|| markup::at(text, text.len() - rest.len())).flatten()
+            if let Some(markup) = (!rest.starts_with("%%"))
+                .then(|| markup::at(text, text.len() - rest.len()))
+                .flatten()
             {
                 (rest, in_word) =
                     (&text[markup.end..], in_word && matches!(markup.shown, "" | "'"));

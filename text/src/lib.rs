@@ -25,7 +25,7 @@ pub use class::Class;
 pub use count::{cl100k_tokens, estimate_tokens, o200k_tokens, word_count};
 pub use fold::{Folded, composed, fold, fold_char, fold_into};
 pub use inner::inner_words;
-pub use markup::cuts_markup;
+pub use markup::{cuts_markup, is_tex_declaration};
 pub use phrase::{Phrase, PhraseMatch, Strictness};
 pub use records::{ChapterLabel, Code, Document, DocumentKind, Link, LinkKind, Note, Notice};
 pub use scan::{Tokens, joined_words, leading_gram, scan};

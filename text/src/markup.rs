@@ -5,6 +5,10 @@
 //! from what stands near it, and only where a word or a match would otherwise end, so text without
 //! any pays almost nothing. Nothing is removed: markup can still be matched as it is written.
 
+mod org;
+mod tex;
+
+pub use self::tex::is_tex_declaration;
 use crate::class::Class;
 
 /// The longest link, tag or comment, in bytes.
@@ -26,7 +30,8 @@ pub(crate) struct Markup {
 /// The markup that starts at `start`, if any does.
 #[inline]
 pub(crate) fn at(folded: &str, start: usize) -> Option<Markup> {
-    may_start(&folded.as_bytes()[start..]).then(|| read(folded, start))?
+    let (before, text) = folded.as_bytes().split_at(start);
+    (may_start(text) || before.ends_with(b"\\") && !text.is_empty()).then(|| read(folded, start))?
 }
 
 #[inline]
@@ -34,6 +39,8 @@ pub(crate) fn may_start(bytes: &[u8]) -> bool {
     matches!(
         bytes,
         [b'!', b'[', ..]
+            | [b'\'', b'\'', ..]
+            | [b'/' | b'{' | b'}', ..]
             | [b'%' | b'&' | b'*' | b'+' | b'-' | b'<'..=b'>' | b'['..=b'`' | b'~', ..]
             // The dagger signs, and the brackets 【 and 〔.
             | [0xE2, 0x80, 0xA0 | 0xA1, ..]
@@ -43,7 +50,16 @@ pub(crate) fn may_start(bytes: &[u8]) -> bool {
 
 /// Whether this can be the last character of a piece of markup.
 pub(crate) fn may_end(c: char) -> bool {
-    "%)*+-;=>[\\]_`|~†‡】〕".contains(c)
+    "%)*+-/;=>[\\]_`{|}~†‡】〕".contains(c)
+}
+
+/// Where the quotation mark ends that stands at `start` as markup, as TeX's backtick does.
+pub(crate) fn quotation_mark_end(folded: &str, start: usize) -> Option<usize> {
+    match folded.as_bytes().get(start)? {
+        b'`' => Some(start + 1),
+        b'\\' => at(folded, start).filter(|markup| markup.shown == "'").map(|markup| markup.end),
+        _ => None,
+    }
 }
 
 /// The first place from `start` on where a reader sees something other than white space.
@@ -121,16 +137,26 @@ fn read(folded: &str, start: usize) -> Option<Markup> {
     let hidden = |length| Some(Markup { end: start + length, shown: "" });
     // These part words, as a space does.
     let marker = |length| Some(Markup { end: start + length, shown: " " });
+    let showing = |(length, shown)| Markup { end: start + length, shown };
     if is_escaped(before) {
-        return None;
+        return tex::symbol(text).map(showing);
     }
     if let Some(length) = line_marker(before, text) {
         return marker(length);
     }
     match text.as_bytes() {
-        [b'`', ..] => hidden(1),
+        [b'`' | b'{', ..] => hidden(1),
+        [b'}', ..] => Some(showing(tex::closing_brace(before))),
+        [b'/' | b'=' | b'~' | b'+', ..] if org::is_emphasis(before, text) => hidden(1),
+        [b'\'' | b'-' | b'~', ..] if let Some(piece) = tex::ligature(before, text) => {
+            Some(showing(piece))
+        }
         [b'*' | b'_' | b'=' | b'~', ..] => hidden(emphasis(before, text)?),
-        [b'\\', next, ..] if next.is_ascii_punctuation() || *next == b'\n' => hidden(1),
+        [b'\\', next, ..] if next.is_ascii_punctuation() || matches!(next, b'\n' | b' ') => {
+            hidden(1)
+        }
+        [b'\\', ..] => tex::command(text).map(showing),
+        [b'[', ..] if let Some(piece) = org::code(text) => Some(showing(piece)),
         [b'[', ..] => note_marker(before, text).map_or_else(|| hidden(link_start(text)), marker),
         [b']', ..] => hidden(link_end(text)),
         [b'!', ..] => marker(image(text)?),
@@ -138,10 +164,9 @@ fn read(folded: &str, start: usize) -> Option<Markup> {
         [b'%', b'%', ..] if before.matches("%%").count() % 2 == 0 => {
             hidden(2 + through(&text[2..], "%%", LONGEST)?)
         }
-        [b'<', ..] => {
-            tag(before, text).map(|(length, shown)| Markup { end: start + length, shown })
-        }
-        [b'&', ..] => entity(text).map(|(length, shown)| Markup { end: start + length, shown }),
+        [b'%', ..] => tex::comment(before, text).map(showing),
+        [b'<', ..] => tag(before, text).map(showing),
+        [b'&', ..] => entity(text).map(showing),
         [0xE2, ..] => marker('†'.len_utf8()),
         [0xE3, ..] => marker(note_marker(before, text)?),
         _ => None,
@@ -213,11 +238,12 @@ fn note_marker(before: &str, text: &str) -> Option<usize> {
     is_marker.then(|| text.len() - after.len() + address(after))
 }
 
-/// `[`, `[[`, or `[[Target|` before a label.
+/// `[`, `[[`, or `[[Target|` or `[[Target][` before a label.
 fn link_start(text: &str) -> usize {
     let Some(link) = text.strip_prefix("[[") else { return 1 };
     let inside = through(link, "]]", LONGEST).map_or("", |length| &link[..length]);
-    2 + inside.find('|').map_or(0, |pipe| pipe + 1)
+    let label = inside.find('|').map(|pipe| pipe + 1).or_else(|| Some(inside.find("][")? + 2));
+    2 + label.unwrap_or(0)
 }
 
 /// `]`, `]]`, `](address)` or `][reference]`.

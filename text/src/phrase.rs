@@ -143,7 +143,10 @@ impl Phrase {
             joined[joined.partition_point(|word| word.end <= from)..].iter().peekable();
         loop {
             from = self.sieve.map_or(from, |sieve| sieve.skip(bytes, from));
-            let written = bytes.get(from..).and_then(|rest| self.first_atom.find(rest));
+            let written = bytes.get(from..).and_then(|rest| match self.first_atom.needle() {
+                b"'" => memchr::memchr3(b'\'', b'`', b'\\', rest),
+                _ => self.first_atom.find(rest),
+            });
             let start = written.map_or(starts.end, |at| starts.end.min(from + at));
             while let Some(word) = joined.next_if(|word| word.start < start) {
                 let inside = if self.strictness == Strictness::Fragment { word.len() } else { 1 };
@@ -204,10 +207,13 @@ impl Phrase {
             };
             let seen = markup::at(text, at)
                 .and_then(|markup| self.step_over(markup, Step { is_spaced, ..step }));
+            let atom = step.atom;
             step = written.or(seen)?;
             // Punctuation that stands for a space leads to the same place as markup made of it.
             let differs = |seen: &Step| {
-                seen.atom != step.atom || text[at..seen.at].contains(char::is_alphanumeric)
+                seen.atom != step.atom
+                    || seen.atom > atom && seen.at != step.at
+                    || text[at..seen.at].contains(char::is_alphanumeric)
             };
             forks.extend(seen.filter(|seen| written.is_some() && differs(seen)));
         }
@@ -238,7 +244,9 @@ impl Phrase {
     fn atom_end(&self, atom: usize, text: &str, mut at: usize) -> Option<usize> {
         let mut wanted = self.atom(atom).as_bytes();
         if self.atoms[atom].1 != Class::Letter {
-            return text.as_bytes()[at..].starts_with(wanted).then_some(at + wanted.len());
+            let written = text.as_bytes()[at..].starts_with(wanted).then_some(at + wanted.len());
+            let marked = || (wanted == b"'").then(|| markup::quotation_mark_end(text, at))?;
+            return written.or_else(marked);
         }
         let may_be_cut = self.strictness == Strictness::Fragment && atom + 1 == self.atoms.len();
         let mut is_joined = false;

@@ -116,7 +116,7 @@ fn scan_ascii(
                 | from_to(b'*', b'+')
                 | from_to(b'<', b'=')
                 | from_to(b'[', b'`')
-                | equal(b'~'),
+                | from_to(b'{', b'~'),
         );
         dashes |= bits(equal(b'-'));
     }

@@ -1,6 +1,6 @@
 //! The settings of MkDocs, Quarto and Jekyll, which publish a book as a web site.
 
-use inkdex_text::paths::{join, means_chapters, stem_of};
+use inkdex_text::paths::{join, stem_of};
 use serde_json::Value;
 
 use super::yaml::{self, items, text};
@@ -81,7 +81,7 @@ pub(super) fn jekyll(_: &str, source: &str) -> Result<Option<Manifest>, String> 
         let order = items(&collections[&name]["order"]);
         let listed = order.iter().filter_map(text).map(|file| join(&folder(&name), &file));
         // Files that the order leaves out come after those that it names.
-        let rest = (means_chapters(&name) || !order.is_empty()).then(|| folder(&name));
+        let rest = (name.contains("chapter") || !order.is_empty()).then(|| folder(&name));
         entries.extend(listed.chain(rest).map(|path| Entry::at(path, EntryKind::Text)));
     }
     if entries.is_empty() {

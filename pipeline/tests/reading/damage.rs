@@ -143,3 +143,102 @@ fn a_damaged_docx_is_read_or_refused() {
         }
     }
 }
+
+/// Reads seeded soups of `parts` after an `opening`, whole and damaged, as the file at `path`. It
+/// may be refused only with one of `codes`. Returns each whole soup with its text.
+fn read_soups(path: &str, opening: &str, parts: &str, codes: &[&str]) -> Vec<(String, String)> {
+    let (work, mut read) = (Work::new(&[]), Vec::new());
+    for seed in rounds(200) {
+        let mut random = Rng::with_seed(seed);
+        let whole = opening.to_owned() + &soup(&mut random, &format!("{HEADINGS}¦{parts}¦{parts}"));
+        for bytes in [whole.clone().into_bytes(), damaged(&mut random, whole.as_str())] {
+            work.write(path, &bytes);
+            match work.read(path) {
+                Ok(book) if bytes == whole.as_bytes() => read.push((whole.clone(), book.text)),
+                Ok(_) => {}
+                Err(notice) => {
+                    assert!(codes.contains(&notice.code.name()), "seed {seed}: {notice:?}")
+                }
+            }
+        }
+    }
+    read
+}
+
+#[test]
+fn marked_up_text_is_kept_as_it_is_written() {
+    const LATEX: &str = "\\¦{¦}¦[¦]¦*¦%¦#1¦\\chapter{¦\n\\chapter{a}¦\\part{b}¦\\section¦\\input ¦\\input{¦\\import{a}¦\\begin{document}¦\
+        \\end{document}¦\\begin{comment}¦\\verb¦\\iffalse¦\\fi¦\\def\\a¦\\newcommand{\\a}{¦\\a¦\\'¦\\c¦\\title{¦\\appendix¦\\setcounter{chapter}{¦\\xchapter";
+    const ORG: &str = "\n* ¦\n** ¦*¦TODO ¦COMMENT ¦ :noexport:¦:¦[#A]¦ [1/2]¦[[¦][¦]]¦\n#+TITLE:¦\n#+TODO: (¦\n#+INCLUDE: ¦\"¦a.org¦\n#";
+    const NOVELWRITER: &str = "%%~¦name:¦kind: NOVEL/¦\n# ¦\n## ¦\n##! ¦\n### ¦\n#! ¦*¦%¦@pov: ";
+    const MANUSKRIPT: &str = "\ncompile: 0¦\ntitle:¦\n    ¦\n# ¦\n---\n¦[[¦]]";
+    for (path, opening, parts) in [
+        ("a.tex", "a", LATEX),
+        ("a.org", "#", ORG),
+        ("a.nwd", "%%~", NOVELWRITER),
+        ("a.md", "title: a\nID: 1\n", MANUSKRIPT),
+        ("SUMMARY.md", "a", "\n- ¦\n  - ¦[a](b.md)¦[¦]()¦%¦\n# "),
+        ("Book.txt", "a.md\n", "a.md\n¦mainmatter:\n¦backmatter.txt\n¦#"),
+        ("Index.md", "---\nlongform:\n  scenes:\n  - ", "\n  - ¦- ¦[¦]¦&a ¦*a¦: ¦\n---\n"),
+    ] {
+        let read = read_soups(path, opening, parts, &["NOT_TEXT"]);
+        assert!(read.len() >= 200 && read.iter().all(|(source, text)| source == text), "{path}");
+    }
+}
+
+#[test]
+fn a_damaged_project_file_has_no_text() {
+    const SCRIVENER: &str = "<BinderItem ID='1' Type='DraftFolder'>¦<BinderItem UUID='a'>¦</BinderItem>¦<Title>¦</Title>¦</Binder>¦\
+        <IncludeInCompile>Yes¦<Type ID='a'>¦<¦&";
+    const NOVELWRITER: &str = "<item handle='a' type='ROOT' class='NOVEL'>¦<item handle='b' parent='a' type='FILE'>¦<item handle='b' parent='b'>¦\
+        </item>¦<name active='no'>¦<type>¦</content>¦<¦&";
+    const YAML: &str = "\n- ¦\n  - ¦a.md¦: ¦[¦]¦{¦}¦&a ¦*a¦!ENV ¦part: ¦chapters: ¦order: ";
+    for (path, opening, parts) in [
+        ("a.scrivx", "<Binder>", SCRIVENER),
+        ("nwProject.nwx", "<content>", NOVELWRITER),
+        ("mkdocs.yml", "nav:", YAML),
+        ("_quarto.yml", "book:\n chapters:", YAML),
+        ("_config.yml", "collections:", YAML),
+    ] {
+        let read = read_soups(path, opening, parts, &["NOT_TEXT"]);
+        assert!(read.len() >= 200 && read.iter().all(|(_, text)| text.is_empty()), "{path}");
+    }
+}
+
+#[test]
+fn a_damaged_rtf_or_odt_is_read_or_refused() {
+    const RTF: &str = "{¦{¦}¦\\¦\\par ¦\\par ¦\\line ¦\\page ¦\\sect ¦\\'¦\\'b5¦\\u-10174?¦\\u10 ¦\\uc9 ¦\\bin3 ¦\\*¦\\b ¦\\qc ¦\\fs99999999999 ¦\
+        \\outlinelevel0 ¦\\ansicpg936 ¦{\\footnote ¦{\\listtext ¦{\\stylesheet ¦\\super ¦\\{\\\\Scrv_fn=¦<$Scr";
+    const ODT: &str = "<text:p>¦</text:p>¦<text:p>a</text:p>¦<text:h text:outline-level='99'>¦</text:h>¦<text:h>Fog</text:h>¦<text:line-break/>¦\
+        <text:s text:c='99999999999'/>¦<text:note>¦</text:note>¦<text:span>¦</office:body>¦&#10;¦&#13;¦<¦&";
+    let read = read_soups("a.rtf", "{\\rtf1{{{", RTF, &["RTF_INVALID"]);
+    assert!(read.len() >= 200);
+    let read = read_soups("a.fodt", "<office:body>", ODT, &["ODT_INVALID"]);
+    assert!(read.len() >= 10, "{}", read.len());
+}
+
+#[test]
+fn a_damaged_archive_of_a_writing_tool_is_read_or_refused() {
+    let work = Work::new(&[]);
+    for seed in rounds(200) {
+        let mut random = Rng::with_seed(seed);
+        let mut file = || format!("title: {}", soup(&mut random, &format!("{HEADINGS}¦\nID: 1\n")));
+        let names =
+            ["MANUSKRIPT", "outline/0-a/folder.txt", "outline/0-a/0-b.md", "outline/1-c.md"];
+        let body = "<office:body><text:p>Fog</text:p></office:body>";
+        for (path, whole) in [
+            ("a.msk", zip(&names.map(|name| (name, file())))),
+            ("a.odt", zip(&[("content.xml", body)])),
+        ] {
+            work.write(path, &whole);
+            assert!(!work.read(path).unwrap().text.is_empty(), "seed {seed}");
+            work.write(path, damaged(&mut Rng::with_seed(seed), whole));
+            let refusal = work.read(path).err();
+            let codes = ["PROJECT_FILE_INVALID", "ODT_INVALID", "ARCHIVE_TOO_LARGE"];
+            assert!(
+                refusal.is_none_or(|notice| codes.contains(&notice.code.name())),
+                "seed {seed}"
+            );
+        }
+    }
+}

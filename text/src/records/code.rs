@@ -198,6 +198,8 @@ pub enum Code {
     NoResults,
     /// The vault has no `SCHEMA.md`, so any tag is valid.
     NoSchema,
+    /// An ODT file is damaged or has a password, and was left out.
+    OdtInvalid,
     /// Pages of the request's `Origin` may not call the server.
     OriginDenied,
     /// The hash is of one part of the note, and the write reaches outside it.
@@ -208,6 +210,8 @@ pub enum Code {
     PathNotFound,
     /// Hits were reordered by the words that the message names.
     PrfExpanded,
+    /// A writing tool's project file is damaged or too long, so its order is not used.
+    ProjectFileInvalid,
     /// A server without tokens saw a forwarding header.
     ProxyDenied,
     /// The query is over the limit, which the message gives.
@@ -222,6 +226,10 @@ pub enum Code {
     RecordUnreadable,
     /// The reply was cut to a limit. The message says how to get the rest.
     ResponseTruncated,
+    /// An RTF file ends before its last brace. It was read as far as it goes.
+    RtfCutShort,
+    /// A file that is named `.rtf` is not RTF, and was left out.
+    RtfInvalid,
     /// The schema's file could not be read.
     SchemaUnreadable,
     /// The note would break a rule. Each problem has its fix.
