@@ -72,9 +72,11 @@ fn parser_of(path: &str) -> Option<Parser> {
 pub(crate) fn annotate(path: &str, content: &mut Content) {
     manuskript::annotate(path, content);
     let Body::Held(text) = &content.body else { return };
-    let has_key = |key| content.note.iter().any(|note| note.keys.lines().any(|own| own == key));
+    let front_matter = &text[..content.body_start as usize];
     let parsed = match name_of(path) {
-        _ if has_key("longform") => longform::parse(name_of(path), text),
+        _ if content.note.is_some() && front_matter.contains("\nlongform:") => {
+            longform::parse(name_of(path), text)
+        }
         name if name.eq_ignore_ascii_case("Book.txt") => Ok(leanpub::parse(text)),
         "SUMMARY.md" => Ok(mdbook::parse(text)),
         _ => return,
