@@ -7,7 +7,7 @@ use inkdex_library::{Library, LibraryError, VaultSpec, Vaults};
 
 use crate::environment;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[group(id = "wiki_options")]
 pub struct Options {
     /// The name that writes are logged under, and the `author` of new notes

@@ -1,11 +1,13 @@
 //! `inkdex wiki`.
 
+mod notes;
+
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use inkdex_library::LibraryError;
 use inkdex_library::wiki::{
-    Findings, FormatReport, Health, Paged, Reply, Session, Wiki, WikiError, Window,
+    Findings, FormatReport, Health, Paged, Proposal, Reply, Session, Wiki, WikiError, Window,
 };
 use serde::Serialize;
 
@@ -21,14 +23,19 @@ const ROWS_SHOWN: usize = 20;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Start a wiki: write SCHEMA.md, index.md and log.md where they are missing
+    /// Write SCHEMA.md, index.md and log.md where missing; the schema follows any notes
     #[command(after_help = example("wiki init ~/wiki"))]
     Init {
         /// The vault; it is made if need be
         #[arg(env = "WIKI_DIR")]
         dir: PathBuf,
+        /// Print the schema proposed for a vault that has notes, and write nothing
+        #[arg(long)]
+        dry_run: bool,
     },
-    /// Check every note against the rules; exit 1 on findings
+    #[command(flatten)]
+    Notes(notes::Command),
+    /// Check every note for broken rules and links; exit 1 on findings
     #[command(after_help = example("wiki lint ~/wiki"))]
     Lint(Upkeep),
     /// Mend titles, types, dates, H1s and wikilinks, never prose
@@ -59,7 +66,8 @@ pub struct Upkeep {
 
 pub fn run(command: Command) -> Result<(), Failure> {
     match command {
-        Command::Init { dir } => init(&dir),
+        Command::Init { dir, dry_run } => init(dir, dry_run),
+        Command::Notes(command) => notes::run(command),
         Command::Lint(upkeep) => lint(&upkeep),
         Command::Format { upkeep, dry_run } => format(&upkeep, dry_run),
         Command::Health(upkeep) => health(&upkeep),
@@ -87,16 +95,38 @@ impl Upkeep {
     }
 }
 
-fn init(dir: &Path) -> Result<(), Failure> {
-    let made = Wiki::init(dir).map_err(LibraryError::from)?;
+fn init(dir: PathBuf, dry_run: bool) -> Result<(), Failure> {
+    let has_files = dir.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+    let upkeep = Upkeep { dir, options: Options::default(), json: false };
+    let proposed = if has_files { upkeep.run(|vault| vault.proposal())?.0 } else { None };
+    if dry_run {
+        return Ok(print(|out| match &proposed {
+            None => writeln!(
+                out,
+                "The vault has no notes to go by, so it would get the starter schema."
+            ),
+            Some(Proposal { schema, settings }) => {
+                write!(out, "{TITLE}SCHEMA.md{TITLE:#}\n\n{}", printable(schema))?;
+                settings.iter().try_for_each(|table| {
+                    write!(out, "\n{TITLE}inkdex.toml{TITLE:#}\n\n{}", printable(table))
+                })
+            }
+        })?);
+    }
+    let made = Wiki::init(&upkeep.dir, proposed.as_ref()).map_err(LibraryError::from)?;
+    let advice = match proposed {
+        _ if !made.contains(&"SCHEMA.md") => "",
+        Some(_) => " The rules are those that the notes meet already: read them over.",
+        None => " List your tags in SCHEMA.md.",
+    };
     Ok(print(|out| match made.as_slice() {
         [] => writeln!(out, "The wiki has its files already."),
-        made => writeln!(out, "Wrote {}. List your tags in SCHEMA.md.", made.join(", ")),
+        made => writeln!(out, "Wrote {}.{advice}", made.join(", ")),
     })?)
 }
 
 fn lint(upkeep: &Upkeep) -> Result<(), Failure> {
-    let (reply, root) = upkeep.run(|vault| vault.lint())?;
+    let (reply, root) = upkeep.run(|vault| vault.lint(Window::ALL))?;
     // A person wants a place to click, and a script the path that the tools take.
     let root = if io::stdout().is_terminal() { from_here(&root) } else { Path::new("") };
     upkeep.show(&reply, |out, notes| write_findings(out, root, notes))?;
@@ -146,6 +176,7 @@ fn write_health(out: &mut Vec<u8>, health: &Health) -> io::Result<()> {
         dead_links,
         ambiguous_links,
         missing_anchors,
+        missing_attachments,
         ..
     } = health;
     writeln!(
@@ -154,7 +185,7 @@ fn write_health(out: &mut Vec<u8>, health: &Health) -> io::Result<()> {
     )?;
     writeln!(
         out,
-        "{links} links: {dead_links} dead, {ambiguous_links} ambiguous, {missing_anchors} to a missing heading or block"
+        "{links} links: {dead_links} dead, {ambiguous_links} ambiguous, {missing_anchors} to a missing heading or block, {missing_attachments} to a missing attachment"
     )?;
     let mut table = |title: &str, mut rows: Vec<(usize, String)>| {
         rows.sort_by_key(|(count, _)| std::cmp::Reverse(*count));

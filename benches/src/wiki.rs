@@ -123,6 +123,22 @@ fn read(lab: &Lab, vault: &Vault, targets: &mut Table) -> Result<()> {
         let speed = scan.percentile(50) / timings.percentile(50);
         targets.target(&format!("{tool} speed / ripgrep"), speed, Target::AtLeast(floor));
     }
+    let search = vault.time(CALLS, |note| {
+        Ok(size(&client.call("search", json!({"query": vault.queries[note]}))?["results"]))
+    })?;
+    for (tool, key) in [("list_notes", "notes"), ("search", "results")] {
+        let timings = vault.time(CALLS, |note| {
+            let tag = format!("tag-{}", note % notes::TAGS);
+            let mut arguments = json!({"where": {"tags": tag, "created": ">2026-01-01"}});
+            if tool == "search" {
+                arguments["query"] = json!(vault.queries[note]);
+            }
+            Ok(size(&client.call(tool, arguments)?[key]))
+        })?;
+        table.timings(&format!("{tool} with where"), &timings);
+        let cost = timings.percentile(50) / search.percentile(50);
+        targets.target(&format!("{tool} with where / search"), cost, Target::AtMost(5.0));
+    }
     println!("{table}");
     Ok(())
 }

@@ -11,6 +11,7 @@
 
 mod archive;
 mod body;
+pub mod canvas;
 pub mod chapters;
 mod content;
 mod decode;
@@ -44,5 +45,5 @@ pub use format::Format;
 pub use heading_line::{HeadingLine, title};
 pub use large::Slice;
 pub use manifest::{Entry, EntryKind, Manifest};
-pub use registry::{format_of, is_book, is_markdown, read, unsupported};
+pub use registry::{format_of, is_book, is_canvas, is_markdown, read, unsupported};
 pub use source::{Source, too_large, unreadable};

@@ -5,10 +5,11 @@
 
 mod front;
 mod inline;
+mod marks;
 
 use std::ops::Range;
 
-use inkdex_text::{Code, Link, LinkKind, Note, Notice};
+use inkdex_text::{Code, FieldShape, Fields, Link, LinkKind, Note, Notice};
 use regex::Regex;
 
 pub use self::front::{FrontMatter, FrontMatterError, Properties, Syntax, Value};
@@ -106,6 +107,7 @@ impl Markdown {
         if let Some(front) = &front_matter {
             inline::wikilinks(text, front.yaml.clone(), &mut parsed.links);
             parsed.links.retain(|link| front.may_link_at(text, link.range.start));
+            parsed.links.extend(marks::sources(text, front));
         }
         let mut from = body_start;
         for fence in parsed.fences.iter().chain([&(text.len()..text.len())]) {
@@ -195,25 +197,30 @@ impl Markdown {
         let body = text[self.body_start..].trim_ascii();
         let body_line_ends = memchr::memchr_iter(b'\n', body.as_bytes()).count();
         let headings = self.headings.iter().map(|heading| &text[heading.text.clone()]);
-        let keys = properties.0.iter().filter(|(_, value)| match value {
-            Value::Empty => false,
-            Value::Text(text) => !text.trim().is_empty(),
-            Value::List(_) | Value::Map => true,
-        });
-        let property = |key| properties.text(key).map(str::to_owned);
+        let anchors = headings.map(without_attributes).chain(block_ids(body));
+        let anchors = anchors.chain(self.explicit_anchors(text));
+        let mut fields = Fields::default();
+        for (key, value) in &properties.0 {
+            match value {
+                Value::Empty => fields.push(key, FieldShape::Scalar, &[]),
+                Value::Text(text) => {
+                    fields.push(key, FieldShape::Scalar, std::slice::from_ref(text))
+                }
+                Value::List(items) => fields.push(key, FieldShape::List, items),
+                Value::Map => fields.push(key, FieldShape::Nested, &[]),
+            }
+        }
         Note {
-            kind: property("type"),
+            kind: properties.text("type").map(str::to_owned),
             chapter: properties.chapter(),
             aliases: properties.aliases(),
             tags,
             links,
             inner_links,
-            anchors: headings.chain(block_ids(body)).flat_map(|anchor| [anchor, "\n"]).collect(),
-            keys: keys.flat_map(|(key, _)| [key, "\n"]).collect(),
+            anchors: anchors.flat_map(|anchor| [anchor, "\n"]).collect(),
+            fields,
+            tasks: self.tasks(text),
             bad_front_matter: false,
-            author: property("author"),
-            created: property("created"),
-            updated: property("updated"),
             opens_with_title: self.headings.first().is_some_and(|heading| {
                 heading.level == 1 && text[self.body_start..heading.range.start].trim().is_empty()
             }),
@@ -221,6 +228,13 @@ impl Markdown {
             body_lines: (body_line_ends + usize::from(!body.is_empty())) as u32,
         }
     }
+}
+
+/// A heading's text without the `{#id}` that may end it.
+pub fn without_attributes(heading: &str) -> &str {
+    let split = heading.strip_suffix('}').and_then(|open| open.rsplit_once('{'));
+    let split = split.filter(|(_, inner)| inner.trim_start_matches([':', ' ']).starts_with('#'));
+    split.map_or(heading, |(title, _)| title.trim_end())
 }
 
 /// Each `^id` that ends a line.
@@ -279,7 +293,7 @@ fn too_large() -> Notice {
     Notice::new(Code::MarkdownTooLarge, message)
 }
 
-fn read(text: String, pattern: Option<&Regex>) -> Content {
+pub(crate) fn read(text: String, pattern: Option<&Regex>) -> Content {
     if is_overloaded(&text) {
         return Content { notices: vec![too_large()], ..plain::parse(text, pattern) };
     }

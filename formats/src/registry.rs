@@ -3,6 +3,7 @@
 use inkdex_text::paths::extension_of;
 use inkdex_text::{Code, Notice};
 
+use crate::canvas::CanvasFormat;
 use crate::markdown::MarkdownFormat;
 use crate::{
     Content, Format, Source, docx, epub, json, latex, msk, nwd, odt, org, plain, project, rtf,
@@ -14,6 +15,7 @@ static FORMATS: &[&dyn Format] = &[
     &plain::Plain,
     &epub::Epub,
     &docx::Docx,
+    &CanvasFormat,
     &odt::Odt,
     &rtf::Rtf,
     &latex::Latex,
@@ -31,6 +33,11 @@ pub fn format_of(path: &str) -> Option<&'static dyn Format> {
 /// Whether the file at `path` is Markdown, which the wiki may change.
 pub fn is_markdown(path: &str) -> bool {
     MarkdownFormat.claims(path)
+}
+
+/// Whether the file at `path` is an Obsidian canvas.
+pub fn is_canvas(path: &str) -> bool {
+    CanvasFormat.claims(path)
 }
 
 /// Whether the format of the file at `path` makes it a whole book.

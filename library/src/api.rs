@@ -24,8 +24,8 @@ pub mod story {
 /// The requests and results of a vault's tools.
 pub mod wiki {
     pub use inkdex_wiki::{
-        Address, Entry, EntryId, Findings, FormatReport, Graph, Health, NewNote, NoteFilter, Paged,
-        Problem, Reply, SearchRequest, Session, Update, VaultView, Wiki, WikiError, WikiOptions,
-        Window,
+        Address, Condition, Entry, EntryId, Filter, Findings, FormatReport, Graph, Health,
+        ListedNote, NewNote, Paged, Part, Problem, Proposal, Reply, SearchRequest, Session,
+        TaskState, Update, VaultView, Wiki, WikiError, WikiOptions, Window, Written,
     };
 }

@@ -52,6 +52,9 @@ impl Config {
         let reading = toml::from_str(text).map_err(invalid)?;
         let mut config: Self = toml::from_str(text).map_err(invalid)?;
         config.reading = reading;
+        let table: toml::Table = toml::from_str(text).map_err(invalid)?;
+        let is_set = |key: &&str| table.get("wiki").is_some_and(|wiki| wiki.get(key).is_some());
+        config.wiki.sets_rules = WikiSettings::RULE_KEYS.iter().any(is_set);
         config.story = toml::from_str(text).map_err(invalid)?;
         Ok(config)
     }

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
 use foldhash::HashSet;
-use inkdex_storage::{Catalog, Note, Notice, PassageIndex, Selection, Snapshot};
+use inkdex_storage::{Catalog, FileIndex, Note, Notice, PassageIndex, Selection, Snapshot};
 use inkdex_text::label_terms;
 use inkdex_text::paths::{covers, name_key};
 use serde::Serialize;
@@ -16,6 +17,8 @@ use crate::{Engine, Hit, QueryError, excerpt};
 
 /// In bytes. The first is about 24 words; a tight budget takes the next.
 pub const SNIPPET_SIZES: [usize; 4] = [160, 120, 84, 48];
+/// A filter that lets fewer than one file in this many pass is applied before the ranking.
+const FEW_FILES: usize = 8;
 
 /// The conditions that a note must meet.
 #[derive(Clone, Debug, Default, Hash)]
@@ -26,29 +29,18 @@ pub struct NoteFilter {
     pub tag: Option<String>,
     /// Its `type`.
     pub kind: Option<String>,
-    /// Its `author`.
-    pub author: Option<String>,
+    /// The only files that may pass, by their numbers in the catalog.
+    pub files: Option<FixedBitSet>,
 }
 
 impl NoteFilter {
-    /// Whether a note at this path may pass.
-    pub fn admits_path(&self, path: &str) -> bool {
-        self.folder.as_ref().is_none_or(|folder| covers(folder, path))
-    }
-
-    /// Whether a note meets the conditions on what it says.
-    pub fn admits(&self, note: &Note) -> bool {
-        let is = |wanted: &Option<String>, own: &Option<String>| {
-            wanted
-                .as_ref()
-                .is_none_or(|wanted| own.as_deref().map(name_key) == Some(name_key(wanted)))
-        };
+    fn admits(&self, note: &Note) -> bool {
+        let has_kind =
+            |wanted: &String| note.kind.as_deref().map(name_key) == Some(name_key(wanted));
         let has_tag = |wanted: &String| {
             note.tags.iter().any(|tag| covers(wanted.trim_start_matches('#'), tag))
         };
-        is(&self.kind, &note.kind)
-            && is(&self.author, &note.author)
-            && self.tag.as_ref().is_none_or(has_tag)
+        self.kind.as_ref().is_none_or(has_kind) && self.tag.as_ref().is_none_or(has_tag)
     }
 
     /// The passages of `within` whose notes may pass, as far as the index can tell.
@@ -63,6 +55,15 @@ impl NoteFilter {
             let inside = files.filter(|(_, file)| covers(folder, &file.path));
             let passages = inside.flat_map(|(file, _)| snapshot.numbers(file, PassageIndex::ALL));
             candidates = Cow::Owned(within.intersect(&passages.collect()));
+        }
+        // Where many files pass, it is quicker to skip the hits in the others.
+        if let Some(files) = &self.files
+            && files.count_ones(..) * FEW_FILES < files.len()
+        {
+            let passages = files
+                .ones()
+                .flat_map(|file| snapshot.numbers(FileIndex::new(file), PassageIndex::ALL));
+            candidates = Cow::Owned(candidates.intersect(&passages.collect()));
         }
         let tag = self.tag.as_deref().map(|tag| tag.trim_start_matches('#'));
         let mut openings = None;
@@ -134,13 +135,17 @@ impl<'a> NoteHits<'a> {
             allowed = Cow::Owned(allowed.without(&whole_notes(snapshot, &holders)));
         }
         let eligible = filter.candidates(snapshot, &allowed)?;
-        let mut ranking = Ranking::among(&view, &query, &allowed, &eligible, 3 * count)?;
+        let skipped =
+            filter.files.as_ref().map_or(1, |files| files.len() / files.count_ones(..).max(1));
+        let wanted = 3 * count * if skipped < FEW_FILES { skipped.max(1) } else { 1 };
+        let mut ranking = Ranking::among(&view, &query, &allowed, &eligible, wanted)?;
         let (mut seen, mut hits) = (HashSet::default(), Vec::new());
         while hits.len() < count
             && let Some(hit) = ranking.next_hit()?
         {
             let file = &snapshot.files()[hit.place.file];
-            if seen.insert(hit.place.file)
+            if filter.files.as_ref().is_none_or(|files| files.contains(hit.place.file.get()))
+                && seen.insert(hit.place.file)
                 && snapshot.detail(file)?.note.as_ref().is_some_and(|note| filter.admits(note))
             {
                 hits.push(hit);

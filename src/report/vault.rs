@@ -19,8 +19,9 @@ const MOST_TIES: usize = 220;
 type Row = (String, Option<usize>, String);
 
 pub fn render(view: &VaultView, title: &str) -> Result<String, WikiError> {
-    let health = view.health(&view.wiki.rules()?, Window::ALL)?;
-    let (stubs, orphans) = (view.graph.stubs(), view.orphans());
+    let rules = view.wiki.rules()?;
+    let health = view.health(&rules, Window::ALL)?;
+    let (stubs, orphans) = (view.stubs(), view.orphans(&rules));
     let mut page = Page::new(view.graph.in_order().map(|(_, node)| node.title.as_str()));
     let counts = |counts: &BTreeMap<String, usize>| {
         counts.iter().map(|(name, &count)| (name.clone(), Some(count), String::new())).collect()

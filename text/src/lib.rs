@@ -28,6 +28,7 @@ pub use inner::inner_words;
 pub use markup::{cuts_markup, is_tex_declaration};
 pub use phrase::{Phrase, PhraseMatch, Strictness};
 pub use records::{ChapterLabel, Code, Document, DocumentKind, Link, LinkKind, Note, Notice};
+pub use records::{Field, FieldShape, Fields, Task};
 pub use scan::{Tokens, joined_words, leading_gram, scan};
 pub use sentence::{ends_sentence, sentence_starts};
 pub use term::{

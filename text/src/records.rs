@@ -3,10 +3,12 @@
 
 mod code;
 mod document;
+mod fields;
 mod note;
 mod notice;
 
 pub use code::Code;
 pub use document::{ChapterLabel, Document, DocumentKind};
-pub use note::{Link, LinkKind, Note};
+pub use fields::{Field, FieldShape, Fields};
+pub use note::{Link, LinkKind, Note, Task};
 pub use notice::Notice;

@@ -1,17 +1,16 @@
 //! A vault's folder: which of its files are notes, which may be written, and its rules.
 
+pub mod attachments;
 mod guard;
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use cap_std::fs::Dir;
-use inkdex_formats::{decode, is_markdown};
-use inkdex_pipeline::{Sources, is_hidden, preset_at, read_small};
+use cap_std::fs::{Dir, OpenOptions};
+use inkdex_formats::decode;
+use inkdex_pipeline::{Sources, preset_at, read_small};
 use inkdex_storage::Preset;
-use inkdex_text::paths::join;
 use jiff::Timestamp;
-use rayon::prelude::*;
 
 use crate::disk::sharing::Sharing;
 use crate::disk::{self, optional, path};
@@ -25,9 +24,11 @@ use crate::note::file::NoteFile;
 use crate::note::page::Page;
 use crate::rules::Rules;
 use crate::rules::obsidian::Obsidian;
+use crate::rules::proposal::Proposal;
 use crate::rules::schema::Schema;
 use crate::settings::{Dialect, WikiSettings};
 
+const SETTINGS_FILE: &str = "inkdex.toml";
 const SCHEMA_NAMES: [&str; 3] = ["SCHEMA.md", "schema.md", "Schema.md"];
 const STARTER: [(&str, &str); 3] = [
     ("SCHEMA.md", include_str!("../starter/SCHEMA.md")),
@@ -65,8 +66,9 @@ impl Wiki {
         Ok(Self { dir: dir.map_err(WikiError::io("the vault"))?, sources, settings, options })
     }
 
-    /// Starts a wiki in `root`, and returns the files that it lacked.
-    pub fn init(root: &Path) -> Result<Vec<&'static str>, WikiError> {
+    /// Starts a wiki in `root`, with the starter schema unless one is `proposed`, and returns the
+    /// files that it made or added to.
+    pub fn init(root: &Path, proposed: Option<&Proposal>) -> Result<Vec<&'static str>, WikiError> {
         let name = root.display().to_string();
         let dir = std::fs::create_dir_all(root)
             .and_then(|()| Dir::open_ambient_dir(root, cap_std::ambient_authority()));
@@ -74,14 +76,23 @@ impl Wiki {
         let _lock = Journal::lock(&dir).map_err(WikiError::io(&name))?;
         let sharing = Sharing::of(&dir, "").map_err(WikiError::io(&name))?;
         let has = |file: &str| dir.exists(file) || dir.exists(file.to_lowercase());
-        let lacking = STARTER.into_iter().filter(|(file, _)| !has(file));
-        lacking
-            .map(|(file, text)| {
-                disk::create(&dir, file, text.as_bytes(), |file| sharing.extend(file))
-                    .map(|()| file)
-                    .map_err(WikiError::io(file))
-            })
-            .collect()
+        let mut files = Vec::from_iter(STARTER.into_iter().filter(|(file, _)| !has(file)));
+        let mut made = Vec::new();
+        if let (Some(("SCHEMA.md", schema)), Some(proposed)) = (files.first_mut(), proposed) {
+            *schema = &proposed.schema;
+            if let Some(table) = &proposed.settings {
+                match dir.exists(SETTINGS_FILE) {
+                    true => made.push(add_settings(&dir, table).map(|()| SETTINGS_FILE)?),
+                    false => files.insert(0, (SETTINGS_FILE, table)),
+                }
+            }
+        }
+        for (file, text) in files {
+            disk::create(&dir, file, text.as_bytes(), |file| sharing.extend(file))
+                .map_err(WikiError::io(file))?;
+            made.push(file);
+        }
+        Ok(made)
     }
 
     /// Fails now if the options cannot be honoured, rather than at the first write.
@@ -168,31 +179,6 @@ impl Wiki {
         }
     }
 
-    /// The visible files that are not notes, in order. Links are not followed.
-    pub(crate) fn attachments(&self) -> Vec<String> {
-        let mut paths = self.attachments_in("");
-        paths.sort_unstable();
-        paths
-    }
-
-    fn attachments_in(&self, folder: &str) -> Vec<String> {
-        let (mut paths, mut folders) = (Vec::new(), Vec::new());
-        let entries = std::fs::read_dir(self.sources.root.join(folder)).into_iter().flatten();
-        for entry in entries.flatten() {
-            let name = entry.file_name();
-            let Some(name) = name.to_str().filter(|name| !is_hidden(name)) else { continue };
-            match entry.file_type() {
-                Ok(kind) if kind.is_dir() => folders.push(join(folder, name)),
-                Ok(kind) if kind.is_file() && !is_markdown(name) => {
-                    paths.push(join(folder, name));
-                }
-                _ => {}
-            }
-        }
-        paths.par_extend(folders.par_iter().flat_map(|folder| self.attachments_in(folder)));
-        paths
-    }
-
     /// Whether a file of any kind lies where the index does not look.
     pub(crate) fn is_ignored(&self, path: &str) -> bool {
         matches!(preset_at(&self.sources, &self.dir, &format!("{path}.md")), Ok(None))
@@ -201,6 +187,14 @@ impl Wiki {
     /// Whether a move must look into the note at `path`, even if no link of it is concerned.
     pub fn may_have_asides(&self, path: &str) -> bool {
         self.dir.read(path).is_ok_and(|bytes| may_have_asides(&bytes))
+    }
+
+    /// The text of the cards of a canvas that the index lists, as a note that cannot be written.
+    pub(crate) fn read_canvas(&self, path: &str) -> Result<NoteFile, WikiError> {
+        let json = self.dir.read(path).map_err(WikiError::io(path))?;
+        let text =
+            inkdex_formats::canvas::as_markdown(&decode(&json, None).text).unwrap_or_default();
+        Ok(NoteFile::new(path.to_owned(), text.into_bytes(), Timestamp::now(), None))
     }
 
     /// Reads the note at a caller's spelling of its path.
@@ -219,4 +213,19 @@ impl Wiki {
         let declared = self.sources.settings.encoding_of(&path);
         Ok(NoteFile::new(path, bytes, modified.unwrap_or_else(Timestamp::now), declared))
     }
+}
+
+/// Adds a `[wiki]` table to the settings. One that is there already is its owner's to change.
+fn add_settings(dir: &Dir, table: &str) -> Result<(), WikiError> {
+    let failed = WikiError::io(SETTINGS_FILE);
+    let old = dir.read_to_string(SETTINGS_FILE).map_err(&failed)?;
+    let added = format!("{}\n{table}", if old.ends_with('\n') { "" } else { "\n" });
+    if toml::from_str::<toml::Table>(&(old + &added)).is_err() {
+        return Err(WikiError::BadArgument(format!(
+            "{SETTINGS_FILE} has a [wiki] table already; add these keys to it, and start the wiki again:\n{}",
+            table.trim_start_matches("[wiki]\n").trim_end()
+        )));
+    }
+    let file = dir.open_with(SETTINGS_FILE, OpenOptions::new().append(true));
+    file.and_then(|mut file| file.write_all(added.as_bytes())).map_err(failed)
 }

@@ -6,13 +6,14 @@
 //! and ask a [`VaultIndex`] for the revision that the [`Graph`] of links follows. A write is checked
 //! against the [`Rules`], made whole by a journal, and logged in the [`Trail`].
 //!
-//! Each module uses only those before it: `disk`, `history`, `note`, `links`, `rules`, `folder`,
+//! Each module uses only those before it: `disk`, `history`, `note`, `links`, `filter`, `rules`, `folder`,
 //! `write`, `session`.
 
 #![warn(missing_docs)]
 
 mod disk;
 mod error;
+mod filter;
 mod folder;
 mod hash;
 mod history;
@@ -23,25 +24,32 @@ mod problem;
 mod rules;
 mod session;
 mod settings;
+mod tally;
 mod write;
 
 pub use error::WikiError;
+pub use filter::condition::Condition;
+pub use filter::{Filter, TaskState};
 pub use folder::{Wiki, WikiOptions};
 pub use history::trail::{Entry, EntryId, Trail};
-pub use inkdex_query::NoteFilter;
 pub use links::graph::Graph;
 pub use links::resolver::Address;
-pub use note::edit::{NewNote, Update};
+pub use note::edit::Update;
 pub use problem::Problem;
 pub use rules::Rules;
+pub use rules::proposal::Proposal;
 pub use session::cursor::Window;
 pub use session::health::Health;
 pub use session::lint::Findings;
+pub use session::listing::ListedNote;
+pub use session::reading::Part;
 pub use session::reply::{Paged, Reply};
 pub use session::search::{SearchRequest, VaultHit};
 pub use session::write::FormatReport;
 pub use session::{Session, VaultIndex, VaultState, VaultView};
 pub use settings::WikiSettings;
+pub use write::commit::Written;
+pub use write::compose::NewNote;
 
 fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

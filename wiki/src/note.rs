@@ -2,11 +2,14 @@
 
 pub mod append;
 pub mod asides;
+mod block;
 pub mod dates;
 pub mod edit;
+mod entries;
 pub mod file;
 mod front;
 mod overlay;
 pub mod page;
 pub mod section;
-mod stated;
+pub mod stated;
+mod tags;

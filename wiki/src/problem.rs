@@ -19,6 +19,16 @@ pub enum Rule {
     Length,
     /// A link leads to a heading or block that its note lacks. Reported, but never refused.
     Anchor,
+    /// A link leads to no note. Reported, but never refused.
+    Link,
+    /// A link leads to an image or another file that is missing. Reported, but never refused.
+    Attachment,
+}
+
+impl Rule {
+    /// The rules that hold only in a vault that asks for rules. The others find what is broken in any.
+    pub const OF_A_SCHEMA: [Self; 7] =
+        [Self::Required, Self::Type, Self::Tag, Self::Date, Self::H1, Self::Wikilink, Self::Length];
 }
 
 impl std::fmt::Display for Rule {

@@ -4,20 +4,28 @@
 //! reading a file; [`Rules::explain`] then finds lines and fixes in the text.
 
 mod advice;
+pub mod habits;
+mod nearest;
 pub mod obsidian;
+pub mod proposal;
 pub mod schema;
+pub mod template;
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
+use inkdex_formats::is_canvas;
 use inkdex_storage::{LinkKind, Note, Notice};
 use inkdex_text::Code;
 use inkdex_text::paths::{covers, name_key};
+use inkdex_text::{Field, FieldShape};
 
 use crate::error::WikiError;
 use crate::links::resolver::Address;
 use crate::note::dates;
 use crate::note::page::Page;
 use crate::problem::Rule;
+use crate::rules::nearest::NameFinder;
 use crate::rules::obsidian::Obsidian;
 use crate::rules::schema::Schema;
 use crate::settings::{Dialect, WikiSettings};
@@ -41,18 +49,25 @@ pub struct Rules {
     pub types: Vec<String>,
     /// The taxonomy. Empty if any tag is valid.
     pub tags: Vec<String>,
-    obsidian: Obsidian,
+    /// Whether a schema or the settings ask for rules. If not, a note only has to be readable.
+    pub are_stated: bool,
+    pub(crate) obsidian: Obsidian,
     has_schema: bool,
+    tag_finder: OnceLock<NameFinder>,
     tag_keys: HashSet<String>,
 }
 
 impl Rules {
-    pub(crate) fn new(settings: WikiSettings, schemas: &[Schema], obsidian: Obsidian) -> Self {
+    pub(crate) fn new(mut settings: WikiSettings, schemas: &[Schema], obsidian: Obsidian) -> Self {
+        let are_stated = !schemas.is_empty() || settings.state_rules();
+        if !are_stated {
+            settings.disable.extend(Rule::OF_A_SCHEMA);
+        }
         let mut types: Vec<String> = Vec::new();
         for name in schemas.iter().flat_map(|schema| &schema.types) {
             types.extend(Some(name.clone()).filter(|name| !types.contains(name)));
         }
-        if types.is_empty() {
+        if types.is_empty() && !settings.disable.contains(&Rule::Type) {
             types.extend(TYPES.map(String::from));
         }
         let mut tag_keys = HashSet::new();
@@ -61,6 +76,8 @@ impl Rules {
             types: settings.types.clone().unwrap_or(types),
             tags: tags.filter(|tag| tag_keys.insert(name_key(tag))).cloned().collect(),
             has_schema: !schemas.is_empty(),
+            tag_finder: OnceLock::new(),
+            are_stated,
             tag_keys,
             obsidian,
             settings,
@@ -70,16 +87,38 @@ impl Rules {
     /// Says so if tags go unchecked.
     pub fn notice(&self) -> Option<Notice> {
         let (code, cause) = match self.has_schema {
+            _ if !self.are_stated => {
+                return Some(Notice::new(
+                    Code::NoSchema,
+                    "The vault has no SCHEMA.md, and so no rules.",
+                ));
+            }
             true => (Code::TaxonomyEmpty, "SCHEMA.md lists no tags under a `Tag Taxonomy` heading"),
             false => (Code::NoSchema, "The vault has no SCHEMA.md"),
         };
         self.tags.is_empty().then(|| Notice::new(code, format!("{cause}, so any tag is valid.")))
     }
 
-    /// Whether the rules and the formatter leave a note alone, as they do any template.
+    /// Whether the rules and the formatter leave a file alone, as they do any template or canvas.
     pub fn exempts(&self, path: &str) -> bool {
-        self.settings.exempt.contains(path)
-            || self.obsidian.templates.iter().any(|place| covers(place, path))
+        self.settings.exempt.contains(path) || self.is_template(path) || is_canvas(path)
+    }
+
+    /// Whether a note is a template: Obsidian's settings say so, or it lies in `templates/`.
+    pub(crate) fn is_template(&self, path: &str) -> bool {
+        self.obsidian.templates.iter().any(|place| covers(place, path))
+            || covers("templates", path) && self.settings.exempt.contains(path)
+    }
+
+    /// Whether a note's links should lead somewhere. A template's are placeholders, and those of a
+    /// source are not the vault's own.
+    pub(crate) fn checks_links_of(&self, path: &str) -> bool {
+        !self.is_template(path) && !self.settings.read_only.contains(path)
+    }
+
+    /// The keys that every note must have.
+    pub fn required(&self) -> &[String] {
+        if self.applies(Rule::Required) { &self.settings.required } else { &[] }
     }
 
     /// Whether the vault keeps this rule.
@@ -105,16 +144,23 @@ impl Rules {
             }
         };
         fault(Rule::Frontmatter, "", note.bad_front_matter);
-        for key in &self.settings.required {
+        for key in self.required() {
             fault(Rule::Required, key, !note.bad_front_matter && !note.has_key(key));
         }
         let is_known = note.kind.as_ref().is_some_and(|kind| self.types.contains(kind));
-        fault(Rule::Type, "", note.has_key("type") && !is_known);
-        for (key, date) in [("created", &note.created), ("updated", &note.updated)] {
+        let is_empty_list = |field: Field| field.shape == FieldShape::List && note.kind.is_none();
+        let has_type =
+            note.fields.get("type").is_some_and(|field| !field.is_blank() && !is_empty_list(field));
+        fault(Rule::Type, "", has_type && !is_known);
+        for key in ["created", "updated"].into_iter().filter(|_| self.applies(Rule::Date)) {
             // Dendron, which gives each note an `id`, needs its timestamps.
             let is_date =
                 |date| dates::is_date(date) || note.has_key("id") && dates::epoch(date).is_some();
-            fault(Rule::Date, key, note.has_key(key) && !date.as_deref().is_some_and(is_date));
+            fault(
+                Rule::Date,
+                key,
+                note.has_key(key) && !note.fields.text(key).is_some_and(is_date),
+            );
         }
         for tag in &note.tags {
             fault(Rule::Tag, tag, !self.allows_tag(tag));

@@ -4,9 +4,12 @@
 //! first, as any query does, and the graph then follows it by the files that changed.
 
 pub mod browse;
+pub mod conventions;
 pub mod cursor;
 pub mod health;
 pub mod lint;
+pub mod listing;
+pub mod reading;
 pub mod recent;
 pub mod reply;
 pub mod search;
@@ -19,6 +22,7 @@ use inkdex_storage::{Notice, Snapshot};
 use parking_lot::{Mutex, RwLock, RwLockWriteGuard};
 
 use crate::error::WikiError;
+use crate::folder::attachments::Attachments;
 use crate::folder::{Wiki, WikiOptions};
 use crate::links::graph::{Graph, Node};
 use crate::links::resolver::Address;
@@ -98,6 +102,7 @@ pub struct VaultView<'a> {
     /// Its notes and their links.
     pub graph: &'a Graph,
     snapshot: &'a Snapshot,
+    attachments: Attachments<'a>,
 }
 
 /// How loosely a path may name a note.
@@ -105,7 +110,7 @@ pub struct VaultView<'a> {
 enum Naming {
     /// The whole path, in any case, with or without its extension.
     Path,
-    /// Anything that a wikilink leads to without doubt.
+    /// Anything that a wikilink leads to without doubt, or else a title or an alias.
     Link,
 }
 
@@ -206,7 +211,12 @@ impl Session<'_> {
                 RwLockWriteGuard::downgrade(graph)
             }
         };
-        answer(&VaultView { wiki, graph: &graph, snapshot })
+        answer(&VaultView {
+            wiki,
+            graph: &graph,
+            snapshot,
+            attachments: Attachments::new(wiki, &graph),
+        })
     }
 
     /// Reads a note from the disk, and asks the graph only if there is none by that spelling.
@@ -216,8 +226,22 @@ impl Session<'_> {
             read => return read,
         };
         let path = wiki.relative(asked)?;
-        let found = self.exact_graph(wiki, |graph| find(graph, &path, naming))?;
+        let found = self.exact_graph(wiki, |graph| {
+            if let Some(found) = find(graph, &path, naming)? {
+                return Ok(Some(found));
+            }
+            let daily = wiki.daily_note(&path, graph)?.map(|daily| daily.path);
+            match graph.resolver().namesakes(&path) {
+                _ if daily.is_some() => Ok(daily),
+                [only] if naming == Naming::Link => Ok(Some(only.to_string())),
+                [_, _, ..] if naming == Naming::Link => Err(ambiguous(graph, &path)),
+                _ => Ok(None),
+            }
+        })?;
         match (found, error) {
+            (Some(path), _) if naming == Naming::Link && inkdex_formats::is_canvas(&path) => {
+                wiki.read_canvas(&path)
+            }
             (Some(path), _) => Ok(wiki.read(&path)?),
             (None, WikiError::PathRefused { path, .. }) if !asked.contains('.') => {
                 Err(WikiError::NotFound { path })
@@ -234,11 +258,15 @@ impl Session<'_> {
 fn find(graph: &Graph, path: &str, naming: Naming) -> Result<Option<String>, WikiError> {
     let target = if naming == Naming::Path { format!("/{path}") } else { path.to_owned() };
     match graph.resolver().resolve("", Address::wiki(&target)) {
-        Some(found) if found.ambiguous => {
-            let namesakes = graph.resolver().namesakes(path).iter().take(10);
-            let candidates = namesakes.map(ToString::to_string).collect();
-            Err(WikiError::AmbiguousNote { asked: path.to_owned(), candidates })
-        }
+        Some(found) if found.ambiguous => Err(ambiguous(graph, path)),
         found => Ok(found.map(|found| found.path.to_string())),
+    }
+}
+
+fn ambiguous(graph: &Graph, asked: &str) -> WikiError {
+    let namesakes = graph.resolver().namesakes(asked).iter().take(10);
+    WikiError::AmbiguousNote {
+        asked: asked.to_owned(),
+        candidates: namesakes.map(ToString::to_string).collect(),
     }
 }

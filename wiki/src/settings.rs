@@ -1,7 +1,7 @@
 //! The `[wiki]` table of `inkdex.toml`.
 
 use inkdex_text::paths::covers;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::problem::Rule;
 
@@ -31,19 +31,35 @@ pub struct WikiSettings {
     pub catalogued: Places,
     /// The order of `[[a|b]]`, where it should not be worked out from the links.
     pub links: Option<Dialect>,
-    /// How a new note's file is named after its title.
-    pub file_names: FileNames,
+    /// How a new note's file is named after its title, where it should not follow the others.
+    pub file_names: Option<FileNames>,
     /// How long the versions that writes replace are kept.
     pub keep_days: u16,
+    /// Whether the table sets any of [`Self::RULE_KEYS`].
+    #[serde(skip)]
+    pub sets_rules: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+impl WikiSettings {
+    /// The keys that give a vault rules even if it has no schema, whatever their values.
+    pub const RULE_KEYS: [&str; 5] = ["types", "required", "max_lines", "min_links", "exempt"];
+
+    /// Whether these settings give the vault rules. Turning one off implies the others.
+    pub(crate) fn state_rules(&self) -> bool {
+        self.sets_rules || self.disable.iter().any(|rule| Rule::OF_A_SCHEMA.contains(rule))
+    }
+}
+
+/// How a file is named after a title.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum FileNames {
     /// `tide-table.md`
     Hyphens,
     /// `Tide Table.md`
     Title,
+    /// `tide_table.md`
+    Underscores,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -67,6 +83,12 @@ impl Places {
     pub fn contains(&self, path: &str) -> bool {
         self.0.iter().any(|place| covers(place, path))
     }
+
+    /// Whether a place other than `exception` covers `path`.
+    pub fn contains_besides(&self, exception: &str, path: &str) -> bool {
+        let is_exception = |place| covers(place, exception) && covers(exception, place);
+        self.0.iter().any(|place| covers(place, path) && !is_exception(place))
+    }
 }
 
 impl Default for WikiSettings {
@@ -83,8 +105,9 @@ impl Default for WikiSettings {
             catalogues: Places::of(&["index.md", "log.md"]),
             catalogued: Places::default(),
             links: None,
-            file_names: FileNames::Hyphens,
+            file_names: None,
             keep_days: 30,
+            sets_rules: false,
         }
     }
 }

@@ -11,7 +11,7 @@ use inkdex_baselines::Language;
 use super::invent;
 
 const NOTES_PER_FOLDER: usize = 1_000;
-const TAGS: usize = 40;
+pub const TAGS: usize = 40;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum NoteSize {

@@ -1,16 +1,22 @@
-//! Links and tags in the prose of a note: never in code spans or comments, but also in indented
-//! paragraphs and HTML blocks, which CommonMark would not look into.
+//! Links and tags in the prose of a note: never in code spans, maths, comments or the attributes
+//! of HTML, but also in indented paragraphs and HTML blocks, which CommonMark would not look into.
 
 use std::ops::Range;
 
 use inkdex_text::LinkKind;
-use memchr::{memchr, memchr_iter, memchr3, memmem, memrchr};
+use itertools::Itertools;
+use memchr::{memchr, memchr_iter, memchr3_iter, memmem, memrchr};
 use pulldown_cmark::{Event, LinkType, Parser, Tag};
 
 use super::{LinkSpan, span};
 
 /// A longer wikilink is taken for stray brackets.
 const MAX_WIKILINK_BYTES: usize = 1024;
+/// How far a formula in a line of prose, or an HTML tag, may reach.
+const MAX_SPAN_BYTES: usize = 1024;
+/// The marks between which nothing is a link or a tag.
+const ENCLOSURES: [[&str; 2]; 5] =
+    [["%%", "%%"], ["<!--", "-->"], ["$$", "$$"], ["<style", "</style>"], ["<script", "</script>"]];
 
 pub(super) fn scan(
     text: &str,
@@ -43,16 +49,25 @@ pub(super) fn scan(
     }));
 }
 
-/// The parts of `range` outside code spans, `%%` comments and HTML comments.
+/// The parts of `range` outside code spans, maths, comments, styles and HTML tags with attributes.
 fn visible(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
     let bytes = &text.as_bytes()[..range.end];
     let mut parts = Vec::new();
     let (mut start, mut at) = (range.start, range.start);
     // Each closer is searched for in vain at most once, which keeps the scan linear.
-    let mut comments = [("%%", "%%", true), ("<!--", "-->", true)];
-    while let Some(opening) = memchr3(b'`', b'%', b'<', &bytes[at..]).map(|found| at + found) {
+    let mut comments = ENCLOSURES.map(|[open, close]| (open, close, true));
+    let dollars = memchr_iter(b'$', &bytes[range.clone()]);
+    let others = memchr3_iter(b'`', b'%', b'<', &bytes[range.clone()]);
+    for opening in others.merge(dollars).map(|found| range.start + found) {
+        if opening < at || bytes[opening] == b'$' && is_escaped(bytes, opening) {
+            continue;
+        }
         at = opening + 1;
-        let mut end = None;
+        let mut end = match bytes[opening] {
+            b'$' if !opens_in_wikilink(&bytes[start..opening]) => inline_maths_end(bytes, at),
+            b'<' => tag_with_attributes_end(bytes, at),
+            _ => None,
+        };
         if bytes[opening] == b'`' && !is_escaped(bytes, opening) {
             at = opening + backticks(&bytes[opening..]);
             end = code_span_end(bytes, at, at - opening);
@@ -65,6 +80,7 @@ fn visible(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
                 *closable = end.is_some();
             }
         }
+        end.take_if(|end| bytes[opening] == b'$' && spans_blocks(text, opening..*end));
         if let Some(end) = end {
             if !is_in_wikilink(&bytes[start..opening], &bytes[end..]) {
                 parts.push(start..opening);
@@ -79,9 +95,55 @@ fn visible(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
 
 /// Code in a wikilink's label does not break the link.
 fn is_in_wikilink(before: &[u8], after: &[u8]) -> bool {
-    let is_edge = |byte: &&u8| matches!(byte, b'[' | b']' | b'\n');
-    before.iter().rev().take(MAX_WIKILINK_BYTES).skip_while(|byte| !is_edge(byte)).take(2).eq(b"[[")
-        && after.iter().take(MAX_WIKILINK_BYTES).skip_while(|byte| !is_edge(byte)).take(2).eq(b"]]")
+    opens_in_wikilink(before) && next_edge(after.iter()).eq(b"]]")
+}
+
+fn opens_in_wikilink(before: &[u8]) -> bool {
+    next_edge(before.iter().rev()).eq(b"[[")
+}
+
+/// The two bytes from the next bracket or line end on.
+fn next_edge<'a>(bytes: impl Iterator<Item = &'a u8>) -> impl Iterator<Item = &'a u8> {
+    bytes.take(MAX_WIKILINK_BYTES).skip_while(|byte| !matches!(byte, b'[' | b']' | b'\n')).take(2)
+}
+
+/// The end of a formula that starts at `at`, after its `$`. No space lies inside either `$` and no
+/// digit follows the second, which tells a formula from two prices.
+fn inline_maths_end(bytes: &[u8], at: usize) -> Option<usize> {
+    let rest = &bytes[at..bytes.len().min(at + MAX_SPAN_BYTES)];
+    let close = memchr::memchr2(b'$', b'\n', rest)?;
+    let ([first, ..], [.., last], [b'$', after @ ..]) =
+        (&rest[..close], &rest[..close], &rest[close..])
+    else {
+        return None;
+    };
+    let is_formula = !first.is_ascii_whitespace()
+        && !last.is_ascii_whitespace()
+        && !after.first().is_some_and(u8::is_ascii_digit)
+        && !opens_in_wikilink(&rest[..close]);
+    is_formula.then_some(at + close + 1)
+}
+
+/// Whether a would-be formula opens in the middle of a line and runs into another paragraph, item
+/// or row, as two price ratings of `$$` do.
+fn spans_blocks(text: &str, formula: Range<usize>) -> bool {
+    let before = text[..formula.start].trim_end_matches([' ', '\t', '>']);
+    let opens_block = |line: &str| {
+        line.is_empty() || ["- ", "* ", "|", "#"].iter().any(|mark| line.starts_with(mark))
+    };
+    !before.is_empty()
+        && !before.ends_with('\n')
+        && text[formula].lines().skip(1).map(str::trim).any(opens_block)
+}
+
+/// The end of an HTML tag that starts at `at`, after its `<`, if it has an attribute.
+fn tag_with_attributes_end(bytes: &[u8], at: usize) -> Option<usize> {
+    let rest = &bytes[at..bytes.len().min(at + MAX_SPAN_BYTES)];
+    let name = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    rest.get(name).filter(|gap| name > 0 && gap.is_ascii_whitespace())?;
+    let close = memchr::memchr2(b'>', b'<', rest).filter(|&close| rest[close] == b'>')?;
+    let has_attribute = rest[..close].windows(2).any(|pair| matches!(pair, b"=\"" | b"='"));
+    has_attribute.then_some(at + close + 1)
 }
 
 fn backticks(bytes: &[u8]) -> usize {
@@ -224,15 +286,24 @@ fn is_external(address: &str) -> bool {
 
 /// A tag follows white space and is not all digits.
 fn tag(text: &str, hash: usize) -> Option<Range<usize>> {
-    if !text[..hash].chars().next_back().is_none_or(|c| c.is_whitespace() || c == '\u{feff}') {
+    if !text[..hash].chars().next_back().is_none_or(|c| c.is_whitespace() || c == '\u{feff}')
+        || text[..hash].ends_with("{: ")
+    {
         return None;
     }
     let after = &text[hash + 1..];
     let is_part = |c: char| {
         c.is_alphanumeric()
-            || "_-/".contains(c)
+            || is_emoji(c)
+            || "_-/\u{200d}".contains(c)
             || unicode_normalization::char::is_combining_mark(c)
     };
     let name = after[..after.len() - after.trim_start_matches(is_part).len()].trim_end_matches('/');
-    name.contains(char::is_alphabetic).then(|| span(text, name))
+    let is_name = name.contains(|c: char| c.is_alphanumeric() || is_emoji(c));
+    (is_name && !name.chars().all(char::is_numeric)).then(|| span(text, name))
+}
+
+/// The blocks of pictographs, and of the arrows and symbols that serve as such.
+fn is_emoji(character: char) -> bool {
+    matches!(character, '\u{2190}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}')
 }

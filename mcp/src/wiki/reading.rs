@@ -1,36 +1,64 @@
 //! The wiki tools that change no note.
 
-use inkdex_library::wiki::{NoteFilter, Reply, SearchRequest};
+use inkdex_library::LibraryError;
+use inkdex_library::wiki::{Condition, Filter, Part, SearchRequest, TaskState, WikiError};
 use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::json;
+use serde::{Deserialize, Serialize};
 
-use super::{InVault, Paging, constant, given, tool};
+use super::{InVault, Keyed, Paging, constant, given, tool};
 use crate::tool::Effect::Reads;
 use crate::tool::Tool;
 
 #[derive(Deserialize, JsonSchema)]
-struct Filter {
+struct Narrowing {
     folder: Option<String>,
     /// Covers nested tags too.
     tag: Option<String>,
     r#type: Option<String>,
+    /// Front matter, as {"status":"draft","due":">2027-02-01"}. Also <, >=, <=, !=, "*", null, lists.
+    r#where: Option<Keyed>,
+    /// Front matter keys to show.
+    #[schemars(length(max = 50))]
+    fields: Option<Vec<String>>,
+    tasks: Option<Tasks>,
 }
 
-impl Filter {
-    fn by(&self, author: Option<&str>) -> NoteFilter {
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Tasks {
+    Open,
+    Done,
+}
+
+impl Narrowing {
+    fn by(&self, author: Option<&str>) -> Result<Filter, WikiError> {
         let [folder, tag, kind, author] =
             [given(&self.folder), given(&self.tag), given(&self.r#type), author]
                 .map(|text| text.map(str::to_owned));
-        NoteFilter { folder, tag, kind, author }
+        let asked = self.r#where.iter().flat_map(|keyed| &keyed.0);
+        let conditions =
+            asked.map(|(key, value)| Condition::parse(key, value)).collect::<Result<_, _>>()?;
+        let tasks = self.tasks.map(|tasks| match tasks {
+            Tasks::Open => TaskState::Open,
+            Tasks::Done => TaskState::Done,
+        });
+        Ok(Filter { folder, tag, kind, author, conditions, tasks })
     }
+}
+
+/// The reply of a tool that takes one note or many.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum OneOrMany<A, B> {
+    One(A),
+    Many(B),
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct Search {
     query: String,
     #[serde(flatten)]
-    filter: Filter,
+    filter: Narrowing,
     #[serde(flatten)]
     paging: Paging<5>,
     /// For the whole reply. Default: 80 a hit.
@@ -40,16 +68,22 @@ struct Search {
 
 #[derive(Deserialize, JsonSchema)]
 struct GetNote {
-    path: String,
-    /// A heading: `Tides`, `## Tides` or `Port > Tides`.
+    /// Or a title, an alias, `Port#Tides`, `^block` or `today`.
+    path: Option<String>,
+    /// Several, in place of path.
+    #[schemars(length(max = 50))]
+    paths: Option<Vec<String>>,
+    /// `Tides`, `## Tides`, `Port > Tides` or `^block`.
     section: Option<String>,
+    /// A hash from recent, for an earlier text.
+    version: Option<String>,
     cursor: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct ListNotes {
     #[serde(flatten)]
-    filter: Filter,
+    filter: Narrowing,
     author: Option<String>,
     #[serde(flatten)]
     paging: Paging<100>,
@@ -84,6 +118,8 @@ struct Lint {
     body: Option<String>,
     /// Without body, the note to check.
     path: Option<String>,
+    #[serde(flatten)]
+    paging: Paging<20>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -110,7 +146,8 @@ pub(super) fn tools() -> Vec<Tool> {
              snippet. \"A phrase\" must match and -word excludes. Spans all vaults unless one is named.",
             |call, InVault { vault, arguments }: InVault<Search>| {
                 let request = SearchRequest {
-                    filter: arguments.filter.by(None),
+                    filter: arguments.filter.by(None).map_err(LibraryError::from)?,
+                    fields: arguments.filter.fields.unwrap_or_default(),
                     window: arguments.paging.window(),
                     budget_tokens: arguments.budget_tokens,
                     query: arguments.query,
@@ -121,24 +158,38 @@ pub(super) fn tools() -> Vec<Tool> {
         tool(
             "get_note",
             Reads,
-            "Reads a note or one section, by its path in the vault. Pass the hash as expected_hash \
+            "Reads a note or one section. Pass the hash as expected_hash \
              to change what you read. A long note comes in parts: pass nextCursor as cursor.",
-            |vault, GetNote { path, section, cursor }| {
-                vault.get_note(&path, given(&section), given(&cursor))
+            |vault, GetNote { path, paths, section, version, cursor }| {
+                let part = Part {
+                    section: given(&section),
+                    cursor: given(&cursor),
+                    version: given(&version),
+                };
+                match (given(&path), paths.as_deref().unwrap_or_default()) {
+                    (Some(path), []) => vault.get_note(path, part).map(OneOrMany::One),
+                    (None, paths @ [_, ..]) if part.cursor.or(part.version).is_none() => {
+                        vault.get_notes(paths, part.section).map(OneOrMany::Many)
+                    }
+                    _ => Err(WikiError::BadArgument(
+                        "give either path, or paths without cursor and version".into(),
+                    )),
+                }
             },
         ),
         tool(
             "list_notes",
             Reads,
-            "Lists paths and titles of notes.",
+            "Lists notes by folder, tag or front matter, with their fields or their tasks.",
             |vault, ListNotes { filter, author, paging }| {
-                vault.list_notes(&filter.by(given(&author)), paging.window())
+                let fields = filter.fields.as_deref().unwrap_or_default();
+                vault.list_notes(&filter.by(given(&author))?, fields, paging.window())
             },
         ),
         tool(
             "backlinks",
             Reads,
-            "Lists the lines of other notes that link to a note.",
+            "Lists the lines of other notes that link to a note or an attachment.",
             |vault, Backlinks { path, paging }| vault.backlinks(&path, paging.window()),
         ),
         tool(
@@ -150,7 +201,7 @@ pub(super) fn tools() -> Vec<Tool> {
         tool(
             "taxonomy",
             Reads,
-            "Gives the valid tags and types of SCHEMA.md, and the limits on a note.",
+            "Gives the valid tags and types, the limits on a note, and the vault's habits.",
             |vault, paging: Paging<500>| vault.taxonomy(paging.window()),
         ),
         tool(
@@ -184,18 +235,16 @@ pub(super) fn tools() -> Vec<Tool> {
             "frontmatter_template",
             Reads,
             "Gives the skeleton of a valid note of a type.",
-            |vault, Template { r#type }| {
-                let rules = vault.wiki()?.rules()?;
-                Ok(Reply::new(json!({"template": rules.template(&r#type)?})).with(rules.notice()))
-            },
+            |vault, Template { r#type }| vault.template(&r#type),
         ),
         tool(
             "lint_note",
             Reads,
-            "Checks a note against the rules, and gives each problem's line and fix. Writes nothing.",
-            |vault, Lint { body, path }| {
-                let text = if given(&path).is_some() { given(&body) } else { body.as_deref() };
-                vault.lint_note(text, given(&path))
+            "Checks a note, or with no argument the whole vault, for broken rules and dead links. \
+             Gives each problem's line and fix.",
+            |vault, Lint { body, path, paging }| match (given(&body), given(&path)) {
+                (None, None) => vault.lint(paging.window()).map(OneOrMany::Many),
+                (text, path) => vault.lint_note(text, path).map(OneOrMany::One),
             },
         ),
         tool(

@@ -1,7 +1,7 @@
 //! Notes as MCP resources, named `wiki://VAULT/PATH`.
 
 use inkdex_library::Code;
-use inkdex_library::wiki::{NoteFilter, Window};
+use inkdex_library::wiki::{Filter, Window};
 use inkdex_library::{LibraryError, Vault, Vaults};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rmcp::ErrorData;
@@ -37,7 +37,7 @@ pub(crate) fn list(call: &Call, cursor: Option<&str>) -> Result<ListResourcesRes
     let Some(vault) = vaults.get(number) else { return Ok(ListResourcesResult::default()) };
     let notes = vault
         .session(call, None)
-        .list_notes(&NoteFilter::default(), window)
+        .list_notes(&Filter::default(), &[], window)
         .map_err(|error| failed(call, error.into()))?
         .found;
     let resources = notes.items.into_iter().map(|note| {

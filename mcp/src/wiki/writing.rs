@@ -4,7 +4,7 @@ use inkdex_library::wiki::{NewNote, Update};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Paging, given, tool};
+use super::{Keyed, Paging, given, tool};
 use crate::tool::Effect::{Adds, Changes};
 use crate::tool::Tool;
 
@@ -24,15 +24,15 @@ impl<A> Guarded<A> {
 
 #[derive(Deserialize, JsonSchema)]
 struct WriteNote {
-    /// Such as `concepts`. Made if need be; empty for the root.
-    #[serde(default)]
-    folder: String,
+    /// Such as `concepts`. Made if need be; empty for the root. `raw` takes sources, as they are.
+    folder: Option<String>,
     title: String,
-    /// Markdown, with at least one [[wikilink]]. An H1 is added if it has none.
+    /// Markdown, with [[wikilinks]]. It may open with more front matter.
     body: String,
-    r#type: String,
+    r#type: Option<String>,
     /// From taxonomy.
-    tags: Vec<String>,
+    tags: Option<Vec<String>>,
+    /// Paths, which count as links, or URLs.
     sources: Option<Vec<String>>,
 }
 
@@ -48,6 +48,9 @@ struct UpdateNote {
     replace: Option<String>,
     add_tags: Option<Vec<String>>,
     remove_tags: Option<Vec<String>>,
+    /// Front matter keys, as {"status":"done"}.
+    set: Option<Keyed>,
+    unset: Option<Vec<String>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -95,32 +98,37 @@ pub(super) fn tools() -> Vec<Tool> {
         tool(
             "write_note",
             Adds,
-            "Creates a note, named after its title, and never overwrites one. Writes the front \
-             matter for you. A note that breaks a rule is refused, with each fix.",
+            "Creates a note, named after its title, and never overwrites one. Its name, links and \
+             front matter follow the vault's. A note that breaks a rule is refused, with each fix.",
             |vault, given: Guarded<WriteNote>| {
                 let WriteNote { folder, title, body, r#type, tags, sources } = &given.arguments;
-                let [folder, title, body, kind] = [folder, title, body, r#type].map(String::clone);
-                let (tags, sources) = (tags.clone(), sources.clone().unwrap_or_default());
-                vault.write_note(
-                    &NewNote { folder, title, body, kind, tags, sources },
-                    given.expected(),
-                )
+                let [tags, sources] = [tags, sources].map(|list| list.clone().unwrap_or_default());
+                let (title, body, kind) =
+                    (title.clone(), body.clone(), r#type.clone().unwrap_or_default());
+                let new = NewNote { folder: folder.clone(), title, body, kind, tags, sources };
+                vault.write_note(&new, given.expected())
             },
         ),
         tool(
             "update_note",
             Changes,
-            "Edits a note: replaces its body or a section, replaces text found once, adds or \
-             removes tags. Everything else stays byte for byte, and `updated` is set.",
+            "Edits a note: replaces its body or a section, replaces text found once, changes \
+             tags or front matter keys. Everything else stays byte for byte, and `updated` is set.",
             |vault, asked: Guarded<UpdateNote>| {
-                let UpdateNote { path, body, section, find, replace, add_tags, remove_tags } =
-                    &asked.arguments;
+                let UpdateNote {
+                    path,
+                    body,
+                    section,
+                    find,
+                    replace,
+                    add_tags,
+                    remove_tags,
+                    set,
+                    unset,
+                } = &asked.arguments;
                 let (section, find) = (given(section), given(find));
-                let edits_more = find.is_some()
-                    || [add_tags, remove_tags].into_iter().flatten().any(|tags| !tags.is_empty());
-                let update = Update {
-                    // A blank body empties a section, but beside another edit it is one left out.
-                    body: body.clone().filter(|body| !body.trim().is_empty() || !edits_more),
+                let mut update = Update {
+                    body: body.clone(),
                     section: section.map(str::to_owned),
                     find: find.map(str::to_owned),
                     replace: replace
@@ -128,7 +136,12 @@ pub(super) fn tools() -> Vec<Tool> {
                         .filter(|replace| !replace.is_empty() || find.is_some()),
                     add_tags: add_tags.clone().unwrap_or_default(),
                     remove_tags: remove_tags.clone().unwrap_or_default(),
+                    set: set.as_ref().map(|keyed| keyed.0.clone()).unwrap_or_default(),
+                    unset: unset.clone().unwrap_or_default(),
                 };
+                // A blank body empties a section, but beside another edit it is one left out.
+                let edits_more = find.is_some() || update.has_properties();
+                update.body.take_if(|body| edits_more && body.trim().is_empty());
                 vault.update_note(path, &update, asked.expected())
             },
         ),
@@ -136,7 +149,8 @@ pub(super) fn tools() -> Vec<Tool> {
             "append_section",
             Adds,
             "Adds a section to the end of a note, or adds to the section with that title; a row \
-             or list item joins its table or list. A retry adds nothing twice.",
+             or list item joins its table or list. Starts a missing log or daily note \
+             (path `today`). A retry adds nothing twice.",
             |vault, given: Guarded<AppendSection>| {
                 let AppendSection { path, section_title, content } = &given.arguments;
                 vault.append_section(path, section_title, content, given.expected())

@@ -1,5 +1,6 @@
 //! The wiki, through the real server and command line.
 
+mod adopting;
 mod colleagues;
 mod cursors;
 mod editing;
@@ -12,7 +13,9 @@ mod git;
 mod links;
 mod manuscripts;
 mod moves;
+mod obsidian;
 mod processes;
+mod properties;
 mod reading;
 mod real_vaults;
 mod serving;

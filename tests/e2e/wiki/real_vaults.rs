@@ -80,6 +80,9 @@ fn written_targets(note: &str, is_dendron: bool, indented: bool) -> Vec<String> 
             }
         }
     }
+    let sources = front.split_once("\nsources:").map_or("", |(_, rest)| rest);
+    let sources = sources.split(['"', '\n']).map(|item| item.trim_start_matches([' ', '-']));
+    targets.extend(sources.filter(|item| item.ends_with(".md")).map(str::to_owned));
     targets.retain(|target| !target.contains(':'));
     for link in wikilinks {
         let side = link

@@ -20,7 +20,7 @@ const WRITERS: [&str; 7] = [
 fn the_tool_list_is_small_portable_truthful_and_in_the_manual() {
     let (sandbox, client) = vault(&[]);
     assert_tools_are_portable(&client.tools);
-    assert!(json!({"tools": client.tools}).to_string().len() <= 16_000);
+    assert!(json!({"tools": client.tools}).to_string().len() < 20_000);
     let manual = include_str!("../../../docs/wiki.md");
     for tool in &client.tools {
         let name = text(&tool["name"]);

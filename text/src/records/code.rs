@@ -36,6 +36,8 @@ pub enum Code {
     AppendRepeated,
     /// An archive, such as an EPUB or DOCX, is past a size limit and was left out.
     ArchiveTooLarge,
+    /// A link leads to an image or another file that is not there.
+    AttachmentMissing,
     /// The server was started with no folder that it may read.
     AuthorizedRootsRequired,
     /// An HTTP body was too large, too slow or cut short.
@@ -44,6 +46,8 @@ pub enum Code {
     BudgetReached,
     /// The client cancelled the call.
     Cancelled,
+    /// A `.canvas` file is not valid JSON Canvas, so its text is not searched.
+    CanvasInvalid,
     /// A long text has no chapter headings, so it was cut into parts by size.
     ChaptersMadeUp,
     /// The book has no such chapter.
@@ -88,6 +92,8 @@ pub enum Code {
     EpubSpineResourceMissing,
     /// The query ran for 30 seconds.
     ExploreTimeLimitExceeded,
+    /// No note has a value for a key that `where` names.
+    FieldUnknown,
     /// Some files could not be read, so the answer may lack them. `inkdex index` says why.
     FilesSkipped,
     /// A file's name is not Unicode, so it was left out.
@@ -184,6 +190,8 @@ pub enum Code {
     NoteMissing,
     /// No note has that path.
     NoteNotFound,
+    /// An append made the log or daily note that it wrote to.
+    NoteStarted,
     /// The note is past the size that can be written.
     NoteTooLarge,
     /// A pipe or a device was left out.
@@ -196,7 +204,7 @@ pub enum Code {
     NoMatchingTerms,
     /// Nothing matches. The message says what to try.
     NoResults,
-    /// The vault has no `SCHEMA.md`, so any tag is valid.
+    /// The vault has no `SCHEMA.md`, so any tag is valid, and no rule holds unless its settings ask for some.
     NoSchema,
     /// An ODT file is damaged or has a password, and was left out.
     OdtInvalid,
@@ -254,6 +262,8 @@ pub enum Code {
     TaskTypeUnknown,
     /// `SCHEMA.md` lists no tags, so any tag is valid.
     TaxonomyEmpty,
+    /// A new note's template has scripts that were left out, or could not be used.
+    TemplateIncomplete,
     /// The text of `find` occurs more than once.
     TextAmbiguous,
     /// Some bytes of a file are invalid in its encoding. The rest was read.

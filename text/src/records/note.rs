@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Fields;
+
 /// What the index keeps of a Markdown file's properties and links.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Note {
@@ -17,18 +19,14 @@ pub struct Note {
     pub links: Vec<Link>,
     /// Links to a part of this note, such as `[[#Tides]]`.
     pub inner_links: Vec<Link>,
-    /// Its headings and its `^block` ids, one a line.
+    /// Its headings, its `^block` ids and its explicit anchors, one a line.
     pub anchors: String,
-    /// The keys of the front matter that have a value, one a line.
-    pub keys: String,
-    /// The front matter is not valid YAML, so none of it was read.
+    /// The keys of its front matter, with their values.
+    pub fields: Fields,
+    /// Its list items with a box, in order.
+    pub tasks: Vec<Task>,
+    /// The front matter is not valid, so none of it was read.
     pub bad_front_matter: bool,
-    /// Front matter's `author`.
-    pub author: Option<String>,
-    /// Front matter's `created`, as written.
-    pub created: Option<String>,
-    /// Front matter's `updated`, as written.
-    pub updated: Option<String>,
     /// A level-1 heading comes first in the body.
     pub opens_with_title: bool,
     /// Where the text after the front matter starts.
@@ -40,8 +38,19 @@ pub struct Note {
 impl Note {
     /// Whether its front matter has a value for `key`, in any letter case.
     pub fn has_key(&self, key: &str) -> bool {
-        self.keys.split('\n').any(|known| known.eq_ignore_ascii_case(key))
+        self.fields.get(key).is_some_and(|field| !field.is_blank())
     }
+}
+
+/// A list item with a box, such as `- [ ] Mend the net`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Task {
+    /// The line that it is on, from 1.
+    pub line: u32,
+    /// Its box is ticked.
+    pub is_done: bool,
+    /// The rest of its line, or the start of a very long one.
+    pub text: String,
 }
 
 /// A link as written. Its target is resolved at read time.
@@ -64,7 +73,7 @@ pub struct Link {
 /// The syntax of a link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LinkKind {
-    /// `[[target#anchor|label]]`
+    /// `[[target#anchor|label]]`, or a bare path under `sources` in the front matter
     Wiki,
     /// `[label](target#anchor)`
     Inline,

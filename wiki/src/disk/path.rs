@@ -88,6 +88,7 @@ pub fn check_portable(root: &Dir, path: &str) -> Result<(), WikiError> {
 pub fn file_name(title: &str, style: FileNames) -> Option<String> {
     let stem = match style {
         FileNames::Hyphens => slug(title),
+        FileNames::Underscores => slug(title).replace('-', "_"),
         FileNames::Title => one_line(&title.replace(is_unfit, " ")),
     };
     let stem = stem[..stem.floor_char_boundary(NAME_BYTES)].trim_matches(['-', ' ', '.']);

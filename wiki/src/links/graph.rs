@@ -13,6 +13,7 @@ use inkdex_storage::{Catalog, FileIndex, LinkKind, Note, Snapshot, Stamp};
 use rayon::prelude::*;
 
 use super::anchors::Anchors;
+use crate::filter::Columns;
 use crate::links::resolver::{Address, Resolver, link_key};
 use crate::settings::Dialect;
 
@@ -50,6 +51,7 @@ pub struct Graph {
     resolver: Resolver,
     /// Paths that were set ahead of the index.
     ahead: BTreeSet<String>,
+    pub(crate) columns: Columns,
 }
 
 impl Graph {
@@ -91,6 +93,7 @@ impl Graph {
         self.replace(changed.iter().map(|&(path, _)| path), new);
         self.catalog = snapshot.catalog().clone();
         self.ahead.clear();
+        self.columns = Columns::default();
         self.resolver.declared = declared;
         Ok(())
     }
@@ -99,6 +102,11 @@ impl Graph {
     pub fn set_ahead(&mut self, path: &str, node: Option<Node>) {
         self.ahead.insert(path.to_owned());
         self.replace([path], Vec::from_iter(node.map(|node| (path.into(), node))));
+    }
+
+    /// The files of the revision last followed.
+    pub(crate) fn catalog(&self) -> &Catalog {
+        &self.catalog
     }
 
     /// What tells where a link leads.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use inkdex_query::{QueryError, excerpt};
@@ -41,6 +42,8 @@ pub struct Stub {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LinkState {
     Dead,
+    /// It names an image or another such file, and no note.
+    NoAttachment,
     /// The tie rule chose this note among several.
     Ambiguous(String),
     /// This note lacks the heading or block.
@@ -62,6 +65,16 @@ impl Graph {
         path: &'a str,
         first: &'a str,
     ) -> impl Iterator<Item = (&'a str, &'a Link)> {
+        self.links_to_file(path, first, |_, _| None)
+    }
+
+    /// As [`Self::links_to`], where `attachment` tells which other file a link leads to.
+    pub(crate) fn links_to_file<'a>(
+        &'a self,
+        path: &'a str,
+        first: &'a str,
+        attachment: impl Fn(&str, Address) -> Option<Arc<str>> + 'a,
+    ) -> impl Iterator<Item = (&'a str, &'a Link)> {
         let (resolver, wanted) = (self.resolver(), name_key(without_markdown_extension(path)));
         let is_missing = self.get(path).is_none();
         self.mentioning(path).filter(move |&source| source != path && source >= first).flat_map(
@@ -69,8 +82,9 @@ impl Graph {
                 let links = self.get(source).map_or(&[][..], |node| &node.note.links);
                 let leads_here = |link: &&Link| {
                     let address = Address::of(link, resolver.dialect());
-                    match resolver.resolve(source, address) {
-                        Some(found) => *found.path == *path,
+                    let note = resolver.resolve(source, address).map(|found| found.path);
+                    match note.or_else(|| attachment(source, address)) {
+                        Some(found) => *found == *path,
                         None => is_missing && name_key(&wanted_by(source, address)) == wanted,
                     }
                 };
@@ -120,8 +134,9 @@ impl Graph {
         })
     }
 
-    /// The links of `note`, were it at `path`, that are dead, ambiguous or miss their anchor.
-    pub fn link_faults<'a>(
+    /// The links of `note`, were it at `path`, that lead to no note, are ambiguous or miss their
+    /// anchor. The graph knows no attachments, so links to those are among them.
+    pub(crate) fn link_faults<'a>(
         &'a self,
         path: &'a str,
         note: &'a Note,
@@ -138,7 +153,7 @@ impl Graph {
                 None if address.target.is_empty() => {
                     lacks_anchor(None).then(|| LinkState::NoAnchor(path.into()))?
                 }
-                None if address.is_attachment() => return None,
+                None if address.is_attachment() => LinkState::NoAttachment,
                 None => LinkState::Dead,
                 Some(found)
                     if address.anchor.is_some()
@@ -192,6 +207,7 @@ impl Graph {
     pub fn notice(&self, fault: &LinkFault) -> Notice {
         let code = match fault.state {
             LinkState::Dead => Code::LinkDead,
+            LinkState::NoAttachment => Code::AttachmentMissing,
             LinkState::Ambiguous(_) => Code::LinkAmbiguous,
             LinkState::NoAnchor(_) => Code::AnchorMissing,
         };
@@ -208,6 +224,7 @@ impl Graph {
                 ),
                 None => format!("{target:?} leads to no note yet"),
             },
+            LinkState::NoAttachment => format!("there is no file {target:?}"),
             LinkState::Ambiguous(chosen) => {
                 format!("several notes are named {target:?}; it leads to {chosen}")
             }
@@ -221,8 +238,9 @@ impl Graph {
         }
     }
 
-    /// The notes that links ask for and that do not exist, most wanted first.
-    pub fn stubs(&self) -> Vec<Stub> {
+    /// The notes that links ask for and that do not exist, most wanted first. `is_file` tells
+    /// whether a link leads to another kind of file.
+    pub(crate) fn stubs(&self, is_file: &(impl Fn(&str, Address) -> bool + Sync)) -> Vec<Stub> {
         let (resolver, dialect) = (self.resolver(), self.resolver().dialect());
         let mut dead: Vec<(&str, Cow<str>)> = self
             .par_nodes()
@@ -232,7 +250,7 @@ impl Graph {
                     .filter(move |address| {
                         !address.target.is_empty() && resolver.resolve(path, *address).is_none()
                     })
-                    .filter(|address| !address.is_attachment())
+                    .filter(move |address| !address.is_attachment() && !is_file(path, *address))
                     .map(move |address| (path, wanted_by(path, address)))
             })
             .collect();

@@ -8,8 +8,11 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
+use inkdex_formats::is_markdown;
 use inkdex_storage::{Link, LinkKind, Note};
-use inkdex_text::paths::{folder_of, join, name_key, name_of, slug, without_markdown_extension};
+use inkdex_text::paths::{
+    extension_of, folder_of, join, name_key, name_of, slug, without_markdown_extension,
+};
 
 use crate::settings::Dialect;
 
@@ -60,7 +63,13 @@ impl<'a> Address<'a> {
             LinkKind::Wiki => self.target.rsplit_once('.').is_some_and(|(_, extension)| {
                 EXTENSIONS.split(' ').any(|known| known.eq_ignore_ascii_case(extension))
             }),
-            _ => without_markdown_extension(self.target) == self.target,
+            _ => {
+                let extension = extension_of(self.target);
+                extension.len() <= 10
+                    && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
+                    && extension.contains(char::is_alphabetic)
+                    && !is_markdown(self.target)
+            }
         }
     }
 

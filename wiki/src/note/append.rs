@@ -60,6 +60,13 @@ impl<'a> Addition<'a> {
         Ok(page.replaced(at..at, &format!("{}{text}{gap}", page.gap_before(at))))
     }
 
+    /// Whether the content is the last thing in its section of `page`.
+    pub fn ends_section_of(&self, page: &Page) -> bool {
+        let section = self.section_in(page).ok().flatten();
+        let words = self.content.trim_start_matches(['-', '*', '+']);
+        section.is_some_and(|section| page.text[section.whole].trim_end().ends_with(words))
+    }
+
     fn section_in<'p>(&self, page: &'p Page) -> Result<Option<Section<'p>>, WikiError> {
         let title = self.heading.trim_start_matches('#').trim();
         let mut same = page.sections();

@@ -37,6 +37,11 @@ pub fn day_of(time: Timestamp) -> String {
     time.to_zoned_datetime(TimeZone::system()).date().to_string()
 }
 
+/// `time` on the local clock, as `YYYY-MM-DD HH:MM:SS`.
+pub fn local_time(time: Timestamp) -> String {
+    time.to_zoned_datetime(TimeZone::system()).strftime("%F %T").to_string()
+}
+
 /// The present, in the form of `old`, since other programs read it too: Dendron wants a number.
 /// `None` for anything but a date, such as a link, a remark or a template's placeholder.
 pub fn now_like(old: &str) -> Option<String> {
@@ -105,19 +110,24 @@ fn leading_day(text: &str) -> Option<(&'static str, Date, &str)> {
     })
 }
 
-/// The first day that a path or a title states, as `daily/2026-03-01 Notes` and `202603011030` do.
-/// A day before 1970 or after today is what the note is about, and not when it was written.
+/// The day that a name states, if a note could have been written then. One before 1970 or after
+/// today is what the note is about.
 pub fn stated_in(name: &str) -> Option<String> {
+    let day = day_in(name)?;
+    (day.year() >= 1970 && day <= ZonedDateTime::now().date()).then(|| day.to_string())
+}
+
+/// The first day in a path or a title, such as `daily/2026-03-01 Notes` or `202603011030`.
+pub fn day_in(name: &str) -> Option<Date> {
     let name = name.replace('_', "-");
     let starts = name.char_indices().map(|(at, _)| at);
     let mut words = starts.filter(|&at| !name[..at].ends_with(|c: char| c.is_ascii_alphanumeric()));
-    let day = words.find_map(|at| {
+    words.find_map(|at| {
         let (form, day, rest) = leading_day(&name[at..])?;
         let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
         let is_whole = digits == 0 || form == "%Y%m%d" && matches!(digits, 4 | 6);
         is_whole.then_some(day)
-    })?;
-    (day.year() >= 1970 && day <= ZonedDateTime::now().date()).then(|| day.to_string())
+    })
 }
 
 /// Whether a name holds a date with its year last, such as `03-04-2026`, which has two readings.

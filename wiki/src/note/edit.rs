@@ -5,31 +5,15 @@ use std::ops::Range;
 
 use inkdex_formats::markdown::Value;
 use inkdex_text::paths::name_key;
+use serde_json::Value as Json;
 
 use crate::error::WikiError;
 use crate::note::dates;
 use crate::note::page::{Page, as_decoded};
 use crate::one_line;
 
-/// Each tag added or removed costs a parse of the note.
-const MAX_TAGS: usize = 200;
-
-/// A note that a caller asks for.
-#[derive(Clone, Debug, Default)]
-pub struct NewNote {
-    /// Its folder; empty for the root.
-    pub folder: String,
-    /// Its title, from which its file is named.
-    pub title: String,
-    /// Its Markdown.
-    pub body: String,
-    /// Its `type`.
-    pub kind: String,
-    /// Its `tags`.
-    pub tags: Vec<String>,
-    /// Its `sources`.
-    pub sources: Vec<String>,
-}
+/// The most tags or keys in one call. Each costs a parse of the note.
+pub(crate) const MAX_NAMES: usize = 200;
 
 /// The changes to a note that a caller asks for.
 #[derive(Clone, Debug, Default)]
@@ -46,6 +30,10 @@ pub struct Update {
     pub add_tags: Vec<String>,
     /// Tags to remove.
     pub remove_tags: Vec<String>,
+    /// Keys of the front matter to set. `null` removes one.
+    pub set: serde_json::Map<String, Json>,
+    /// Keys of the front matter to remove.
+    pub unset: Vec<String>,
 }
 
 /// New text for a stretch of a page.
@@ -54,35 +42,35 @@ pub(crate) struct Replacement {
     pub text: String,
 }
 
-impl NewNote {
-    /// Other keys of a front matter block in the body are kept.
-    pub(crate) fn compose(&self, author: Option<&str>) -> Result<Page, WikiError> {
-        let given = whole_note(&self.body)?;
-        let title = self.title.trim();
-        let body = given.text[given.body()].trim_end();
-        let heading =
-            if given.note().opens_with_title { String::new() } else { heading(1, title) + "\n" };
-        let today = dates::today();
-        let mut page = Page::new("").set_text("title", title)?;
-        page = page.set_plain("created", &today)?.set_plain("updated", &today)?;
-        page = page.set_text("type", self.kind.trim())?.set_list("tags", &[])?;
-        page = page.with_tags(&[self.tags.clone(), given.properties.tags()].concat())?;
-        if !self.sources.is_empty() {
-            page = page.set_list("sources", &self.sources)?;
-        }
-        if let Some(author) = author {
-            page = page.set_text("author", author)?;
-        }
-        let front = page.with_keys_of(&given, |key| page.properties.get(key).is_none())?.text;
-        Ok(Page::parse(format!("{front}\n{heading}{body}\n")))
-    }
-}
-
 impl Update {
-    /// The change to the text, if there is one besides tags.
+    /// Whether it changes tags or keys.
+    pub fn has_properties(&self) -> bool {
+        !(self.add_tags.is_empty()
+            && self.remove_tags.is_empty()
+            && self.set.is_empty()
+            && self.unset.is_empty())
+    }
+
+    /// `page` with the changes to its keys and tags.
+    pub(crate) fn with_properties(&self, mut page: Page) -> Result<Page, WikiError> {
+        page.check_front_matter()?;
+        if self.set.len() + self.unset.len() > MAX_NAMES {
+            return Err(WikiError::BadArgument(format!("a call takes at most {MAX_NAMES} keys")));
+        }
+        let unset = self.unset.iter().map(|key| (key, &Json::Null));
+        for (key, value) in unset.chain(&self.set) {
+            page = match (key.trim(), value) {
+                ("", _) => return Err(WikiError::argument("a key must not be blank")),
+                (key, Json::Null) => page.without_key(key)?,
+                (key, value) => page.set_value(key, value)?,
+            };
+        }
+        page.without_tags(&self.remove_tags)?.with_tags(&self.add_tags)
+    }
+
+    /// The change to the text, if there is one besides those to tags and keys.
     pub(crate) fn replacement(&self, page: &Page) -> Result<Option<Replacement>, WikiError> {
         let section = self.section.as_deref();
-        let has_tags = !(self.add_tags.is_empty() && self.remove_tags.is_empty());
         match (&self.body, &self.find, &self.replace) {
             (Some(body), None, None) => match section {
                 Some(section) => page.new_section(section, body).map(Some),
@@ -92,9 +80,9 @@ impl Update {
                 let range = page.only_match(&as_decoded(find), section)?;
                 Ok(Some(Replacement { range, text: as_decoded(replace) }))
             }
-            (None, None, None) if has_tags && section.is_none() => Ok(None),
+            (None, None, None) if self.has_properties() && section.is_none() => Ok(None),
             _ => Err(WikiError::argument(
-                "give either body, or both find and replace (each may go with section), or tags to add or remove",
+                "give either body, or both find and replace (each may go with section), or tags or keys to change",
             )),
         }
     }
@@ -192,49 +180,6 @@ impl Page {
         }
     }
 
-    pub(crate) fn with_tags(&self, tags: &[String]) -> Result<Self, WikiError> {
-        let old = self.properties.tags();
-        let mut known: Vec<String> = old.iter().map(|tag| name_key(tag)).collect();
-        let mut added = Vec::new();
-        for tag in tag_names(tags)? {
-            if !known.contains(&name_key(tag)) {
-                known.push(name_key(tag));
-                added.push(tag.to_owned());
-            }
-        }
-        match self.properties.get("tags") {
-            _ if added.is_empty() => Ok(self.clone()),
-            Some(Value::Text(_)) => self.set_list("tags", &[old, added].concat()),
-            Some(Value::Map) => Err(WikiError::KeyNotEditable { key: "tags".into() }),
-            _ => self.extend_list("tags", &added),
-        }
-    }
-
-    pub(crate) fn without_tags(&self, tags: &[String]) -> Result<Self, WikiError> {
-        let unwanted: Vec<String> = tag_names(tags)?.map(name_key).collect();
-        let is_unwanted =
-            |tag: &str| unwanted.contains(&name_key(tag.trim().trim_start_matches('#')));
-        let mut page = self.clone();
-        for key in ["tags", "tag"] {
-            while let Some(shorter) = page.remove_item(key, is_unwanted)? {
-                page = shorter;
-            }
-            let (gone, rest): (Vec<_>, Vec<_>) =
-                page.properties.tags().into_iter().partition(|tag| is_unwanted(tag));
-            if !gone.is_empty() && page.properties.get(key).is_some() {
-                page = page.set_list(key, &rest)?;
-            }
-        }
-        match page.markdown.tags.iter().find(|tag| is_unwanted(&page.text[(*tag).clone()])) {
-            Some(inline) if page.text == self.text => Err(WikiError::BadArgument(format!(
-                "#{} stands in the prose, on line {}; take it out with find and replace",
-                &page.text[inline.clone()],
-                page.line_at(inline.start)
-            ))),
-            _ => Ok(page),
-        }
-    }
-
     /// Sets `updated`, if the note has it and the edit since `before` gave it no other value.
     pub(crate) fn touched(self, before: &Self) -> Result<Self, WikiError> {
         match self.properties.get("updated") {
@@ -275,13 +220,6 @@ pub(crate) fn heading(level: usize, title: &str) -> String {
     format!("{}{text}\n", "#".repeat(level))
 }
 
-fn tag_names(tags: &[String]) -> Result<impl Iterator<Item = &str>, WikiError> {
-    if tags.len() > MAX_TAGS {
-        return Err(WikiError::BadArgument(format!("a call takes at most {MAX_TAGS} tags")));
-    }
-    Ok(tags.iter().map(|tag| tag.trim().trim_start_matches('#')).filter(|tag| !tag.is_empty()))
-}
-
 /// A caller's text for the middle of a note, without blank lines around it.
 pub(crate) fn block(text: &str) -> Result<String, WikiError> {
     let block = as_decoded(text).trim_start_matches('\n').trim_end().to_owned();
@@ -290,7 +228,7 @@ pub(crate) fn block(text: &str) -> Result<String, WikiError> {
 }
 
 /// A caller's text for a whole note, which may open with front matter.
-fn whole_note(text: &str) -> Result<Page, WikiError> {
+pub(crate) fn whole_note(text: &str) -> Result<Page, WikiError> {
     let text = as_decoded(text);
     let unindented = text.trim_start();
     let after_fence = unindented.strip_prefix("---").or(unindented.strip_prefix("+++"));
@@ -325,45 +263,4 @@ fn refuse_front_matter(text: &str) -> Result<(), WikiError> {
         ));
     }
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn with_front(yaml: &str) -> String {
-        format!("---\nid: 007\n{yaml}day: 2026-03-01 # moved\n---\nText\n")
-    }
-
-    #[test]
-    fn a_tag_is_added_in_the_style_of_the_list() {
-        for (before, after) in [
-            ("tags: [a,  '#b'] # why\n", "tags: [a,  '#b', new] # why\n"),
-            ("tags:\n    - a # why\n\n", "tags:\n    - a # why\n    - new\n\n"),
-            ("tags:\n- 灯\n", "tags:\n- 灯\n- new\n"),
-            ("Tags:  [ ]\n", "Tags:  [new]\n"),
-            ("tags: # none\n", "tags: [new] # none\n"),
-            ("tags:\n  -\n", "tags: [new]\n"),
-            ("tags: a, b\n", "tags: [a, b, new]\n"),
-            ("tags: [\n  a,\n]\n", "tags: [\n  a, new,\n]\n"),
-            ("tags: [NEW]\n", "tags: [NEW]\n"),
-        ] {
-            let page = Page::new(&with_front(before)).with_tags(&["#new".into()]);
-            assert_eq!(page.unwrap().text, with_front(after));
-        }
-    }
-
-    #[test]
-    fn a_tag_is_removed_and_its_neighbours_stay() {
-        for (before, after) in [
-            ("tags: [old, 'a', \"#old\"] # why\n", "tags: ['a'] # why\n"),
-            ("tags:\n  - old\n  - a # why\n", "tags:\n  - a # why\n"),
-            ("tags:\n  - old\n", "tags: []\n"),
-            ("tags:\n- old\n", "tags: []\n"),
-            ("tags: a, old\n", "tags: [a]\n"),
-        ] {
-            let page = Page::new(&with_front(before)).without_tags(&["old".into()]);
-            assert_eq!(page.unwrap().text, with_front(after));
-        }
-    }
 }

@@ -65,7 +65,13 @@ impl NoteFile {
     pub fn read(&self, section: Option<&str>, cursor: Option<&str>) -> Result<NoteText, WikiError> {
         let text = self.page.text();
         let mut wanted = match section {
-            Some(asked) => self.page.section(asked)?.whole,
+            Some(asked) => match Some(asked)
+                .filter(|id| id.starts_with('^'))
+                .and_then(|id| self.page.block(id))
+            {
+                Some(block) => block,
+                None => self.page.section(asked)?.whole,
+            },
             None => 0..text.len(),
         };
         if let Some(cursor) = cursor {

@@ -3,131 +3,14 @@
 //! Each edit is read back: unless the key has the value meant and every other key its old one,
 //! the edit is refused.
 
-use std::ops::Range;
-
 use inkdex_formats::markdown::{Syntax, Value};
-use serde_saphyr::granit_parser::{Event, Parser, StructureStyle};
-use toml::de::DeTable;
 
 use crate::error::WikiError;
 use crate::note::dates;
+use crate::note::entries::{Entry, ListStyle};
 use crate::note::page::Page;
 use serde_json::Value as Json;
-#[derive(Clone, Copy)]
-enum ListStyle {
-    /// `[a, b]`
-    Flow,
-    /// `- a`
-    Block,
-}
-
-/// Where a top-level key and its value stand in the page.
-pub(crate) struct Entry {
-    pub key: Range<usize>,
-    /// Empty, just after the colon, for a key with no value.
-    pub value: Range<usize>,
-    list: Option<ListStyle>,
-    items: Vec<(String, Range<usize>)>,
-}
-
 impl Page {
-    /// The language of the front matter, or that which new front matter gets.
-    pub(crate) fn syntax(&self) -> Syntax {
-        self.markdown.front_matter.as_ref().map_or(Syntax::Yaml, |front| front.syntax)
-    }
-
-    /// The top-level keys in their order.
-    pub(crate) fn entries(&self) -> Vec<(String, Entry)> {
-        match &self.markdown.front_matter {
-            None => Vec::new(),
-            Some(front) if front.syntax == Syntax::Toml => self.toml_entries(front.yaml.clone()),
-            Some(front) => self.yaml_entries(front.yaml.clone()),
-        }
-    }
-
-    fn toml_entries(&self, inner: Range<usize>) -> Vec<(String, Entry)> {
-        let Ok(table) = DeTable::parse(&self.text[inner.clone()]) else { return Vec::new() };
-        let placed = |span: Range<usize>| inner.start + span.start..inner.start + span.end;
-        let entries = table.get_ref().iter().map(|(key, value)| {
-            let list = value.get_ref().as_array();
-            let items = list.into_iter().flat_map(|items| items.iter()).map(|item| {
-                let written = &self.text[placed(item.span())];
-                (item.get_ref().as_str().unwrap_or(written).to_owned(), placed(item.span()))
-            });
-            let entry = Entry {
-                key: placed(key.span()),
-                value: placed(value.span()),
-                items: items.collect(),
-                list: list.map(|_| ListStyle::Flow),
-            };
-            (key.get_ref().to_string(), entry)
-        });
-        let mut entries = Vec::from_iter(entries);
-        entries.sort_by_key(|(_, entry)| entry.key.start);
-        entries
-    }
-
-    fn yaml_entries(&self, inner: Range<usize>) -> Vec<(String, Entry)> {
-        let mut entries: Vec<(String, Entry)> = Vec::new();
-        let (mut depth, mut wants_key) = (0, true);
-        for (event, span) in Parser::new_from_str(&self.text[inner.clone()]).map_while(Result::ok) {
-            let span = span.byte_range().unwrap_or_default();
-            let start = inner.start + span.start;
-            let span = start..start + self.text[start..start + span.len()].trim_end().len();
-            let outer = depth;
-            let (mut scalar, mut list) = (None, None);
-            match event {
-                Event::Scalar { value, .. } => scalar = Some(value.into_owned()),
-                Event::SequenceStart { style, .. } => {
-                    (depth, list) = (
-                        depth + 1,
-                        Some(if style == StructureStyle::Flow {
-                            ListStyle::Flow
-                        } else {
-                            ListStyle::Block
-                        }),
-                    )
-                }
-                Event::MappingStart { .. } => depth += 1,
-                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => depth -= 1,
-                Event::Alias { .. } => {}
-                _ => continue,
-            }
-            if outer == 1 && depth == 1 && wants_key {
-                let colon = self.after_colon(&span);
-                let entry = Entry { key: span, value: colon..colon, list: None, items: Vec::new() };
-                entries.push((scalar.unwrap_or_default(), entry));
-                wants_key = false;
-            } else if let Some((_, entry)) = entries.last_mut().filter(|_| depth > 0) {
-                if outer == 1 {
-                    entry.list = list;
-                }
-                // The start and end of a block, and an absent value, take up no text.
-                if !span.is_empty() && span.start >= entry.value.end {
-                    let start = if entry.value.is_empty() { span.start } else { entry.value.start };
-                    entry.value = start..span.end;
-                    entry.items.extend(scalar.filter(|_| outer == 2).map(|item| (item, span)));
-                }
-                wants_key = depth == 1;
-            }
-        }
-        entries
-    }
-
-    fn after_colon(&self, key: &Range<usize>) -> usize {
-        key.end + self.text[key.end..].find([':', '=']).map_or(0, |at| at + 1)
-    }
-
-    pub(crate) fn entry(&self, key: &str) -> Option<Entry> {
-        let mut entries = self.entries().into_iter();
-        entries.find(|(known, _)| known.eq_ignore_ascii_case(key)).map(|(_, entry)| entry)
-    }
-
-    /// The lines that a key and its value take up.
-    pub(crate) fn lines_of(&self, entry: &Entry) -> Range<usize> {
-        self.line_around(entry.key.start).start..self.line_around(entry.value.end).end
-    }
-
     pub(crate) fn set_text(&self, key: &str, value: &str) -> Result<Self, WikiError> {
         self.set(key, &scalar(value, self.syntax()), Value::Text(value.to_owned()))
     }
@@ -151,6 +34,7 @@ impl Page {
         let is_flat = |item: &Json| !item.is_array() && !item.is_object();
         let read_back = match value {
             Json::String(day) if dates::is_date(day) => return self.set_plain(key, day),
+            Json::Null if self.syntax() == Syntax::Yaml => return self.set(key, "", Value::Empty),
             Json::Null => Value::Empty,
             Json::Array(items) if items.iter().all(is_flat) => {
                 Value::List(items.iter().filter(|item| !item.is_null()).map(text).collect())
@@ -158,7 +42,40 @@ impl Page {
             Json::Array(_) | Json::Object(_) => Value::Map,
             scalar => Value::Text(text(scalar)),
         };
-        self.set(key, &written(value, self.syntax()), read_back)
+        let block = self.entry(key).filter(|entry| matches!(entry.list, Some(ListStyle::Block)));
+        match (block.as_ref().and_then(|entry| entry.items.first()), value.as_array()) {
+            (Some((_, first)), Some(items)) if !items.is_empty() => {
+                let indent =
+                    self.text[self.line_around(first.start)].split('-').next().unwrap_or_default();
+                let lines =
+                    items.iter().map(|item| format!("\n{indent}- {}", written(item, Syntax::Yaml)));
+                self.set(key, &lines.collect::<String>(), read_back)
+            }
+            _ => self.set(key, &written(value, self.syntax()), read_back),
+        }
+    }
+
+    /// Removes a key, and the front matter itself if nothing is left in it.
+    pub(crate) fn without_key(&self, key: &str) -> Result<Self, WikiError> {
+        let entries = self.entries();
+        let Some(nth) = entries.iter().position(|(known, _)| known.eq_ignore_ascii_case(key))
+        else {
+            return Ok(self.clone());
+        };
+        let entry = &entries[nth].1;
+        let gone = match (self.syntax(), entries.get(nth + 1), nth.checked_sub(1)) {
+            (Syntax::Json, Some((_, next)), _) => entry.key.start..next.key.start,
+            (Syntax::Json, None, Some(before)) => entries[before].1.value.end..entry.value.end,
+            (Syntax::Json, None, None) => entry.key.start..entry.value.end,
+            _ => self.lines_of(entry),
+        };
+        let page = self.checked(key, None, self.replaced(gone, ""))?;
+        Ok(match &page.markdown.front_matter {
+            Some(front) if page.text[front.yaml.clone()].trim().is_empty() => {
+                page.replaced(0..page.body().start, "")
+            }
+            _ => page,
+        })
     }
 
     /// Adds items to a key that is a list already, in that list's style.
@@ -179,7 +96,7 @@ impl Page {
         };
         let items = added.iter().map(|item| scalar(item, self.syntax()));
         let items: String = items.map(|item| format!("{before}{item}{after}")).collect();
-        self.checked(key, Value::List(all), self.replaced(at..at, &items))
+        self.checked(key, Some(Value::List(all)), self.replaced(at..at, &items))
     }
 
     /// Takes the first item that is `unwanted` out of a list, if there is one.
@@ -205,7 +122,7 @@ impl Page {
             }
             (ListStyle::Flow, None) => items[nth.saturating_sub(1)].1.end..item.end,
         };
-        self.checked(key, Value::List(rest), self.replaced(gone, "")).map(Some)
+        self.checked(key, Some(Value::List(rest)), self.replaced(gone, "")).map(Some)
     }
 
     /// Adds whole lines at the end of YAML front matter, which is made if need be.
@@ -221,7 +138,10 @@ impl Page {
         let inner = self.markdown.front_matter.as_ref().map_or(0..0, |front| front.yaml.clone());
         let (entries, key) = (self.entries(), written_key(key, self.syntax()));
         let (at, text) = match (self.syntax(), entries.last()) {
-            (Syntax::Yaml, _) => return self.with_front_lines(&format!("{key}: {value}\n")),
+            (Syntax::Yaml, _) => {
+                return self
+                    .with_front_lines(&(format!("{key}: {value}").trim_end().to_owned() + "\n"));
+            }
             (Syntax::Json, None) => {
                 let brace = self.text[inner.clone()].find('{').unwrap_or_default();
                 (inner.start + brace + 1, format!("{key}: {value}"))
@@ -244,7 +164,15 @@ impl Page {
 
     fn set(&self, key: &str, written: &str, value: Value) -> Result<Self, WikiError> {
         self.check_front_matter()?;
-        if self.properties.get(key) == Some(&value) && value != Value::Map {
+        // `7` and `"7"` read back alike, but are not the same value.
+        let is_typed = |text: &str| {
+            serde_json::from_str::<Json>(text)
+                .is_ok_and(|value| !value.is_string() && !value.is_array())
+        };
+        let is_retyped = || {
+            self.entry(key).is_some_and(|old| is_typed(&self.text[old.value]) != is_typed(written))
+        };
+        if self.properties.get(key) == Some(&value) && value != Value::Map && !is_retyped() {
             return Ok(self.clone());
         }
         let edited = match self.entry(key) {
@@ -262,16 +190,18 @@ impl Page {
                 let gap = self.text.get(colon..value.start).unwrap_or_default();
                 let gap =
                     if !gap.is_empty() && gap.trim_matches(' ').is_empty() { gap } else { " " };
+                let gap = if written.starts_with('\n') || written.is_empty() { "" } else { gap };
                 self.replaced(colon..value.end.max(colon), &format!("{gap}{written}"))
             }
         };
-        self.checked(key, value, edited)
+        self.checked(key, Some(value), edited)
     }
 
-    fn checked(&self, key: &str, value: Value, edited: Self) -> Result<Self, WikiError> {
+    fn checked(&self, key: &str, value: Option<Value>, edited: Self) -> Result<Self, WikiError> {
         let is_other = |(known, _): &&(String, Value)| !known.eq_ignore_ascii_case(key);
         let others = self.properties.0.iter().filter(is_other);
-        let is_right = edited.properties.get(key) == Some(&value)
+        let is_right = edited.fault.is_none()
+            && edited.properties.get(key) == value.as_ref()
             && others.eq(edited.properties.0.iter().filter(is_other));
         is_right.then_some(edited).ok_or_else(|| WikiError::KeyNotEditable { key: key.to_owned() })
     }

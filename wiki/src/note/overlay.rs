@@ -5,11 +5,9 @@ use std::collections::{HashMap, HashSet};
 use inkdex_formats::markdown::{Syntax, Value};
 
 use crate::error::WikiError;
+use crate::note::edit::MAX_NAMES;
 use crate::note::page::Page;
 use serde_json::Value as Json;
-/// Between two languages, each key costs a parse of the front matter.
-const MAX_TRANSLATED_KEYS: usize = 200;
-
 impl Page {
     /// Everything above the body, as a page of its own that ends with a line end.
     pub(crate) fn front(&self) -> Self {
@@ -79,10 +77,8 @@ impl Page {
         given: &Self,
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Self, WikiError> {
-        if given.properties.0.len() > MAX_TRANSLATED_KEYS {
-            return Err(WikiError::BadArgument(format!(
-                "a call sets at most {MAX_TRANSLATED_KEYS} keys"
-            )));
+        if given.properties.0.len() > MAX_NAMES {
+            return Err(WikiError::BadArgument(format!("a call sets at most {MAX_NAMES} keys")));
         }
         let typed = given.typed_properties();
         let mut page = self.clone();

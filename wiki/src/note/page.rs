@@ -61,6 +61,11 @@ impl Page {
         start..self.text[offset..].find('\n').map_or(self.text.len(), |end| offset + end + 1)
     }
 
+    /// Whether the line around `offset` is a row of a table, where a pipe must be escaped.
+    pub(crate) fn is_table_row(&self, offset: usize) -> bool {
+        self.text[self.line_around(offset)].trim_start_matches([' ', '>']).starts_with('|')
+    }
+
     pub(crate) fn replaced(&self, range: Range<usize>, with: &str) -> Self {
         self.with_edits([(range, with.to_owned())])
     }

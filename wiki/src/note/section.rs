@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use inkdex_formats::markdown::without_attributes;
 use inkdex_text::paths::name_key;
 use serde::Serialize;
 
@@ -24,7 +25,8 @@ pub(crate) struct Section<'a> {
 
 impl Section<'_> {
     pub fn is_titled(&self, title: &str) -> bool {
-        name_key(&one_line(self.title)) == name_key(&one_line(title))
+        let key = |title| name_key(&one_line(without_attributes(title)));
+        key(self.title) == key(title)
     }
 
     fn label(&self) -> String {

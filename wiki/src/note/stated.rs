@@ -8,7 +8,7 @@ use crate::note::dates;
 use crate::note::page::Page;
 
 /// What other programs and people call `created`, as slugs. The surest comes first.
-const CREATED: [&str; 12] = [
+pub const CREATED: [&str; 12] = [
     "created",
     "created-at",
     "createdat",
@@ -23,7 +23,7 @@ const CREATED: [&str; 12] = [
     "日期",
 ];
 /// The same for `updated`.
-const UPDATED: [&str; 13] = [
+pub const UPDATED: [&str; 13] = [
     "updated",
     "updated-at",
     "updatedat",

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use inkdex_text::paths::name_key;
-
 use crate::error::WikiError;
 use crate::note::dates;
 use crate::note::page::Page;
 use crate::problem::{MAX_PROBLEMS, Problem, Rule};
+use crate::rules::nearest::NameFinder;
 use crate::rules::{Fault, Rules};
 use crate::settings::WikiSettings;
 
@@ -16,7 +15,8 @@ const NEAREST_TAGS: usize = 3;
 impl Rules {
     /// The valid tags that are most like `tag`.
     pub fn nearest_tags(&self, tag: &str) -> Vec<&str> {
-        nearest(tag, &self.tags, NEAREST_TAGS)
+        let finder = self.tag_finder.get_or_init(|| NameFinder::new(&self.tags));
+        finder.nearest(tag).take(NEAREST_TAGS).map(|nth| self.tags[nth].as_str()).collect()
     }
 
     /// Each fault with its line and its fix.
@@ -59,7 +59,12 @@ impl Rules {
                 format!("{:?} is not a type of this wiki", value("type")),
                 format!(
                     "Use one of: {}.",
-                    nearest(value("type"), &self.types, usize::MAX).join(", ")
+                    Vec::from_iter(
+                        NameFinder::new(&self.types)
+                            .nearest(value("type"))
+                            .map(|nth| &*self.types[nth])
+                    )
+                    .join(", ")
                 ),
             ),
             Rule::Date => (
@@ -75,11 +80,18 @@ impl Rules {
                     page.markdown.tags.iter().find(|tag| page.text[(*tag).clone()] == *subject);
                 let escape =
                     inline.map_or("", |_| " If it is not meant as a tag, write `\\#` for `#`.");
+                let whose = match self.settings.read_only.contains("SCHEMA.md") {
+                    true => ", by the vault's owner",
+                    false => ", which update_note can change",
+                };
                 let nearest = self.nearest_tags(subject).join(", ");
                 (
                     inline.map_or(Place::Key("tags"), |tag| Place::Offset(tag.start)),
                     format!("the tag {subject:?} is not in the taxonomy"),
-                    format!("Use a valid tag; the nearest are: {nearest}.{escape}"),
+                    format!(
+                        "Use a valid tag; the nearest are: {nearest}.{escape} A new tag must first be \
+                         listed under `Tag Taxonomy` in SCHEMA.md{whose}."
+                    ),
                 )
             }
             Rule::H1 => (
@@ -90,7 +102,7 @@ impl Rules {
                     page.properties.text("title").unwrap_or("Title")
                 ),
             ),
-            Rule::Wikilink | Rule::Anchor => (
+            Rule::Wikilink | Rule::Anchor | Rule::Link | Rule::Attachment => (
                 Place::Offset(body),
                 format!("the note needs at least {min_links} [[wikilink]] to another note"),
                 "Link to a related note as [[its-file-name]], outside code.".into(),
@@ -140,19 +152,4 @@ enum Place<'a> {
     Key(&'a str),
     Offset(usize),
     Line(u32),
-}
-
-/// The `count` names most like `asked`: first those that hold it or that it holds.
-fn nearest<'a>(asked: &str, names: &'a [String], count: usize) -> Vec<&'a str> {
-    let asked = name_key(&asked[..asked.floor_char_boundary(100)]);
-    let likeness = |name: &str| {
-        let name = name_key(name);
-        let is_part =
-            asked.len().min(name.len()) > 2 && (asked.contains(&name) || name.contains(&asked));
-        strsim::normalized_damerau_levenshtein(&asked, &name) + if is_part { 0.5 } else { 0.0 }
-    };
-    let mut ranked: Vec<(f64, &str)> =
-        names.iter().map(|name| (likeness(name), name.as_str())).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked.into_iter().take(count).map(|(_, name)| name).collect()
 }

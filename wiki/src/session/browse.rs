@@ -1,18 +1,18 @@
-//! Reading a vault: notes, lists of them, and links.
+//! The links of a vault: who leads to a file, what is missing, and what nobody leads to.
 
-use inkdex_query::{NoteFilter, QueryError};
+use inkdex_query::QueryError;
 use inkdex_storage::Notice;
 use inkdex_text::Code;
-use inkdex_text::paths::name_key;
+use inkdex_text::paths::{name_key, without_markdown_extension};
 use serde::Serialize;
 
 use super::reply::Listing;
 use super::{Naming, Session, VaultView, cursor, find};
 use crate::error::WikiError;
 use crate::links::queries::{Backlink, Stub};
-use crate::links::resolver::link_key;
-use crate::note::file::{NoteFile, NoteText};
+use crate::links::resolver::{Address, link_key};
 use crate::note::section::Split;
+use crate::rules::Rules;
 use crate::session::cursor::Window;
 use crate::session::reply::{Paged, Reply};
 
@@ -45,53 +45,19 @@ impl<'a> LinkPlace<'a> {
 }
 
 impl Session<'_> {
-    /// The whole text of a note.
-    pub fn note_text(&self, path: &str) -> Result<String, WikiError> {
-        Ok(self.note(path)?.page.text)
-    }
-
-    fn note(&self, path: &str) -> Result<NoteFile, WikiError> {
-        self.read(&self.wiki()?, path, Naming::Link)
-    }
-
-    /// A note or one section of it, up to the size of one reply.
-    pub fn get_note(
-        &self,
-        path: &str,
-        section: Option<&str>,
-        cursor: Option<&str>,
-    ) -> Result<Reply<NoteText>, WikiError> {
-        let text = self.note(path)?.read(section, cursor)?;
-        self.vault.sight.show(self.author, &text.content);
-        let cut = text.next_cursor.as_ref().map(|_| {
-            Notice::new(
-                Code::NoteContinues,
-                "More follows. Repeat the call with nextCursor as cursor.",
-            )
-        });
-        Ok(Reply::new(text).with(cut).with(self.recovery_notices()))
-    }
-
-    /// The notes that pass `filter`, in reading order.
-    pub fn list_notes(&self, filter: &NoteFilter, window: Window) -> Listing<NoteTitle> {
-        self.view(|view| {
-            let folder =
-                filter.folder.as_deref().map(|folder| view.wiki.folder(folder)).transpose()?;
-            let filter = NoteFilter { folder, ..filter.clone() };
-            let notes = view
-                .graph
-                .in_order()
-                .filter(|(path, node)| filter.admits_path(path) && filter.admits(&node.note));
-            let paths: Vec<&str> = notes.map(|(path, _)| path).collect();
-            Ok(Reply::new(window.of_paths("notes", &filter, &paths)?.map(|path| view.titled(path))))
-        })
-    }
-
     /// The lines of other notes that link to a note, which need not exist.
     pub fn backlinks(&self, asked: &str, window: Window) -> Listing<Backlink> {
         self.view(|view| {
             let path = view.wiki.relative(asked)?;
-            let found = find(view.graph, &path, Naming::Link)?;
+            let mut found = find(view.graph, &path, Naming::Link)?;
+            let is_attachment =
+                found.is_none() && without_markdown_extension(&path) == path && path.contains('.');
+            let attachment = |from: &str, address: Address| {
+                is_attachment.then(|| view.attachments.resolve(from, address)).flatten()
+            };
+            if is_attachment {
+                found = attachment("", Address::wiki(&path)).map(|path| path.to_string());
+            }
             let target = found.as_ref().unwrap_or(&path);
             let place = window.place(target)?.map(LinkPlace::parse).transpose()?;
             if found.is_none()
@@ -103,7 +69,7 @@ impl Session<'_> {
             let LinkPlace { source: first, line, version } = place.unwrap_or_default();
             // An edit may have moved the lines of a note that the last page ended in the middle of.
             let line = if line == u32::MAX || version == view.version_of(first) { line } else { 0 };
-            let links = view.graph.links_to(target, first);
+            let links = view.graph.links_to_file(target, first, &attachment);
             let mut links = links.filter(|(source, link)| *source != first || link.line > line);
             let shown = links.by_ref().take(window.limit);
             let items: Vec<Backlink> = shown
@@ -126,7 +92,7 @@ impl Session<'_> {
     pub fn stubs(&self, window: Window) -> Listing<Stub> {
         self.view(|view| {
             let name = |stub: &Stub| cursor::id(name_key(&stub.target));
-            Ok(Reply::new(window.of_ranked("stubs", &self.vault.name, view.graph.stubs(), name)?))
+            Ok(Reply::new(window.of_ranked("stubs", &self.vault.name, view.stubs(), name)?))
         })
     }
 
@@ -134,7 +100,9 @@ impl Session<'_> {
     pub fn orphans(&self, window: Window) -> Listing<NoteTitle> {
         self.view(|view| {
             Ok(Reply::new(
-                window.of_paths("orphans", (), &view.orphans())?.map(|path| view.titled(path)),
+                window
+                    .of_paths("orphans", (), &view.orphans(&view.wiki.rules()?))?
+                    .map(|path| view.titled(path)),
             ))
         })
     }
@@ -152,13 +120,18 @@ impl Session<'_> {
 }
 
 impl VaultView<'_> {
+    /// The notes that links ask for and that do not exist, most wanted first.
+    pub fn stubs(&self) -> Vec<Stub> {
+        self.graph.stubs(&|from, address| self.attachments.holds(from, address))
+    }
+
     /// The notes that only catalogues link to, or nothing does, in reading order.
-    pub fn orphans(&self) -> Vec<&str> {
+    pub fn orphans(&self, rules: &Rules) -> Vec<&str> {
         let settings = &self.wiki.settings;
         let mut orphans = self.graph.orphans(|from, to| {
             !settings.catalogues.contains(from) || settings.catalogued.contains(to)
         });
-        orphans.retain(|path| !settings.exempt.contains(path));
+        orphans.retain(|path| !rules.exempts(path));
         orphans
     }
 

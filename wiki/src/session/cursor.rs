@@ -63,11 +63,22 @@ impl<'a> Window<'a> {
         question: impl Hash,
         all: &[&'p str],
     ) -> Result<Paged<&'p str>, QueryError> {
+        self.in_order(key, question, all, |path| path)
+    }
+
+    /// A page, named `key`, of items that are in the reading order of their paths.
+    pub(super) fn in_order<T: Copy>(
+        self,
+        key: &'static str,
+        question: impl Hash,
+        all: &[T],
+        path: impl Fn(&T) -> &str,
+    ) -> Result<Paged<T>, QueryError> {
         let question = (key, question);
-        let rest = self.after_path(&question, all, |path| path)?;
+        let rest = self.after_path(&question, all, &path)?;
         let items = rest[..self.limit.min(rest.len())].to_vec();
         let last = items.last().filter(|_| items.len() < rest.len());
-        let next_cursor = last.map(|last| at(&question, last));
+        let next_cursor = last.map(|last| at(&question, path(last)));
         Ok(Paged { key, items, total: Some(all.len()), next_cursor })
     }
 

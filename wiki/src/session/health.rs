@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use inkdex_formats::is_canvas;
 use inkdex_storage::{Note, Notice};
 use inkdex_text::paths::name_key;
 use rayon::prelude::*;
@@ -17,7 +17,8 @@ use crate::links::queries::LinkState;
 use crate::problem::Rule;
 use crate::rules::Rules;
 use crate::session::cursor::Window;
-use crate::session::reply::{Paged, Reply};
+use crate::session::reply::Reply;
+use crate::tally::{count_tags, ranked};
 
 /// How well a vault keeps its rules, and the state of its links.
 #[derive(Clone, Debug, Serialize)]
@@ -45,6 +46,8 @@ pub struct Health {
     pub links: usize,
     /// The links that lead to no note.
     pub dead_links: usize,
+    /// The links to an image or another file that is not there.
+    pub missing_attachments: usize,
     /// The links that several notes fit.
     pub ambiguous_links: usize,
     /// The links to a heading or block that is not there.
@@ -82,17 +85,6 @@ pub struct VaultStats {
     pub links: usize,
     pub dead_links: usize,
     pub compliance: f64,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Taxonomy {
-    #[serde(flatten)]
-    pub tags: Paged<String>,
-    pub types: Vec<String>,
-    pub required: Vec<String>,
-    pub max_lines: u32,
-    pub min_links: usize,
 }
 
 impl Session<'_> {
@@ -135,20 +127,6 @@ impl Session<'_> {
             Ok(Reply::new(page.map(|tag| counted(&rules, tag))))
         })
     }
-
-    /// The valid tags and types, and the limits on a note.
-    pub fn taxonomy(&self, window: Window) -> Result<Reply<Taxonomy>, WikiError> {
-        let rules = self.wiki()?.rules()?;
-        let notice = rules.notice();
-        let Rules { tags, types, settings, .. } = rules;
-        let (tags, max_lines, min_links) = (
-            window.of_ranked("tags", "taxonomy", tags, |tag| id(tag))?,
-            settings.max_lines,
-            settings.min_links,
-        );
-        Ok(Reply::new(Taxonomy { tags, types, required: settings.required, max_lines, min_links })
-            .with(notice))
-    }
 }
 
 struct NoteHealth<'a> {
@@ -157,6 +135,7 @@ struct NoteHealth<'a> {
     /// `None` for an exempt note.
     broken: Option<Vec<Rule>>,
     dead_links: usize,
+    missing_attachments: usize,
     ambiguous_links: usize,
     missing_anchors: usize,
 }
@@ -181,7 +160,7 @@ impl VaultView<'_> {
             .collect();
         oversized.sort_unstable();
         let types = ranked(judged.iter().filter_map(|one| one.note.kind.as_deref()));
-        let authors = ranked(judged.iter().filter_map(|one| one.note.author.as_deref()));
+        let authors = ranked(judged.iter().filter_map(|one| one.note.fields.text("author")));
         let windows = window.split::<4>();
         let types = windows[0].of_ranked("byType", (), types, |(kind, _)| id(kind))?;
         let authors = windows[1].of_ranked("authors", (), authors, |(name, _)| id(name))?;
@@ -197,7 +176,7 @@ impl VaultView<'_> {
                 &drift.next_cursor,
                 &oversized.next_cursor,
             ]),
-            notes: judged.len(),
+            notes: judged.iter().filter(|one| !is_canvas(one.path)).count(),
             checked: count,
             compliant,
             compliance: (compliant * 1000).checked_div(count).unwrap_or(1000) as f64 / 10.0,
@@ -212,6 +191,7 @@ impl VaultView<'_> {
                 .items,
             links: judged.iter().map(|one| one.note.links.len()).sum(),
             dead_links: judged.iter().map(|one| one.dead_links).sum(),
+            missing_attachments: judged.iter().map(|one| one.missing_attachments).sum(),
             ambiguous_links: judged.iter().map(|one| one.ambiguous_links).sum(),
             missing_anchors: judged.iter().map(|one| one.missing_anchors).sum(),
         })
@@ -228,12 +208,16 @@ impl VaultView<'_> {
             note,
             broken,
             dead_links: 0,
+            missing_attachments: 0,
             ambiguous_links: 0,
             missing_anchors: 0,
         };
-        for fault in self.graph.link_faults(path, note) {
+        for fault in
+            self.attachments.link_faults(path, note).filter(|_| rules.checks_links_of(path))
+        {
             match fault.state {
                 LinkState::Dead => judged.dead_links += 1,
+                LinkState::NoAttachment => judged.missing_attachments += 1,
                 LinkState::Ambiguous(_) => judged.ambiguous_links += 1,
                 LinkState::NoAnchor(_) => judged.missing_anchors += 1,
             }
@@ -245,27 +229,6 @@ impl VaultView<'_> {
     pub(super) fn problems(&self) -> impl Iterator<Item = Notice> {
         self.snapshot.files().iter().flat_map(|file| file.notices())
     }
-}
-
-/// Each distinct item with its count, most frequent first.
-fn ranked<T: Ord + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<(T, usize)> {
-    let mut counts = HashMap::default();
-    items.for_each(|item| *counts.entry(item).or_default() += 1);
-    let mut counts: Vec<(T, usize)> = counts.into_iter().collect();
-    counts.sort_unstable_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
-    counts
-}
-
-/// Spellings that differ in case count as the most used one.
-fn count_tags<'a>(notes: impl Iterator<Item = &'a Note>) -> Vec<(&'a str, usize)> {
-    let tags = notes.flat_map(|note| note.tags.iter().map(String::as_str));
-    let mut merged: HashMap<String, (&str, usize)> = HashMap::default();
-    for (tag, count) in ranked(tags) {
-        merged.entry(name_key(tag)).or_insert((tag, 0)).1 += count;
-    }
-    let mut merged: Vec<_> = merged.into_values().collect();
-    merged.sort_unstable_by_key(|&(tag, count)| (Reverse(count), tag));
-    merged
 }
 
 fn counted(rules: &Rules, (tag, count): (&str, usize)) -> TagCount {

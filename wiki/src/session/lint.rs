@@ -8,10 +8,11 @@ use serde::Serialize;
 use super::reply::Listing;
 use super::{Naming, Session, VaultView};
 use crate::error::WikiError;
-use crate::links::queries::LinkState;
+use crate::links::queries::{LinkFault, LinkState};
 use crate::note::page::Page;
-use crate::problem::{Problem, Rule};
+use crate::problem::{MAX_PROBLEMS, Problem, Rule};
 use crate::rules::Rules;
+use crate::session::cursor::Window;
 use crate::session::reply::{Paged, Reply};
 
 /// What is wrong with one note.
@@ -24,6 +25,9 @@ pub struct Findings {
     pub valid: bool,
     /// Its problems, by line.
     pub problems: Vec<Problem>,
+    /// How many more it has than a reply holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub more: Option<usize>,
 }
 
 impl Session<'_> {
@@ -45,82 +49,108 @@ impl Session<'_> {
         };
         self.view(|view| {
             let (rules, note, home) =
-                (wiki.rules()?, page.note(), path.clone().unwrap_or_default());
-            let links = view
-                .graph
-                .link_faults(&home, &note)
-                .filter(|fault| !matches!(fault.state, LinkState::NoAnchor(_)));
-            let notices: Vec<Notice> = links.map(|fault| view.graph.notice(&fault)).collect();
-            Ok(Reply::new(view.findings(&rules, path.clone(), &page))
+                (wiki.rules()?, page.note(), path.as_deref().unwrap_or_default());
+            // A write may link to what is not there yet, so in a draft that is no problem.
+            let is_remark = |fault: &LinkFault| match fault.state {
+                LinkState::NoAnchor(_) => false,
+                LinkState::Ambiguous(_) => true,
+                LinkState::Dead | LinkState::NoAttachment => text.is_some(),
+            };
+            let (remarks, faults): (Vec<_>, Vec<_>) =
+                view.attachments.link_faults(home, &note).partition(is_remark);
+            let mut problems = view.link_problems(&rules, home, &note, faults.into_iter());
+            if path.is_none() || !rules.exempts(home) {
+                problems.splice(..0, rules.explain(&page, &rules.faults(&note)));
+            }
+            Ok(Reply::new(Findings::new(path.clone(), problems, MAX_PROBLEMS))
                 .with(rules.notice())
-                .with(notices))
+                .with(remarks.iter().map(|fault| view.graph.notice(fault))))
         })
     }
 
-    /// The findings of every note that has any, in reading order.
-    pub fn lint(&self) -> Listing<Findings> {
+    /// The findings of the notes that have any, in reading order.
+    pub fn lint(&self, window: Window) -> Listing<Findings> {
         self.view(|view| {
-            let (rules, notes) = (view.wiki.rules()?, view.graph.in_order().collect::<Vec<_>>());
-            let faulty = notes.into_par_iter().filter(|(path, node)| {
-                !rules.exempts(path)
-                    && (!rules.faults(&node.note).is_empty()
-                        || view.anchor_problems(&rules, path, &node.note).next().is_some())
-            });
-            let (findings, unread): (Vec<Findings>, Vec<Notice>) =
-                faulty.partition_map(|(path, _)| match view.wiki.read(path) {
-                    Ok(file) => Either::Left(view.findings(&rules, Some(path.into()), &file.page)),
-                    Err(error) => Either::Right(error.notice().at(path)),
+            let (rules, notes) = (view.wiki.rules()?, Vec::from_iter(view.graph.in_order()));
+            let of_rules =
+                |path, note| if rules.exempts(path) { Vec::new() } else { rules.faults(note) };
+            let of_links = |path, note| {
+                view.link_problems(&rules, path, note, view.attachments.link_faults(path, note))
+            };
+            let notes = notes.into_par_iter().map(|(path, node)| (path, &node.note));
+            let faulty: Vec<(&str, &Note)> = notes
+                .filter(|&(path, note)| {
+                    !of_rules(path, note).is_empty() || !of_links(path, note).is_empty()
+                })
+                .collect();
+            let Paged { key, items, total, next_cursor } =
+                window.in_order("notes", "lint", &faulty, |(path, _)| path)?;
+            let most = if window.limit == Window::ALL.limit { usize::MAX } else { MAX_PROBLEMS };
+            let (items, unread): (_, Vec<Notice>) =
+                items.into_par_iter().partition_map(|(path, note)| {
+                    // Only a rule's line and fix need the text.
+                    let explained = match of_rules(path, note) {
+                        faults if faults.is_empty() => Ok(Vec::new()),
+                        faults => {
+                            view.wiki.read(path).map(|file| rules.explain(&file.page, &faults))
+                        }
+                    };
+                    match explained.map(|problems| [problems, of_links(path, note)].concat()) {
+                        Ok(problems) => {
+                            Either::Left(Findings::new(Some(path.into()), problems, most))
+                        }
+                        Err(error) => Either::Right(error.notice().at(path)),
+                    }
                 });
-            Ok(Reply::new(Paged {
-                key: "notes",
-                total: Some(findings.len()),
-                items: findings,
-                next_cursor: None,
-            })
-            .with(unread)
-            .with(rules.notice())
-            .with(view.problems()))
+            Ok(Reply::new(Paged { key, items, total, next_cursor })
+                .with(unread)
+                .with(rules.notice())
+                .with(view.problems()))
         })
     }
 }
 
-impl VaultView<'_> {
-    fn findings(&self, rules: &Rules, path: Option<String>, page: &Page) -> Findings {
-        let (note, home) = (page.note(), path.as_deref().unwrap_or_default());
-        let mut problems = Vec::new();
-        if path.is_none() || !rules.exempts(home) {
-            problems = rules.explain(page, &rules.faults(&note));
-            problems.extend(
-                self.anchor_problems(rules, home, &note).take(crate::problem::MAX_PROBLEMS),
-            );
-            problems.sort_by_key(|problem| problem.line);
-        }
-        Findings { path, valid: problems.is_empty(), problems }
+impl Findings {
+    fn new(path: Option<String>, mut problems: Vec<Problem>, most: usize) -> Self {
+        problems.sort_by_key(|problem| problem.line);
+        let more = problems.len().checked_sub(most).filter(|&more| more > 0);
+        problems.truncate(most);
+        Self { path, valid: problems.is_empty(), problems, more }
     }
+}
 
-    fn anchor_problems<'a>(
-        &'a self,
-        rules: &'a Rules,
-        path: &'a str,
-        note: &'a Note,
-    ) -> impl Iterator<Item = Problem> {
-        let faults = self.graph.link_faults(path, note).filter(|_| rules.applies(Rule::Anchor));
-        faults.filter_map(move |fault| {
-            let LinkState::NoAnchor(target) = &fault.state else { return None };
-            let anchors = &self
-                .graph
-                .get(target)
-                .filter(|_| target != path)
-                .map_or(note, |node| &node.note)
-                .anchors;
-            let known: Vec<&str> = anchors.lines().take(12).collect();
-            let fix = format!("Drop the anchor, or use one that it has: {}.", known.join(", "));
-            Some(Problem {
-                rule: Rule::Anchor,
-                line: fault.line,
-                message: self.graph.describe(&fault),
-                fix,
-            })
-        })
+impl VaultView<'_> {
+    /// Those of a note's faulty links that the vault wants to hear of, each with its fix.
+    fn link_problems<'a>(
+        &self,
+        rules: &Rules,
+        path: &str,
+        note: &Note,
+        faults: impl Iterator<Item = LinkFault<'a>>,
+    ) -> Vec<Problem> {
+        let problems = faults.filter(|_| rules.checks_links_of(path)).filter_map(|fault| {
+            let (rule, fix) = match &fault.state {
+                LinkState::Ambiguous(_) => return None,
+                LinkState::Dead => (Rule::Link, "Write that note, or correct the link.".into()),
+                LinkState::NoAttachment => {
+                    let folder = self.attachments.folder_for(path);
+                    let place = if folder.is_empty() { "the vault".into() } else { folder + "/" };
+                    (Rule::Attachment, format!("Put the file in {place}, or correct the link."))
+                }
+                LinkState::NoAnchor(target) => {
+                    let other = self.graph.get(target).filter(|_| target != path);
+                    let known = Vec::from_iter(
+                        other.map_or(note, |node| &node.note).anchors.lines().take(12),
+                    );
+                    (
+                        Rule::Anchor,
+                        format!("Drop the anchor, or use one that it has: {}.", known.join(", ")),
+                    )
+                }
+            };
+            let message = self.graph.describe(&fault);
+            rules.applies(rule).then_some(Problem { rule, line: fault.line, message, fix })
+        });
+        problems.collect()
     }
 }

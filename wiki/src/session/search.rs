@@ -6,9 +6,11 @@ use inkdex_query::{Hit, NoteFilter, NoteHit, NoteHits, SNIPPET_SIZES};
 use inkdex_storage::Notice;
 use inkdex_text::{Code, estimate_tokens, o200k_tokens};
 use serde::Serialize;
+use serde_json::{Map, Value as Json};
 
 use super::{Session, cursor};
 use crate::error::WikiError;
+use crate::filter::Filter;
 use crate::session::cursor::Window;
 use crate::session::reply::{Paged, Reply};
 
@@ -25,7 +27,9 @@ pub struct SearchRequest<'a> {
     /// Words, phrases or a question.
     pub query: String,
     /// Which notes may be found.
-    pub filter: NoteFilter,
+    pub filter: Filter,
+    /// The keys of the front matter that each hit shows.
+    pub fields: Vec<String>,
     /// Which hits are wanted.
     pub window: Window<'a>,
     /// The size of the whole reply. By default it follows from the limit.
@@ -41,6 +45,9 @@ pub struct VaultHit {
     /// The note and its snippet.
     #[serde(flatten)]
     pub hit: NoteHit,
+    /// The keys that were asked for, as far as it has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fields: Option<Map<String, Json>>,
 }
 
 impl Session<'_> {
@@ -65,16 +72,21 @@ impl Session<'_> {
         names_vaults: bool,
     ) -> Result<Reply<Paged<VaultHit>>, WikiError> {
         let SearchRequest { query, window, .. } = request;
-        let mut revisions = Vec::new();
+        let (mut revisions, mut wikis) = (Vec::new(), Vec::new());
         for vault in vaults {
-            let folder = request.filter.folder.as_deref();
-            let wiki = vault.wiki()?;
-            let folder = folder.map(|folder| wiki.folder(folder)).transpose()?;
-            revisions.push((
-                vault,
-                vault.index.current()?,
-                NoteFilter { folder, ..request.filter.clone() },
-            ));
+            let wiki = wikis.push_mut(vault.wiki()?);
+            let (filter, (snapshot, mut notices)) =
+                (wiki.placed(&request.filter)?, vault.index.current()?);
+            // The index answers the rest of a filter, so most searches need no graph.
+            let needs_graph = !filter.conditions.is_empty() || filter.tasks.is_some();
+            let passing = needs_graph
+                .then(|| vault.view_of(wiki, &snapshot, |view| Ok(view.graph.passing(&filter))));
+            let files = passing.transpose()?.map(|passing| {
+                notices.extend(passing.notices);
+                passing.files
+            });
+            let Filter { folder, tag, kind, .. } = filter;
+            revisions.push((vault, (snapshot, notices), NoteFilter { folder, tag, kind, files }));
         }
         let (mut found, mut notices) = (Vec::new(), Vec::new());
         for (vault, (snapshot, of_revision), filter) in &revisions {
@@ -115,9 +127,16 @@ impl Session<'_> {
         let show = |size| {
             let shown = ranked.iter().take(window.limit).map(|&(vault, hit)| {
                 let name = names_vaults.then(|| vaults[vault].vault.name.clone());
-                found[vault].show(hit, size).map(|hit| VaultHit { vault: name, hit })
+                let (snapshot, _) = &revisions[vault].1;
+                let file = &snapshot.files()[hit.place.file];
+                let detail =
+                    (!request.fields.is_empty()).then(|| snapshot.detail(file)).transpose()?;
+                let fields = detail.and_then(|detail| {
+                    wikis[vault].fields_of(&file.path, detail.note.as_ref()?, &request.fields)
+                });
+                Ok(VaultHit { vault: name, hit: found[vault].show(hit, size)?, fields })
             });
-            shown.collect::<Result<Vec<_>, _>>()
+            shown.collect::<Result<Vec<_>, inkdex_query::QueryError>>()
         };
         let (mut items, fitting) = fit(show, room)?;
         if fitting < items.len() {
@@ -160,7 +179,8 @@ fn fit<E>(
 impl VaultHit {
     fn tokens(&self, count: fn(&str) -> usize) -> usize {
         let NoteHit { path, title, snippet, .. } = &self.hit;
-        let texts = [path, title, snippet].into_iter().chain(&self.vault);
+        let fields = self.fields.clone().map(|fields| Json::from(fields).to_string());
+        let texts = [path, title, snippet].into_iter().chain(&self.vault).chain(&fields);
         HIT_FRAME_TOKENS + texts.map(|text| count(text)).sum::<usize>()
     }
 }

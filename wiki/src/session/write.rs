@@ -10,13 +10,15 @@ use serde::Serialize;
 use super::{Naming, Session, VaultView, cursor};
 use crate::error::WikiError;
 use crate::folder::Wiki;
+use crate::folder::attachments::Attachments;
 use crate::links::graph::Graph;
 use crate::links::queries::{LinkFault, LinkState};
 use crate::links::resolver::link_key;
-use crate::note::edit::{NewNote, Update};
+use crate::note::edit::Update;
 use crate::session::cursor::Window;
 use crate::session::reply::{Paged, Reply};
 use crate::write::commit::{Writer, Written};
+use crate::write::compose::NewNote;
 use crate::write::format::{Formatted, Mend};
 
 /// The size of the diffs in one reply, unless all were asked for.
@@ -66,14 +68,14 @@ impl Session<'_> {
         }
         self.locked(|wiki, writer| {
             self.exact_graph(wiki, |graph| {
-                let written = writer.create(new, graph.resolver(), &self.vault.sight)?;
+                let written = writer.create(new, graph, &self.vault.sight)?;
                 let wanting = graph.links_to(new.title.trim(), "").count();
                 let is_reached = link_key(&written.path) == link_key(new.title.trim());
                 if wanting > 0 && !is_reached {
                     let message = format!("{wanting} link(s) ask for this note by its title, not its file name; format_vault mends them");
                     writer.notices.push(Notice::new(Code::LinksByTitle, message));
                 }
-                writer.notices.extend(new_link_notices(graph, &written));
+                writer.notices.extend(new_link_notices(wiki, graph, &written));
                 Ok(written)
             })
         })
@@ -87,7 +89,8 @@ impl Session<'_> {
         })
     }
 
-    /// Adds `content` to the section with `title`, which is made if need be.
+    /// Adds `content` to the section with `title`, which is made if need be. So is a missing log
+    /// or daily note.
     pub fn append_section(
         &self,
         path: &str,
@@ -96,8 +99,23 @@ impl Session<'_> {
         expected: Option<&str>,
     ) -> Outcome {
         self.edit(|wiki, writer| {
-            let file = self.read(wiki, path, Naming::Path)?;
-            writer.append(&file, expected, title, content, &self.vault.sight)
+            let sight = &self.vault.sight;
+            match self.read(wiki, path, Naming::Path) {
+                Err(missing @ WikiError::NotFound { .. }) => self.exact_graph(wiki, |graph| {
+                    let start = match wiki.daily_note(&wiki.relative(path)?, graph)? {
+                        None => wiki.log_note(path, expected)?,
+                        daily => daily,
+                    };
+                    let is_unread = expected.is_none_or(|hash| hash == crate::hash::NO_FILE);
+                    writer.start(
+                        &start.filter(|_| is_unread).ok_or(missing)?,
+                        [title, content],
+                        graph,
+                        sight,
+                    )
+                }),
+                file => writer.append(&file?, expected, title, content, sight),
+            }
         })
     }
 
@@ -233,8 +251,11 @@ impl Session<'_> {
         }
         let checked = self.wiki().and_then(|wiki| {
             self.exact_graph(&wiki, |graph| {
-                Ok([new_link_notices(graph, &reply.found), broken_links(graph, &reply.found)]
-                    .concat())
+                Ok([
+                    new_link_notices(&wiki, graph, &reply.found),
+                    broken_links(graph, &reply.found),
+                ]
+                .concat())
             })
         });
         Ok(reply.with(
@@ -245,13 +266,14 @@ impl Session<'_> {
     }
 }
 
-fn new_link_notices(graph: &Graph, written: &Written) -> Vec<Notice> {
+fn new_link_notices(wiki: &Wiki, graph: &Graph, written: &Written) -> Vec<Notice> {
     let Some(added) = added_links(written) else { return Vec::new() };
     // The graph may not have the note itself yet.
     let is_own = |fault: &LinkFault| {
         fault.state == LinkState::Dead && link_key(fault.address.target) == link_key(&written.path)
     };
-    let faults = graph.link_faults(&written.path, &added).filter(|fault| !is_own(fault));
+    let attachments = Attachments::new(wiki, graph);
+    let faults = attachments.link_faults(&written.path, &added).filter(|fault| !is_own(fault));
     faults.map(|fault| graph.notice(&fault)).collect()
 }
 

@@ -27,9 +27,13 @@ pub struct Writer<'a> {
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Written {
+    /// Where the note is now.
     pub path: String,
+    /// Its hash now.
     pub hash: String,
+    /// Whether anything was written.
     pub changed: bool,
+    /// How many links were made to follow it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub links_rewritten: Option<usize>,
     /// The note before and after an edit, for a check of the links that it added.

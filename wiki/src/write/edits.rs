@@ -1,21 +1,19 @@
 //! The edits of one note. Each reads, checks and commits while it holds the vault's lock, so none
 //! can be built on text that another is about to replace.
 
-use inkdex_formats::decode;
 use inkdex_formats::markdown::span;
-use inkdex_storage::{Note, Notice};
+use inkdex_storage::Notice;
 use inkdex_text::Code;
-use inkdex_text::paths::{folder_of, join, name_key, name_of, slug, without_markdown_extension};
+use inkdex_text::paths::{folder_of, name_key, name_of, slug, without_markdown_extension};
 
 use crate::disk;
 use crate::disk::path;
 use crate::error::WikiError;
 use crate::history::journal::Step;
 use crate::history::trail::Action;
-use crate::limits::MAX_NOTE_BYTES;
 use crate::links::resolver::Resolver;
 use crate::note::append::Addition;
-use crate::note::edit::{NewNote, Update};
+use crate::note::edit::Update;
 use crate::note::file::NoteFile;
 use crate::note::page::Page;
 use crate::write::commit::{Writer, Written, unchanged};
@@ -23,42 +21,6 @@ use crate::write::format::Formatted;
 use crate::write::sight::Sight;
 
 impl Writer<'_> {
-    pub fn create(
-        &mut self,
-        new: &NewNote,
-        resolver: &Resolver,
-        sight: &Sight,
-    ) -> Result<Written, WikiError> {
-        let name = path::file_name(&new.title, self.wiki.settings.file_names);
-        let name =
-            name.ok_or_else(|| WikiError::argument("the title needs a letter or a digit"))?;
-        let path =
-            self.free_place(&join(&self.wiki.folder(&new.folder)?, &name), None, resolver)?;
-        if let Some(twin) =
-            resolver.namesakes(&new.title).iter().find(|twin| in_one_folder(twin, &path))
-        {
-            return Err(WikiError::Exists { path: twin.to_string() });
-        }
-        if new.body.len() as u64 > MAX_NOTE_BYTES {
-            return Err(WikiError::TooLarge { path });
-        }
-        let page = new.compose(self.author)?;
-        if decode(page.text.as_bytes(), None).text != page.text || page.text.contains('\0') {
-            return Err(not_text());
-        }
-        let rules = self.wiki.rules()?;
-        rules.check(&path, None, &page)?;
-        self.notices.extend(rules.notice());
-        if let Some(namesake) = resolver.namesakes(&new.title).first() {
-            let message = "this note has the same name or title; link by path to tell them apart";
-            self.notices.push(Notice::new(Code::NameShared, message).at(&**namesake));
-        }
-        sight.show(self.author, &page.text);
-        let notes = Some((Note::default(), page.note()));
-        let step = Step { path, from: None, before: None, after: Some(page.text.into_bytes()) };
-        Ok(Written { notes, ..self.commit(Action::Create, &[step])? })
-    }
-
     pub fn update(
         &mut self,
         file: &NoteFile,
@@ -79,9 +41,7 @@ impl Writer<'_> {
                 self.check_shown(file, expected, &page, sight)?;
             }
         }
-        page.check_front_matter()?;
-        let page = page.without_tags(&update.remove_tags)?.with_tags(&update.add_tags)?;
-        self.save(Action::Update, file, expected, page, sight)
+        self.save(Action::Update, file, expected, update.with_properties(page)?, sight)
     }
 
     pub fn append(
@@ -136,8 +96,17 @@ impl Writer<'_> {
         itself: Option<&str>,
         resolver: &Resolver,
     ) -> Result<String, WikiError> {
+        self.vacant_place(self.wiki.check_place(asked)?, itself, resolver)
+    }
+
+    /// Checks that no file is at `path`, and no twin but `itself`.
+    pub(super) fn vacant_place(
+        &self,
+        path: String,
+        itself: Option<&str>,
+        resolver: &Resolver,
+    ) -> Result<String, WikiError> {
         let dir = &self.wiki.dir;
-        let path = self.wiki.check_place(asked)?;
         let is_itself = |other: &str| {
             itself.is_some_and(|own| {
                 own == other
@@ -187,10 +156,10 @@ impl Writer<'_> {
     }
 }
 
-fn not_text() -> WikiError {
+pub(super) fn not_text() -> WikiError {
     WikiError::argument("the text holds control characters")
 }
 
-fn in_one_folder(one: &str, other: &str) -> bool {
+pub(super) fn in_one_folder(one: &str, other: &str) -> bool {
     name_key(folder_of(one)) == name_key(folder_of(other))
 }

@@ -160,9 +160,7 @@ impl Mender<'_> {
             None | Some(Value::Empty) => true,
             Some(value) => matches!(value, Value::Text(text) if text.trim().is_empty()),
         };
-        is_blank
-            && self.rules.applies(Rule::Required)
-            && self.rules.settings.required.iter().any(|required| required == key)
+        is_blank && self.rules.required().iter().any(|required| required == key)
     }
 
     fn title(&self, page: &Page) -> String {
@@ -230,6 +228,7 @@ impl Mender<'_> {
             let is_name = !link.target.contains(['/', '*', '{', '<', '$', '%', '@', '^']);
             let is_dead = is_name
                 && span.kind == LinkKind::Wiki
+                && span.range != span.target
                 && self.resolver.resolve(home, link.address()).is_none();
             let [note] = self.resolver.namesakes(&link.target) else { return None };
             let full = without_markdown_extension(note);
@@ -248,10 +247,7 @@ impl Mender<'_> {
             let inner = span.range.start + 2..span.range.end - 2;
             let (words, anchor) =
                 (&page.text[inner.clone()], &page.text[link.range.end..inner.end]);
-            let in_table = page.text[page.line_around(inner.start)]
-                .trim_start_matches([' ', '>'])
-                .starts_with('|');
-            let pipe = if in_table { "\\|" } else { "|" };
+            let pipe = if page.is_table_row(inner.start) { "\\|" } else { "|" };
             Some((
                 inner,
                 match self.resolver.dialect() {

@@ -52,7 +52,9 @@ impl Writer<'_> {
         self.name_stale_asides(&relinker, &file.path, &file.page, &to);
         let mut steps =
             vec![Step { path: to.clone(), from: Some(file.path.clone()), ..file.step_to(&page)? }];
-        for &path in linking.iter().filter(|&&path| path != file.path) {
+        for &path in
+            linking.iter().filter(|&&path| path != file.path && !inkdex_formats::is_canvas(path))
+        {
             let other = match self.wiki.read(path) {
                 Ok(other) if other.path == path => other,
                 // A link to a note is mended under the note's own name.

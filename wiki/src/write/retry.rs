@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use crate::error::WikiError;
+use crate::hash::NO_FILE;
 use crate::history::trail::Action;
 use crate::note::append::Addition;
 use crate::note::file::NoteFile;
@@ -53,9 +54,14 @@ impl Writer<'_> {
         };
         Ok(own.take(expected.map_or(1, |_| MAX_TRIES_COMPARED)).any(|(action, change)| {
             action == Action::Append
-                && version(&change.before)
-                    .zip(version(&change.after))
-                    .is_some_and(|(before, after)| is_first_try(before, after))
+                && version(&change.after).is_some_and(|after| match &change.before {
+                    // The first try started the note.
+                    None => {
+                        expected.is_none_or(|hash| hash == NO_FILE)
+                            && addition.ends_section_of(&after.page)
+                    }
+                    before => version(before).is_some_and(|before| is_first_try(before, after)),
+                })
         }))
     }
 }
