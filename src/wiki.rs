@@ -34,7 +34,7 @@ pub enum Command {
         dry_run: bool,
     },
     #[command(flatten)]
-    Notes(notes::Command),
+    Notes(Box<notes::Command>),
     /// Check every note for broken rules and links; exit 1 on findings
     #[command(after_help = example("wiki lint ~/wiki"))]
     Lint(Upkeep),
@@ -67,7 +67,7 @@ pub struct Upkeep {
 pub fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Init { dir, dry_run } => init(dir, dry_run),
-        Command::Notes(command) => notes::run(command),
+        Command::Notes(command) => notes::run(*command),
         Command::Lint(upkeep) => lint(&upkeep),
         Command::Format { upkeep, dry_run } => format(&upkeep, dry_run),
         Command::Health(upkeep) => health(&upkeep),
