@@ -61,9 +61,9 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let work = crate::work::open(&arguments.path)?;
     let jobs = arguments.jobs.map(usize::from);
     let wanted = Update { rebuild: arguments.rebuild, jobs, compact: arguments.compact };
-    let Indexed { report, update, snapshot } = work.update(&wanted, &Bar::new())?;
+    let Indexed { report, update, problems, snapshot } = work.update(&wanted, &Bar::new())?;
     let (layout, name) = (work.engine().layout(&snapshot), work.location().name());
-    let books = layout.books().iter();
+    let books = layout.books().iter().filter(|book| book.is_current());
     let report = Report {
         work_ref: &report.work_ref,
         revision: report.revision,
@@ -79,7 +79,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
                 chapters: book.chapters,
             })
             .collect(),
-        problems: &update.problems,
+        problems: &problems,
         elapsed_ms: report.elapsed_ms,
         stages: &update.stages,
     };

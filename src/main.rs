@@ -10,6 +10,7 @@ mod evidence;
 mod explore;
 mod failure;
 mod index;
+mod layout;
 mod output;
 mod progress;
 mod report;
@@ -43,6 +44,9 @@ enum Command {
     /// Index a file or folder, reading only what has changed
     #[command(after_help = example("index ~/novels"))]
     Index(index::Arguments),
+    /// Show each book with its chapters in order, and what every other file is for
+    #[command(after_help = example("layout ~/novels/saltmarsh"))]
+    Layout(layout::Arguments),
     /// Rank passages for words or a question; "a phrase" must match and -word excludes
     #[command(after_help = example("search ~/novels \"who stole the tide ledger\""))]
     Search(explore::Arguments),
@@ -95,6 +99,7 @@ fn main() -> ExitCode {
     }
     let outcome = match command {
         Command::Index(arguments) => index::run(&arguments),
+        Command::Layout(arguments) => layout::run(arguments),
         Command::Search(arguments) => explore::run(&AnyOperation::of(&Search {}), arguments),
         Command::Quote(arguments) => explore::run(&AnyOperation::of(&Quote {}), arguments),
         Command::Doctor(arguments) => doctor::run(arguments),

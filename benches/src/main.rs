@@ -10,6 +10,7 @@ mod corpus;
 mod formats;
 mod http;
 mod lab;
+mod layout;
 mod process;
 mod quality;
 mod queries;
@@ -40,6 +41,8 @@ enum Call {
     Quality(quality::Options),
     /// The same books saved in each format and encoding.
     Formats(formats::Options),
+    /// Labelled writing projects, and the cost of laying out a large one.
+    Layout(layout::Options),
     /// A vault of many small notes, beside FTS5 and ripgrep.
     Wiki(wiki::Options),
     /// Searches a second over HTTP: one client beside many.
@@ -60,6 +63,7 @@ fn main() -> Result<()> {
         Call::Story(options) => story::run(&options),
         Call::Quality(options) => quality::run(&options),
         Call::Formats(options) => formats::run(&options),
+        Call::Layout(options) => layout::run(&options),
         Call::Wiki(options) => wiki::run(&options),
         Call::Team(options) => team::run(&options),
         Call::Timings(options) => timings::run(&options),

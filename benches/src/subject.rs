@@ -70,6 +70,19 @@ impl Subject {
         Ok(count)
     }
 
+    /// The median of the seconds that working out the layout takes.
+    pub fn time_layout(&self, runs: usize) -> Result<f64> {
+        let snapshot = open(&self.indexes)?;
+        let time = |_| {
+            let started = std::time::Instant::now();
+            std::hint::black_box(inkdex_layout::Layout::new(snapshot.files()));
+            started.elapsed().as_secs_f64()
+        };
+        let mut seconds: Vec<f64> = (0..runs.max(1)).map(time).collect();
+        seconds.sort_by(f64::total_cmp);
+        Ok(seconds[seconds.len() / 2])
+    }
+
     /// The bare top ten, from the analysis of the query to the ranked ids.
     pub fn time_retrieval(&self, queries: &Queries) -> Result<Timings> {
         let (snapshot, engine) = (open(&self.indexes)?, Engine::new("work:benchmark".into()));

@@ -308,7 +308,7 @@ fn bare_number(line: &str) -> Option<HeadingKind> {
 }
 
 /// Whether a real heading names a page that is not part of the story.
-pub(crate) fn is_matter(title: &str) -> bool {
+pub fn is_matter(title: &str) -> bool {
     const NAMES: [&str; 24] = [
         "cover",
         "title page",

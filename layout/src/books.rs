@@ -1,14 +1,11 @@
-//! Joins a revision's files into books.
+//! A book: chapters that are read in order.
 
+use inkdex_storage::FileIndex;
 use std::ops::Range;
-use std::sync::Arc;
 
-use foldhash::HashMap;
-use inkdex_storage::{DocumentKind, FileEntry, FileIndex};
-use inkdex_text::paths::folder_of;
-
+use crate::files::Files;
 use crate::names::means_chapters;
-use crate::{framed, inkos, shelf};
+use crate::set::{Heading, Origin, Set, Share};
 
 /// Chapters that are read in order, in one file or in many.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,51 +20,78 @@ pub struct Book {
     pub chapters: u32,
     /// The position of its first chapter: 0 for a prologue, else 1.
     pub first_position: u32,
+    pub(crate) origin: Origin,
+    pub(crate) standing: Standing,
+    /// The headings that its documents do not bear themselves, by ascending position.
+    headings: Vec<(u32, Heading)>,
+}
+
+/// How a set of chapters came out of the choice among sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Current,
+    /// It holds the same book as the set `of`, which is preferred.
+    Rival {
+        of: usize,
+        shared: &'static str,
+        advantage: &'static str,
+    },
+    /// It lies in the project without being one of its books.
+    Aside,
 }
 
 impl Book {
+    pub(crate) fn new(files: &Files, set: &Set, standing: Standing) -> Self {
+        let mut opening = set.members.iter().filter(|member| member.chapters(files) > 0);
+        let is_prologue = opening.next().is_some_and(|first| match &first.share {
+            Share::Opening(heading) => heading.label.prologue,
+            _ => files.label(first.file).is_some_and(|label| label.prologue),
+        });
+        let first_position = u32::from(!is_prologue);
+        let (mut next, mut headings) = (first_position, Vec::new());
+        for (index, member) in set.members.iter().enumerate() {
+            next += member.chapters(files);
+            let mut later = set.members[index + 1..].iter().map(|it| &it.share);
+            let heading = match &member.share {
+                Share::Opening(heading) => Some(Heading::clone(heading)),
+                Share::Chapters | Share::RunOn => later
+                    .find(|share| **share != Share::Nothing)
+                    .filter(|share| matches!(share, Share::Scene | Share::RunOn))
+                    .and_then(|_| files.last_heading(member.file)),
+                Share::Scene | Share::Nothing => None,
+            };
+            headings.extend(heading.map(|heading| (next - 1, heading)));
+        }
+        let title = match set.origin {
+            Origin::File => &files.entries[set.members[0].file].title,
+            _ => title_of_folder(set.path.split('/')),
+        };
+        Self {
+            path: set.path.clone(),
+            title: set.title.as_deref().unwrap_or(title).to_owned(),
+            files: set.files().collect(),
+            chapters: next - first_position,
+            first_position,
+            origin: set.origin,
+            standing,
+            headings,
+        }
+    }
+
     /// The positions of its chapters.
     pub fn positions(&self) -> Range<u32> {
         self.first_position..self.first_position + self.chapters
     }
-}
 
-/// The books that have chapters, in the reading order of their first files.
-pub(crate) fn join(files: &[Arc<FileEntry>]) -> Vec<Book> {
-    let (mut books, mut by_path) = (Vec::new(), HashMap::default());
-    let (shelved, framed) = (shelf::shelved(files), framed::folders(files));
-    for (index, file) in FileIndex::numbering(files) {
-        let path = if shelved.contains(&*file.path) { &file.path } else { path_of(file) };
-        let path = if framed.contains(path) { folder_of(path) } else { path };
-        let number = *by_path.entry(path).or_insert_with(|| {
-            let is_file = path == &*file.path;
-            let title = if is_file { &file.title } else { title_of_folder(path.split('/')) };
-            let (path, title) = (path.into(), title.into());
-            books.push(Book { path, title, files: Vec::new(), chapters: 0, first_position: 1 });
-            books.len() - 1
-        });
-        let book = &mut books[number];
-        if inkos::holds_title(file) {
-            book.title = file.title.to_string();
-        }
-        if book.chapters == 0 && file.first_chapter.as_ref().is_some_and(|label| label.prologue) {
-            book.first_position = 0;
-        }
-        book.files.push(index);
-        book.chapters += file.count_of(DocumentKind::Chapter);
+    /// Whether it is a book of the work. If not, it is an older or other form of one, or a source,
+    /// and only its own path chooses it.
+    pub fn is_current(&self) -> bool {
+        self.standing == Standing::Current
     }
-    books.retain(|book| book.chapters > 0);
-    books
-}
 
-/// The path of the book that a file alone suggests: the one it was put in, itself, or its folder.
-pub(crate) fn path_of(file: &FileEntry) -> &str {
-    match &file.preset.book {
-        Some(book) => book,
-        None if inkdex_formats::is_book(&file.path) || file.count_of(DocumentKind::Chapter) > 1 => {
-            &file.path
-        }
-        None => folder_of(&file.path),
+    pub(crate) fn heading_at(&self, position: u32) -> Option<&Heading> {
+        let at = self.headings.binary_search_by_key(&position, |it| it.0).ok()?;
+        Some(&self.headings[at].1)
     }
 }
 

@@ -6,7 +6,9 @@ use inkdex_storage::{ChapterLabel, Document, DocumentKind, Notice, Preset};
 use inkdex_text::Code;
 use inkdex_text::paths::stem_of;
 
-use crate::names::{self, ChapterName, volume_of_folder};
+use itertools::Itertools;
+
+use crate::names::{self, ChapterName, volume_of_path};
 
 /// A longer text is divided even if it has no headings.
 const MAX_UNDIVIDED_BYTES: u64 = 128 << 10;
@@ -45,18 +47,24 @@ pub fn divide(
         let expecting = Expecting::of(content, is_one_chapter || kind.is_some() && !is_long);
         let division = Division::find(content, expecting);
         let chapters = division.chapters();
-        if chapters > 1
+        let is_stated = chapters > 0 && !content.stated.is_empty();
+        if is_stated
+            || chapters > 1
             || chapters == 1
                 && !is_one_chapter
                 && (opening.is_none() && !is_book || division.headings() > 1)
         {
-            let title = if opening.is_some_and(|(heading, _)| heading == title) {
-                stem.to_owned()
-            } else {
-                title
-            };
-            let documents = division.into_documents(&title);
-            return (title, documents);
+            let is_heading = opening.as_ref().is_some_and(|(heading, _)| *heading == title);
+            let own = if is_heading { stem.to_owned() } else { title.clone() };
+            let documents = division.into_documents(&own);
+            // A chapter may end with its heading again: "End of Chapter 3".
+            let mut numbers = documents.iter().map(|(_, it)| it.chapter.as_ref()?.number);
+            if is_stated
+                || opening.is_none()
+                || !numbers.all_equal_value().is_ok_and(|it| it.is_some())
+            {
+                return (own, documents);
+            }
         }
         if is_long && expecting == Expecting::Book && opening.is_none() {
             let parts = made_up_parts(&content.body, &title);
@@ -92,7 +100,7 @@ fn label(
     let telling = name.filter(|name| !name.bare || preset.kind.is_some());
     let ChapterName { number, volume, prologue, .. } =
         telling.or(printed).or(name).unwrap_or_default();
-    let folder = || path.rsplit('/').skip(1).find_map(volume_of_folder);
+    let folder = || volume_of_path(path);
     ChapterLabel {
         number: number.or(content.note.as_ref().and_then(|note| note.chapter)),
         volume: volume.or(printed.and_then(|name| name.volume)).or_else(folder),

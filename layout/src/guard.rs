@@ -1,36 +1,16 @@
 //! Tells a manuscript, which the wiki leaves alone, from a note that only divides like one.
 
 use inkdex_formats::heading::chapter_number;
-use inkdex_storage::{ChapterLabel, Document, DocumentKind, LinkKind, Note, Preset};
+use inkdex_storage::{ChapterLabel, DocumentKind, LinkKind};
 use inkdex_text::numerals::arabic;
 use inkdex_text::paths::{folder_of, name_of, stem_of};
 
-use crate::Disk;
 use crate::names::{is_manuscript_type, means_chapters};
 use crate::texture::Texture;
+use crate::{Disk, FileText};
 
 /// Chapters that average less than this may be notes on a book's chapters.
 const SCANT_CHAPTER_BYTES: u64 = 2 << 10;
-
-/// One file as it was read.
-pub struct FileText<'a> {
-    /// Its path in the work.
-    pub path: &'a str,
-    /// What its place dictates.
-    pub preset: &'a Preset,
-    /// The title that it states, or else its name.
-    pub title: &'a str,
-    /// Its text, or the first megabyte or two of a long one.
-    pub text: &'a str,
-    /// The length of its whole text in bytes.
-    pub length: u64,
-    /// Its documents, each with its start.
-    pub documents: &'a [(u64, Document)],
-    /// The headings that its format marks, each with its start.
-    pub headings: &'a [(u64, String)],
-    /// Its front matter and links, if it is Markdown.
-    pub note: Option<&'a Note>,
-}
 
 /// Whether a file of the work on `disk` holds the text of a book. In a catalogue, such as a log,
 /// only numbered chapters count.

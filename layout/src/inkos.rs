@@ -132,7 +132,8 @@ impl InkosBook {
             _ if inside.starts_with("story/") => Document,
             _ => return None,
         };
-        Some(Verdict::Take(Preset { kind: Some(kind), book: Some(self.folder.as_str().into()) }))
+        let (kind, book) = (Some(kind), Some(self.folder.as_str().into()));
+        Some(Verdict::Take(Preset { kind, book, ..Preset::default() }))
     }
 
     fn has_role_cards(&self, disk: &dyn Disk) -> bool {

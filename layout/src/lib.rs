@@ -1,29 +1,47 @@
 //! The one answer to: what is this file, which book and chapter is it, in what order, is it visible
 //! under a cut, and may it be written.
 //!
-//! It decides in three steps. [`Presets`] say what a file's place dictates before it is read, and
-//! [`divide`] says what its documents are from that file alone. A [`Layout`] then joins the
-//! files of one revision into [`Book`]s, and gives each [`Chapter`] its position. It is worked out
-//! at read time from what the index holds of each file, so an edit costs that file alone. It goes
-//! by names and contents, never by times. [`is_manuscript`] guards the wiki's writes.
+//! Each file is first taken alone. [`Presets`] say what its place dictates before it is read,
+//! [`divide`] says what its documents are, and a worker records its [`Facts`]. A [`Layout`] then
+//! joins the files of one revision at read time, so an edit costs that file alone. It gives each
+//! file a [`Role`], and each [`Chapter`] of each [`Book`] its position, and a [`Report`] says why.
+//! [`is_manuscript`] guards the wiki's writes.
+//!
+//! Invariant: it goes by names and contents, never by times. The evidence is tried strongest first:
+//! `inkdex.toml`; a tool's manifest (`manifests`) or a list of the files (`lists`); what the files
+//! state (`gather`, `arrange`); what they contain (`rivals`); and last what names suggest (`cues`).
 
 #![warn(missing_docs)]
 
+mod arrange;
 mod books;
+mod cues;
+mod decide;
 mod divide;
-mod framed;
+mod facts;
+mod files;
+mod gather;
 mod guard;
 pub mod inkos;
 mod layout;
+mod lists;
+mod manifests;
 mod names;
+mod notices;
 mod preset;
-mod repeats;
+mod report;
+mod rivals;
+mod role;
+mod roles;
+mod set;
 mod shelf;
 mod texture;
 
 pub use books::{Book, title_of_folder};
 pub use divide::{divide, is_role_card};
-pub use guard::{FileText, is_manuscript};
-pub use layout::{Chapter, Layout, Visibility};
+pub use facts::{Facts, FileText};
+pub use guard::is_manuscript;
+pub use layout::{Chapter, Layout, Shape, Visibility};
 pub use preset::{ByPath, Disk, FolderName, Presets, Verdict, Work};
-pub use repeats::repeated_chapters;
+pub use report::{BookReport, ChapterReport, FileReport, PassedOver, Report};
+pub use role::Role;

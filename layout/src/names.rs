@@ -1,10 +1,12 @@
 //! What a file is, going by its path in the work and its front matter.
 
-use inkdex_storage::DocumentKind;
+use inkdex_storage::{DocumentKind, FileEntry};
 use inkdex_text::numerals;
-use inkdex_text::paths::stem_of;
+use inkdex_text::paths::{folder_of, name_of, stem_of};
 
 use inkdex_formats::heading::{self, Confidence, HeadingKind, Style};
+
+use crate::cues::Cues;
 
 /// A name without the number that only sorts it: `02_Manuscript` is `Manuscript`.
 pub(crate) fn without_sorting_prefix(name: &str) -> &str {
@@ -153,4 +155,180 @@ pub(crate) fn volume_of_folder(name: &str) -> Option<u32> {
 /// Whether front matter's `type` leaves a file to be a book or part of one.
 pub(crate) fn is_manuscript_type(kind: &str) -> bool {
     means_chapters(kind) || ["scene", "novel", "story", "draft"].contains(&&*kind.to_lowercase())
+}
+
+/// The volume of the nearest folder on a path that is named as one.
+pub(crate) fn volume_of_path(path: &str) -> Option<u32> {
+    path.rsplit('/').skip(1).find_map(volume_of_folder)
+}
+
+/// What a folder's name says of the chapter that it may be: `Chapter 3`, `0-Chapter_1`, `第3章-雨`,
+/// or no more than a number, as in `03-rain`.
+pub(crate) fn of_chapter_folder(name: &str) -> Option<ChapterName> {
+    let is_range = name
+        .split(['-', '~', '–', '至'])
+        .filter(|it| it.trim_end_matches('章').ends_with(char::is_numeric))
+        .count()
+        > 1
+        && !name.starts_with(char::is_numeric);
+    if is_range
+        || is_part(name)
+        || is_numbered_book(name)
+        || is_extra(name) && name.starts_with("番外")
+    {
+        return None;
+    }
+    // `第26-雨` lacks its counting word.
+    let counted = || {
+        let (number, rest) = numerals::arabic(name.strip_prefix('第')?)?;
+        let number = Some(u32::try_from(number).ok()?);
+        (!rest.starts_with(char::is_alphanumeric))
+            .then_some(ChapterName { number, ..ChapterName::default() })
+    };
+    of_file_name(name).or_else(counted)
+}
+
+/// Whether a name on a path calls its file or folder a chapter or a scene.
+pub(crate) fn is_chapter_or_scene(name: &str) -> bool {
+    let stem = stem_of(name);
+    means_chapters(stem)
+        || of_file_name(stem).is_some()
+        || stem
+            .split(['_', ' '])
+            .skip(1)
+            .any(|word| word.starts_with('第') && number_of(word).is_some())
+        || Cues::of_label(stem).contains(Cues::SCENE)
+}
+
+/// The number in a name or title that calls itself a chapter, with no bare number taken for one.
+pub(crate) fn number_of(name: &str) -> Option<u32> {
+    of_file_name(name).filter(|name| !name.bare)?.number
+}
+
+/// Whether a file is named as a page of contents.
+pub(crate) fn is_contents(stem: &str) -> bool {
+    let stem = without_sorting_prefix(stem);
+    let names = ["index", "contents", "table of contents", "toc", "order", "manifest", "chapters"];
+    names.iter().any(|name| stem.eq_ignore_ascii_case(name))
+        || ["目录", "目錄", "索引"].iter().any(|name| stem.ends_with(name))
+}
+
+/// A file's name as the words of a heading: `99_AboutTheAuthor` is `About The Author`.
+fn as_heading(name: &str) -> String {
+    let (mut words, mut before) = (String::new(), ' ');
+    for character in without_sorting_prefix(name).chars() {
+        if character.is_ascii_uppercase() && before.is_ascii_lowercase() {
+            words.push(' ');
+        }
+        before = if matches!(character, '_' | '-') { ' ' } else { character };
+        words.push(if words.is_empty() { before.to_ascii_uppercase() } else { before });
+    }
+    words
+}
+
+/// Whether a name or a title is that of front or back matter.
+pub(crate) fn is_matter(name: &str) -> bool {
+    let words = as_heading(name);
+    let joined = words.replace(' ', "").to_lowercase();
+    let names = [
+        "frontmatter",
+        "mainmatter",
+        "backmatter",
+        "title",
+        "front",
+        "blurb",
+        "metadata",
+        "作品相关",
+        "上架感言",
+    ];
+    names.contains(&&*joined)
+        || heading::is_matter(&words)
+        || heading::parse(&words) == Some(HeadingKind::Matter)
+}
+
+/// Whether a name or a title is that of a part or a volume.
+pub(crate) fn is_part(name: &str) -> bool {
+    volume_of_folder(name).is_some() || is_numbered_book(name)
+}
+
+/// Whether a name is that of a prologue, an epilogue, an interlude or a side story.
+pub(crate) fn is_extra(name: &str) -> bool {
+    let name = as_heading(name);
+    matches!(
+        heading::parse(name.trim_end_matches('s')),
+        Some(HeadingKind::Prologue | HeadingKind::Extra)
+    )
+}
+
+/// Whether a name counts a book of a series: `Book Two`, `book-2-the-flood`.
+pub(crate) fn is_numbered_book(name: &str) -> bool {
+    let rest = numerals::strip_prefix_ignoring_case(without_sorting_prefix(name), "book");
+    rest.is_some_and(|rest| numerals::any(rest.trim_start_matches([' ', '-', '_', '.'])).is_some())
+}
+
+/// Whether a folder is named for a language, as those of translations are.
+pub(crate) fn is_language(name: &str) -> bool {
+    let code = name.rsplit(['_', '.', '-']).next().unwrap_or(name).to_ascii_lowercase();
+    [
+        "en", "zh", "cn", "tw", "es", "fr", "de", "ja", "ko", "ru", "pt", "english", "chinese",
+        "spanish", "french", "german",
+    ]
+    .contains(&&*code)
+}
+
+/// What a title says besides its chapter's number, if anything.
+pub(crate) fn own_title(title: &str) -> Option<&str> {
+    let rest = match heading::parse(title) {
+        None => without_sorting_prefix(title),
+        Some(_) => title.split_once([':', '：', '—', '–', '-', '章', '回'])?.1,
+    };
+    Some(rest.trim_matches(|c: char| !c.is_alphabetic()))
+        .filter(|rest| rest.len() > 3 && of_file_name(rest).is_none())
+}
+
+/// What tells the pieces of one chapter number apart: the `b` of `07b`, the `.5` of `2.5`, `（上）`,
+/// `part 2`, `scene 2`, or a word such as `番外` that numbers its own run.
+pub(crate) fn part_mark(file: &FileEntry) -> Option<&str> {
+    let folder = || Some(name_of(folder_of(&file.path))).filter(|name| is_extra(name));
+    mark_in(stem_of(&file.path)).or_else(|| mark_in(&file.title)).or_else(folder)
+}
+
+/// The same in one name or title.
+pub(crate) fn mark_in(name: &str) -> Option<&str> {
+    let (_, rest) =
+        numerals::arabic(&name[name.find(char::is_numeric).unwrap_or(0)..]).unwrap_or((0, ""));
+    let letters = rest.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(rest.len());
+    let fraction = rest.strip_prefix(['.', '-', '_']).and_then(numerals::arabic);
+    let fraction = fraction
+        .filter(|(value, _)| *value < 100)
+        .map(|(_, after)| &rest[..rest.len() - after.len()]);
+    let mut words = name.split(|c: char| !c.is_alphanumeric());
+    let half = words.find(|word| {
+        ["上", "中", "下", "续", "上篇", "下篇", "番外"].contains(word)
+            || word.eq_ignore_ascii_case("interlude")
+    });
+    let lower = name.to_ascii_lowercase();
+    let counted = ["part", "pt", "scene", "场景"].iter().find_map(|word| {
+        let after =
+            name[lower.rfind(word)? + word.len()..].trim_start_matches([' ', '-', '_', '.']);
+        Some(&after[..after.len() - numerals::any(after)?.1.len()])
+    });
+    let last = name.ends_with(['上', '中', '下']).then(|| &name[name.len() - '上'.len_utf8()..]);
+    (letters == 1).then(|| &rest[..1]).or(fraction).or(half).or(counted).or(last)
+}
+
+/// The words before the first number in a name, and that number: `Day 12`, `第3集`.
+pub(crate) fn counted(stem: &str) -> Option<(&str, u32)> {
+    let at =
+        stem.find('第').map(|at| at + '第'.len_utf8()).or(stem.find(|c: char| c.is_ascii_digit()));
+    let (prefix, rest) = stem.split_at(at.filter(|&at| at > 0)?);
+    let (number, _) = numerals::arabic(rest).or_else(|| numerals::chinese(rest))?;
+    Some((prefix, u32::try_from(number).ok().filter(|&number| number < 100_000)?))
+}
+
+/// Whether a title is the one that a writing tool gives a new document.
+pub(crate) fn is_untitled(title: &str) -> bool {
+    let title = title.trim_end_matches(|c: char| !c.is_alphabetic());
+    let names = ["untitled", "untitled document", "new document", "new text", "新文档", "未命名"];
+    names.iter().any(|name| title.eq_ignore_ascii_case(name))
 }

@@ -8,11 +8,12 @@ use std::sync::Arc;
 use inkdex_formats::{format_of, is_book, unsupported};
 use inkdex_storage::{DocumentKind, Notice, Preset};
 use inkdex_text::composed;
-use inkdex_text::paths::{and_above, folder_of, name_of};
+use inkdex_text::paths::{and_above, extension_of, folder_of, name_of, stem_of};
 use serde::Deserialize;
 
+use crate::Role;
 use crate::inkos::{self, InkosBook};
-use crate::names::{means_chapters, volume_of_folder};
+use crate::names::{means_chapters, of_file_name, volume_of_folder};
 
 /// A folder on disk, as far as the layout looks at it. Paths are relative to it, with `/`.
 pub trait Disk {
@@ -37,6 +38,10 @@ pub struct Work<'a> {
     pub join: &'a [FolderName],
     /// `[kinds]` in its settings.
     pub kinds: &'a ByPath<DocumentKind>,
+    /// `manuscript` in its settings: the files and folders that are its books.
+    pub manuscript: &'a [FolderName],
+    /// `[roles]` in its settings.
+    pub roles: &'a ByPath<Role>,
 }
 
 /// What becomes of a file or folder that a walk meets.
@@ -89,19 +94,42 @@ impl Presets {
             None if is_folder => inkos::judge_project_folder(work.disk, path),
             None => None,
         };
-        verdict.unwrap_or_else(|| {
-            if !is_folder && format_of(path).is_none() {
+        let mut preset = match verdict {
+            Some(Verdict::Take(preset)) => preset,
+            Some(verdict) => return verdict,
+            None if !is_folder && format_of(path).is_none() && !may_be_manuscript(path) => {
                 return unsupported(path).map_or(Verdict::Unrelated, Verdict::Reported);
             }
-            let inkos = self.inkos.as_ref().map(|book| book.folder.as_str());
-            let is_part = is_numbered_part(path) && !is_book(path);
-            let joined = self.joined.as_deref().or(is_part.then(|| folder_of(path)));
-            Verdict::Take(Preset {
-                kind: work.kinds.of(path),
-                book: inkos.or(joined).map(Into::into),
-            })
-        })
+            None => {
+                let inkos = self.inkos.as_ref().map(|book| book.folder.as_str());
+                let is_part = is_numbered_part(path) && !is_book(path);
+                let joined = self.joined.as_deref().or(is_part.then(|| folder_of(path)));
+                // In an InkOS book, nothing outside `chapters/` is a chapter.
+                let other = inkos.map(|_| kind_of_sheet(path).unwrap_or(DocumentKind::Document));
+                let (kind, book) =
+                    (work.kinds.of(path).or(other), inkos.or(joined).map(Into::into));
+                Preset { kind, book, ..Preset::default() }
+            }
+        };
+        let mut above = and_above(path).take_while(|_| !work.manuscript.is_empty());
+        let named = above.find(|above| work.manuscript.contains(&String::from(*above).into()));
+        preset.named_book = named.and_then(|path| path.len().try_into().ok());
+        preset.role = work.roles.of(path).map(|role| role as u8);
+        Verdict::Take(preset)
     }
+}
+
+/// Whether a file that cannot be read may hold a book's text, so that replies must name it. Most
+/// PDFs and e-books beside a text are made from it, or are somebody else's.
+fn may_be_manuscript(path: &str) -> bool {
+    let is_typed =
+        ["doc", "pages", "wps"].iter().any(|it| extension_of(path).eq_ignore_ascii_case(it));
+    let is_chapter = || of_file_name(stem_of(path)).is_some_and(|name| !name.bare);
+    unsupported(path).is_some() && (is_typed || is_chapter())
+}
+
+fn kind_of_sheet(path: &str) -> Option<DocumentKind> {
+    crate::names::of_path(path, || None).filter(|kind| *kind != DocumentKind::Chapter)
 }
 
 /// As `chapters/02-the-north`, `chapters/04-06.md` and `正文/第二卷.txt` are.

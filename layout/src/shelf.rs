@@ -10,8 +10,6 @@ use inkdex_storage::{DocumentKind, FileEntry};
 use inkdex_text::numerals::arabic;
 use inkdex_text::paths::{folder_of, name_of};
 
-use crate::books::path_of;
-
 /// Chapters may be numbered in tens or hundreds, to leave room between them.
 const LONGEST_STEP: u64 = 100;
 
@@ -21,6 +19,11 @@ struct Numbered<'a> {
     books: usize,
     /// The files that nothing else shows to be chapters, each with its number.
     doubtful: Vec<(u64, &'a str)>,
+}
+
+/// Whether a file that has chapters holds more than one of a folder's.
+pub(crate) fn is_whole_book(file: &FileEntry) -> bool {
+    file.count_of(DocumentKind::Chapter) > 1 || inkdex_formats::is_book(&file.path)
 }
 
 /// The paths of the one-chapter files that are books of their own.
@@ -33,7 +36,7 @@ pub(crate) fn shelved(files: &[Arc<FileEntry>]) -> HashSet<&str> {
             continue;
         };
         let folder = folders.entry(folder_of(&file.path)).or_default();
-        if path_of(file) == &*file.path {
+        if is_whole_book(file) {
             folder.books += 1;
         } else if file.first_chapter.as_ref().is_some_and(|label| label.doubtful) {
             folder.doubtful.push((number, &file.path));

@@ -1,6 +1,7 @@
 //! Tells storytelling from lists and explanations, by a sample of the text.
 
 use inkdex_text::numerals::lowercase_word;
+use serde::{Deserialize, Serialize};
 
 /// The size of each stretch of text that is sampled.
 const WINDOW_BYTES: usize = 1536;
@@ -9,7 +10,7 @@ const MOST_WINDOWS: usize = 8;
 const LEAST_WORDS: usize = 150;
 
 /// How a text reads.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Texture {
     /// Paragraphs in which people act and speak.
     Narrative,
@@ -23,7 +24,7 @@ pub(crate) enum Texture {
 }
 
 /// Stretches of whole lines, spread evenly over `text`. A longer text gives a few more.
-fn sample(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn sample(text: &str) -> impl Iterator<Item = &str> {
     let count = (2 + text.len() / (128 << 10)).min(MOST_WINDOWS);
     let is_whole = text.len() <= 2 * WINDOW_BYTES;
     (0..if is_whole { 1 } else { count }).map(move |window| {
@@ -99,8 +100,8 @@ impl Tally {
         for character in line.chars().filter(|c| ('\u{3040}'..'\u{d7b0}').contains(c)) {
             self.words += 1;
             match character {
-                '他' | '她' | '我' | '你' | '了' | '着' | '著' | '道' | '说' | '說' | '曰' =>
-                {
+                '他' | '她' | '我' | '你' | '了' | '着' | '著' | '道' | '说' | '說' | '曰'
+                | 'た' | '彼' | '었' | '았' => {
                     self.cues += 1;
                 }
                 '的' | '是' | '与' | '和' => self.known += 1,

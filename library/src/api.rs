@@ -1,5 +1,10 @@
 //! The items of other crates that calls on the library take or return. Front ends see no others.
 
+/// The report of a work's layout.
+pub mod layout {
+    pub use inkdex_layout::{ChapterReport, Report as LayoutReport, Role};
+}
+
 /// What front ends use of reading and indexing files.
 pub mod pipeline {
     pub use inkdex_pipeline::{StageTime, decode, is_hidden};

@@ -92,6 +92,8 @@ pub struct Indexed {
     pub report: IndexReport,
     /// All that the pipeline says of it.
     pub update: Arc<UpdateReport>,
+    /// Every problem of the files and of their layout.
+    pub problems: Vec<Notice>,
     /// The revision that it left.
     pub snapshot: Snapshot,
 }
@@ -146,11 +148,13 @@ impl Work {
             }
         };
         let snapshot = self.index.snapshot()?;
+        let repeats = self.engine.layout(&snapshot).all_repeats(snapshot.files());
+        let problems = [&update.problems[..], &repeats].concat();
         let mut report = self.report(&snapshot, &update.changes, started)?;
         report.context_sources = None;
-        report.diagnostics = Notice::bounded(&update.problems);
+        report.diagnostics = Notice::bounded(&problems);
         report.diagnostics.append(&mut self.pending_notices.lock());
-        Ok(Indexed { report, update, snapshot })
+        Ok(Indexed { report, update, problems, snapshot })
     }
 
     /// Changes nothing, and waits for nothing.

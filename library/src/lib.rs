@@ -30,7 +30,7 @@ mod vaults;
 mod watch;
 mod work;
 
-pub use api::{pipeline, query, story, wiki};
+pub use api::{layout, pipeline, query, story, wiki};
 pub use background::{BuildProgress, Caller, Cancellation};
 pub use config::Config;
 pub use doctor::{Examination, Finding, Level};

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use inkdex_formats::format_of;
-use inkdex_pipeline::{Listing, sample, stated_title};
+use inkdex_layout::{Layout, Report as LayoutReport};
+use inkdex_pipeline::{Listing, preview, sample, stated_title};
 use inkdex_storage::Notice;
 use inkdex_text::Code;
 use schemars::JsonSchema;
@@ -26,6 +27,9 @@ pub struct Resolution {
     pub work_ref: Option<WorkRef>,
     /// Every work that was found.
     pub candidates: Vec<Candidate>,
+    /// The books of the one work in brief, if it is small enough to read in passing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layout: Option<LayoutReport>,
     /// What could not be looked at.
     pub diagnostics: Vec<Notice>,
 }
@@ -96,7 +100,12 @@ impl Library {
                 }
                 listing => listing?,
             };
-            if listing.files.is_empty() {
+            let unread = listing
+                .files
+                .iter()
+                .map(|it| Some(inkdex_formats::unsupported(&it.path)?.at(&it.path)));
+            if let Some(unread) = unread.collect::<Option<Vec<_>>>() {
+                problems.extend(unread);
                 problems.extend(listing.problems);
                 continue;
             }
@@ -125,9 +134,16 @@ impl Library {
             }
             _ => (ResolveStatus::Ambiguous, None),
         };
+        let layout = works.first().filter(|_| works.len() == 1).and_then(brief_layout);
         let candidates = works.iter().map(Candidate::from).collect();
-        Ok(Resolution { status, work_ref, candidates, diagnostics })
+        Ok(Resolution { status, work_ref, candidates, layout, diagnostics })
     }
+}
+
+/// The short form of a small work's layout, read from its files so that no index is made.
+fn brief_layout(work: &Location) -> Option<LayoutReport> {
+    let files = preview(&work.sources(&*LoadedConfig::default().reload(&work.root).ok()?))?;
+    Some(Layout::new(&files).brief(&files, &work.name()))
 }
 
 /// One more than can be shown is enough.

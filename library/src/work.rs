@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use inkdex_formats::format_of;
+use inkdex_layout::Report as LayoutReport;
 use inkdex_query::{Engine, Exploration, ExploreRequest};
 use inkdex_storage::{Catalog, Index, Notice, Snapshot};
 use inkdex_story::{
@@ -205,11 +207,30 @@ impl Work {
         })
     }
 
+    /// Each book with its chapters, and every other file's role.
+    pub fn layout(
+        self: &Arc<Self>,
+        caller: &dyn Caller,
+    ) -> Result<Answer<LayoutReport>, LibraryError> {
+        self.read(caller, |mut current| {
+            let (snapshot, name) = (&current.snapshot, self.location.name());
+            let layout = self.engine.layout(snapshot);
+            let mut report =
+                layout.report(snapshot.files(), &name, |file| snapshot.detail(file))?;
+            report.diagnostics.append(&mut current.notices);
+            Ok(self.answer(&current, report))
+        })
+    }
+
     /// Says so if an answer cannot have drawn on all that the caller may think it has.
     pub(crate) fn left_out(&self, snapshot: &Snapshot) -> Option<Notice> {
         let mut skipped = self.skipped.lock();
         if skipped.0 != snapshot.version() {
-            let count = snapshot.files().iter().filter(|file| file.skipped).count();
+            let count = snapshot
+                .files()
+                .iter()
+                .filter(|file| file.skipped && format_of(&file.path).is_some())
+                .count();
             *skipped = (snapshot.version(), count);
         }
         let (count, all) = (skipped.1, snapshot.files().len());

@@ -8,6 +8,7 @@
 
 mod discover;
 mod invert;
+mod preview;
 mod reading;
 mod settings;
 mod split;
@@ -17,6 +18,7 @@ pub use discover::{
     Found, Listing, OnDisk, Sources, affects_other_files, discover, is_hidden, preset_at, sample,
 };
 pub use inkdex_formats::decode;
+pub use preview::preview;
 pub use reading::{Reading, is_manuscript, read, read_small, stated_title};
 pub use settings::{ChapterPattern, EncodingName, Glob, Pattern, Settings};
 pub use update::{

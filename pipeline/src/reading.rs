@@ -7,9 +7,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use cap_std::fs::{Dir, OpenOptions};
-use inkdex_formats::{Source, Text, decode, format_of, too_large, unreadable};
-use inkdex_layout::{FileText, divide};
-use inkdex_storage::{ContentHash, Document, Note, Notice};
+use inkdex_formats::{
+    Manifest, Source, Text, decode, format_of, too_large, unreadable, unsupported,
+};
+use inkdex_layout::{Facts, FileText, divide};
+use inkdex_storage::{ContentHash, Document, FileEntry, Note, Notice};
 use inkdex_text::Code;
 
 use crate::{Found, OnDisk, Settings};
@@ -33,6 +35,8 @@ pub struct Reading {
     pub note: Option<Note>,
     /// The problems that did not stop it from being read.
     pub notices: Vec<Notice>,
+    /// What it lists, if it is a writing tool's manifest.
+    pub manifest: Option<Manifest>,
     /// The decoded text.
     pub text: Text,
 }
@@ -55,9 +59,39 @@ pub fn is_manuscript(
     Ok(inkdex_layout::is_manuscript(&reading.of(found, &opening), &OnDisk(dir), is_catalogue))
 }
 
+impl Found {
+    /// The catalog's entry for a file that could not be read.
+    pub(crate) fn skipped(&self, problem: Notice) -> FileEntry {
+        let problems = [(problem.code, problem.message)].into();
+        FileEntry { skipped: true, problems, ..self.entry() }
+    }
+
+    fn entry(&self) -> FileEntry {
+        let (path, preset) = (self.path.as_str().into(), self.preset.clone());
+        FileEntry { path, stamp: self.stamp, preset, ..FileEntry::default() }
+    }
+}
+
 impl Reading {
+    /// The catalog's entry for the file, without its passages.
+    pub(crate) fn entry(&self, found: &Found) -> FileEntry {
+        let facts =
+            self.text.slice(0).ok().and_then(|first| Facts::of(&self.of(found, &first.text)));
+        let problem = |notice: &Notice| (notice.code, notice.message.clone());
+        let mut entry = FileEntry {
+            hash: self.hash,
+            title: self.title.as_str().into(),
+            first_chapter: self.documents.iter().find_map(|(_, it)| it.chapter.clone()),
+            facts: facts.map(|facts| facts.encode()).unwrap_or_default(),
+            problems: self.notices.iter().map(problem).collect(),
+            ..found.entry()
+        };
+        self.documents.iter().for_each(|(_, it)| entry.documents[it.kind as usize] += 1);
+        entry
+    }
+
     /// The reading as the layout takes it. `opening` is the text of its first slice.
-    pub(crate) fn of<'a>(&'a self, found: &'a Found, opening: &'a str) -> FileText<'a> {
+    fn of<'a>(&'a self, found: &'a Found, opening: &'a str) -> FileText<'a> {
         FileText {
             path: &found.path,
             preset: &found.preset,
@@ -67,6 +101,7 @@ impl Reading {
             documents: &self.documents,
             headings: &self.headings,
             note: self.note.as_ref(),
+            manifest: self.manifest.as_ref(),
         }
     }
 }
@@ -81,6 +116,10 @@ fn contained<T>(path: &str, read: impl FnOnce() -> Result<T, Notice>) -> Result<
 }
 
 fn read_whole(dir: &Dir, found: &Found, settings: &Settings) -> Result<Reading, Notice> {
+    if let Some(problem) = format_of(&found.path).map_or_else(|| unsupported(&found.path), |_| None)
+    {
+        return Err(problem.at(&found.path));
+    }
     let source = open(dir, &found.path, found.real_path.as_deref()).map(|source| Source {
         encoding: settings.encoding_of(&found.path),
         pattern: settings.chapter_pattern.as_ref().map(|pattern| &pattern.compiled),
@@ -97,6 +136,7 @@ fn read_whole(dir: &Dir, found: &Found, settings: &Settings) -> Result<Reading, 
         headings: content.headings,
         entries: content.entries,
         note: content.note,
+        manifest: content.manifest,
         notices: content.notices.into_iter().map(|notice| notice.at(&found.path)).collect(),
     })
 }

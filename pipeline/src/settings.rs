@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use encoding_rs::Encoding;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use inkdex_layout::{ByPath, FolderName};
+use inkdex_layout::{ByPath, FolderName, Role};
 use inkdex_storage::DocumentKind;
 use inkdex_text::composed;
 use regex::{Regex, RegexBuilder};
@@ -27,12 +27,24 @@ pub struct Settings {
     pub join: Vec<FolderName>,
     /// What some files are, whatever their names say.
     pub kinds: ByPath<DocumentKind>,
+    /// The files and folders that are the work's books.
+    pub manuscript: Vec<FolderName>,
+    /// What some files are for, whatever they hold.
+    pub roles: ByPath<Role>,
 }
 
 impl Settings {
     /// The keys above, for whoever refuses unknown ones.
-    pub const KEYS: [&str; 6] =
-        ["encoding", "encodings", "chapter_pattern", "ignore", "join", "kinds"];
+    pub const KEYS: [&str; 8] = [
+        "encoding",
+        "encodings",
+        "chapter_pattern",
+        "ignore",
+        "join",
+        "kinds",
+        "manuscript",
+        "roles",
+    ];
 
     /// The encoding that is named for the file at `path`.
     pub fn encoding_of(&self, path: &str) -> Option<&'static Encoding> {

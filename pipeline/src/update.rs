@@ -162,7 +162,6 @@ fn attempt(
             .problems
             .into_iter()
             .chain(catalog.files().iter().flat_map(|file| file.notices()))
-            .chain(inkdex_layout::repeated_chapters(catalog.files()))
             .collect(),
         stages: Vec::new(),
         elapsed: Duration::ZERO,

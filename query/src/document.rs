@@ -31,6 +31,11 @@ impl<M> Operation<M> for Document {
     const IS_IN_READING_ORDER: bool = true;
     type Details = NoDetails;
 
+    /// A query here names its documents, as a path does.
+    fn sees_every_file(&self, request: &ExploreRequest) -> bool {
+        request.query.contains(['.', '/', ':'])
+    }
+
     fn answer(&self, call: &Call<M>) -> Result<Exploration, QueryError> {
         let Call { view, scope, request, .. } = *call;
         let mut chapter = None;
@@ -45,11 +50,10 @@ impl<M> Operation<M> for Document {
         let mut named = (None, Vec::new());
         for (file, mut visible) in scope.visible() {
             if let Some(parts) = &chapter {
-                let Some((part, document)) = parts.iter().find(|(part, _)| part.index == file)
-                else {
-                    continue;
-                };
-                visible = overlap(&visible, &part.detail.passages_of(*document));
+                let own = parts.iter().filter(|(part, _)| part.index == file);
+                let own = own.map(|(part, document)| part.detail.passages_of(*document));
+                let Some(own) = own.reduce(|first, last| first.start..last.end) else { continue };
+                visible = overlap(&visible, &own);
             }
             if named.0 != Some(file) {
                 named = (Some(file), passages_named(view, file, name, &folded)?);
@@ -57,6 +61,7 @@ impl<M> Operation<M> for Document {
             let shown = named.1.iter().map(|passages| overlap(passages, &visible));
             spans.extend(shown.filter(|shown| !shown.is_empty()).map(|shown| (file, shown)));
         }
+        view.layout.sort(&mut spans, |(file, _)| *file);
         let message = "No document here has that in its path or title. Leave `query` empty for all, or use `search` to look in the text.";
         Ok(page_of_spans(view, &spans, request)?.or_explain(message))
     }

@@ -9,7 +9,7 @@ use foldhash::quality::FixedState;
 use inkdex_storage::Snapshot;
 use parking_lot::Mutex;
 
-use crate::scope::Scope;
+use crate::scope::{Scope, scope_of_all};
 use crate::search::retrieve;
 use crate::stats::count_stats;
 use crate::view::View;
@@ -50,7 +50,11 @@ impl Engine {
         let which_book = |several| {
             Ok::<_, QueryError>(ask_which_book(view, &several, request.limit)?.map(|_| None))
         };
-        let mut answer = match scope_of(view, request.path.as_deref(), request.until_chapter)? {
+        let scope = match (request.path.as_deref(), request.until_chapter) {
+            (path, None) if operation.sees_every_file(request) => Ok(scope_of_all(view, path)?),
+            (path, until_chapter) => scope_of(view, path, until_chapter)?,
+        };
+        let mut answer = match scope {
             Ok(ref scope) => {
                 let answer = |request: &ExploreRequest| {
                     operation.answer(&Call { view, scope, request, memory, notices })
@@ -60,7 +64,9 @@ impl Engine {
                     Err(QueryError::SeveralBooks(several)) => which_book(several)?,
                     answer => answer?.map(Some),
                 };
-                answer.diagnostics.extend(notices.take().into_iter().chain(scope.notices.clone()));
+                answer
+                    .diagnostics
+                    .extend(notices.take().into_iter().chain(scope.all_notices(view)));
                 answer
             }
             Err(several) => which_book(several)?,

@@ -19,6 +19,11 @@ pub trait Operation<M>: Hash {
     /// The fields that it adds to each result.
     type Details: Details;
 
+    /// Whether it also looks at a project's copies and commentary.
+    fn sees_every_file(&self, _request: &ExploreRequest) -> bool {
+        false
+    }
+
     /// The page that `call.request` asks for.
     fn answer(&self, call: &Call<M>) -> Result<Exploration<Self::Details>, QueryError>;
 }

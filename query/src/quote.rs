@@ -37,10 +37,11 @@ impl<M> Operation<M> for Quote {
             let Some(phrase) = Phrase::new(&request.query, strictness) else {
                 return Ok(nothing_to_match());
             };
-            let tallies = tally_matches(view, &phrase, &scope.passages)?;
+            let mut tallies = tally_matches(view, &phrase, &scope.passages)?;
             if tallies.is_empty() {
                 continue;
             }
+            view.layout.sort(&mut tallies, |tally| tally.place.file);
             fill_with_matches(view, &mut page, &phrase, &tallies)?;
             let mut answer = page.finish(tallies.iter().map(|tally| tally.count).sum());
             if strictness == Strictness::Fragment {

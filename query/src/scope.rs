@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use inkdex_layout::Visibility;
 use inkdex_storage::{
-    Catalog, DocumentIndex, FileIndex, IndexRange, Notice, PassageIndex, Selection,
+    Catalog, DocumentIndex, DocumentKind, FileIndex, IndexRange, Notice, PassageIndex, Selection,
 };
 use inkdex_text::{Code, fold};
 
@@ -41,6 +41,16 @@ pub struct SeveralBooks {
 }
 
 impl<'a> Scope<'a> {
+    /// What every answer from this scope must say: its own notices, and the manuscript it lacks.
+    pub fn all_notices(&self, view: &View) -> impl Iterator<Item = Notice> {
+        let (files, is_cut) = (view.snapshot.files(), self.until_chapter.is_some());
+        self.notices.iter().cloned().chain(view.layout.unreadable(
+            self.files.clone(),
+            files,
+            is_cut,
+        ))
+    }
+
     /// All of a revision.
     pub fn whole(catalog: &'a Catalog) -> Self {
         Self {
@@ -72,8 +82,27 @@ pub fn scope_of<'a>(
 ) -> Result<Result<Scope<'a>, SeveralBooks>, QueryError> {
     match until_chapter {
         Some(_) => scope_of_book(view, path, until_chapter),
-        None => Ok(Ok(with_passages(view, folder_scope(view, path)?))),
+        None => Ok(Ok(with_passages(view, searched(view, folder_scope(view, path)?)))),
     }
+}
+
+/// Every file at `path`, with the copies and the commentary.
+pub(crate) fn scope_of_all<'a>(
+    view: &View<'a>,
+    path: Option<&str>,
+) -> Result<Scope<'a>, QueryError> {
+    Ok(with_passages(view, folder_scope(view, path)?))
+}
+
+/// Leaves out the files that are not searched by default.
+fn searched<'a>(view: &View<'a>, mut scope: Scope<'a>) -> Scope<'a> {
+    let left_out = view.layout.left_out(scope.files.clone());
+    if let Some(notice) = view.layout.left_out_notice(left_out, view.snapshot.files()) {
+        let visible = scope.visible().filter(|(file, _)| left_out.binary_search(file).is_err());
+        scope.visible = Some(visible.collect());
+        scope.notices.push(notice);
+    }
+    scope
 }
 
 /// As [`scope`], but a book's own path leaves out the books that lie in its folder.
@@ -86,7 +115,8 @@ pub fn scope_of_book<'a>(
     if let [book] = books_meant(view, &scope)[..]
         && view.layout.books_among(scope.files.clone()).len() > 1
     {
-        let own = view.layout.files_serving(&view.layout.books()[book], view.snapshot.files());
+        let mut own = view.layout.files_serving(&view.layout.books()[book], view.snapshot.files());
+        own.sort_unstable();
         let visible = scope.visible().filter(|(file, _)| own.binary_search(file).is_ok());
         scope.visible = Some(visible.collect());
     }
@@ -96,6 +126,8 @@ pub fn scope_of_book<'a>(
             Ok(book) => cut_scope(view, &mut scope, book, position)?,
             Err(several) => return Ok(Err(SeveralBooks { is_cut: true, ..several })),
         }
+    } else {
+        scope = searched(view, scope);
     }
     Ok(Ok(with_passages(view, scope)))
 }
@@ -128,8 +160,8 @@ fn files_at(view: &View, given: &str) -> Result<Range<FileIndex>, QueryError> {
     if tidy.is_empty() {
         return Ok(view.snapshot.under(""));
     }
-    let without_entry =
-        tidy.to_ascii_lowercase().find(".epub#").map(|at| &tidy[..at + ".epub".len()]);
+    let mut before_hashes = tidy.match_indices('#').map(|(at, _)| &tidy[..at]);
+    let without_entry = before_hashes.find(|path| inkdex_formats::is_book(path));
     let mut exact =
         [given, &tidy].into_iter().chain(without_entry).map(|path| view.snapshot.under(path));
     if let Some(files) = exact.find(|files| !files.is_empty()) {
@@ -196,7 +228,8 @@ fn cut_scope(view: &View, scope: &mut Scope, book: &Book, position: u32) -> Resu
     let (mut visible, mut withheld) = (Vec::new(), 0);
     for (file, _) in scope.visible() {
         let entry = &view.snapshot.files()[file];
-        withheld += entry.document_count() - view.layout.positions_in(file).len() as u32;
+        withheld += entry.document_count()
+            - view.layout.kinds_in(file, entry)[DocumentKind::Chapter as usize];
         match view.layout.visibility(book, position, file, entry) {
             Visibility::Hidden => {}
             Visibility::Whole => visible.push((file, PassageIndex::ALL)),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use inkdex_storage::{DocumentKind, PassageIndex};
+use inkdex_storage::{DocumentKind, IndexRange, PassageIndex};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -69,14 +69,12 @@ pub(crate) fn count_stats(view: &View, scope: &Scope) -> Result<Stats, QueryErro
         if visible == PassageIndex::ALL {
             counts
                 .iter_mut()
-                .zip(view.snapshot.files()[file].documents)
+                .zip(view.layout.kinds_in(file, &view.snapshot.files()[file]))
                 .for_each(|(all, count)| *all += u64::from(count));
         } else if !visible.is_empty() {
             let file = view.open(file)?;
-            file.detail.documents
-                [file.document_of(visible.start).get()..=file.document_of(visible.end - 1).get()]
-                .iter()
-                .for_each(|(_, document)| counts[document.kind as usize] += 1);
+            let documents = file.document_of(visible.start)..file.document_of(visible.end - 1) + 1;
+            documents.each().for_each(|document| counts[view.kind(&file, document) as usize] += 1);
         }
     }
     let mut sources = ContextSources::default();
@@ -104,6 +102,10 @@ impl<M> Operation<M> for Statistics {
     const NAME: &str = "stats";
     const SUMMARY: &str = "counts what is indexed.";
     type Details = NoDetails;
+
+    fn sees_every_file(&self, _: &crate::ExploreRequest) -> bool {
+        true
+    }
 
     fn answer(&self, call: &Call<M>) -> Result<Exploration, QueryError> {
         let Call { view, scope, .. } = *call;

@@ -83,15 +83,7 @@ impl Catalog {
 
     /// The file at `path`, or the files in that folder; all of them if it is empty.
     pub fn under(&self, path: &str) -> Range<FileIndex> {
-        let is_inside = |file: &str| {
-            path.is_empty()
-                || file
-                    .strip_prefix(path)
-                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-        };
-        let first = self.files.partition_point(|file| natural_cmp(&file.path, path).is_lt());
-        let count = self.files[first..].partition_point(|file| is_inside(&file.path));
-        FileIndex::new(first)..FileIndex::new(first + count)
+        files_under(&self.files, path)
     }
 
     /// The paths that the two catalogs do not hold as the same reading under the same stamp.
@@ -260,6 +252,17 @@ impl Catalog {
         parts.into_iter().for_each(|part| self.live.push(part.0));
         self.live_length = self.sum_lengths(&self.live);
     }
+}
+
+/// The file at `path` among `files` in reading order, or the files in that folder.
+pub fn files_under(files: &[Arc<FileEntry>], path: &str) -> Range<FileIndex> {
+    let is_inside = |file: &str| {
+        path.is_empty()
+            || file.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    };
+    let first = files.partition_point(|file| natural_cmp(&file.path, path).is_lt());
+    let count = files[first..].partition_point(|file| is_inside(&file.path));
+    FileIndex::new(first)..FileIndex::new(first + count)
 }
 
 /// Merges `added` into `kept`, which is in reading order.

@@ -40,6 +40,8 @@ pub struct FileEntry {
     pub documents: [u32; DocumentKind::ALL.len()],
     /// The label of its first chapter, if it has any.
     pub first_chapter: Option<crate::ChapterLabel>,
+    /// What the layout has recorded of it, in the layout's own encoding.
+    pub facts: Box<[u8]>,
     /// Its passages, in reading order.
     pub parts: SmallVec<[Part; 1]>,
     /// The blobs that hold its text.

@@ -39,7 +39,7 @@ mod writer;
 use blob::Blob;
 pub use builder::SegmentBuilder;
 pub use cache::Reserved;
-pub use catalog::{Catalog, SegmentView};
+pub use catalog::{Catalog, SegmentView, files_under};
 pub use error::StorageError;
 pub use file::{ContentHash, FileDetail, FileEntry, Part, PassageStart, index_at};
 pub use ids::{BlobId, FileId, RowId, SegmentId};

@@ -24,4 +24,8 @@ pub struct Preset {
     pub kind: Option<DocumentKind>,
     /// The book that the layout or the settings put the file in, as a folder of the work.
     pub book: Option<Box<str>>,
+    /// The length of the start of its path, if the settings name that as a book.
+    pub named_book: Option<u16>,
+    /// The role that the settings give it, as the layout numbers them.
+    pub role: Option<u8>,
 }

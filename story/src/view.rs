@@ -115,7 +115,9 @@ impl<'a> StoryView<'a> {
     pub fn of(call: &Call<'a, Stories>) -> Result<Self, QueryError> {
         let story =
             story_of(call.view, call.memory, call.scope)?.map_err(QueryError::SeveralBooks)?;
-        *call.notices.borrow_mut() = Vec::from_iter(story.withheld_notice());
+        let undivided =
+            call.view.layout.undivided(call.scope.files.clone(), call.view.snapshot.files());
+        *call.notices.borrow_mut() = story.withheld_notice().into_iter().chain(undivided).collect();
         Ok(Self { view: call.view, story })
     }
 

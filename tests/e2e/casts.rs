@@ -97,7 +97,7 @@ fn a_books_listed_path_chooses_it_though_another_lies_inside() {
         let sandbox = Sandbox::new();
         sandbox.write(&format!("{folder}ch1.md"), "# Chapter 1\n\nMr. Pike said it was late.\n");
         sandbox.write(&format!("{folder}ch2.md"), "# Chapter 2\n\nMr. Pike said no more.\n");
-        sandbox.write(&format!("{folder}backup/all.txt"), novel("Nora"));
+        sandbox.write(&format!("{folder}sequel/all.txt"), novel("Nora"));
         assert_eq!(list(&sandbox.json(&["cast", "."])["ambiguous"]).len(), 2);
         assert_eq!(cast(&sandbox, &["--path", path]), json!([["Mr. Pike", 2]]));
         let cut = sandbox.json(&["quote", ".", "late", "--path", path, "--until-chapter", "2"]);

@@ -129,6 +129,6 @@ fn text_without_spaces_cannot_swell_a_packet() {
     let tokens: usize = excerpts.iter().map(|text| Tokenizer::MixedCjk.count(text)).sum();
     assert_eq!(
         (&packet["usedTokens"], codes(&packet)),
-        (&json!(tokens), vec!["RESPONSE_TRUNCATED"])
+        (&json!(tokens), vec!["CHAPTERS_MADE_UP", "RESPONSE_TRUNCATED"])
     );
 }

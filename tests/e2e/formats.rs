@@ -22,9 +22,9 @@ fn index_counts_each_books_chapters_and_points_out_two_drafts() {
     let report = sandbox.json(&["index", "."]);
     assert_eq!(pluck(&report["books"], "/title"), ["The Tide Book", "saga", "tale", "海"]);
     let chapters: Vec<_> = list(&report["books"]).iter().map(|book| &book["chapters"]).collect();
-    assert_eq!(chapters, [1, 4, 3, 2]);
+    assert_eq!(chapters, [1, 4, 2, 2]);
     assert_eq!(pluck(&report["problems"], "/code"), ["CHAPTER_REPEATED"]);
-    assert!(pluck(&report["problems"], "/message")[0].contains("tale/ch2.md"));
+    assert!(pluck(&report["problems"], "/path") == ["tale/ch2.md"]);
     assert_eq!(report["ignored"], 1);
 }
 

@@ -14,6 +14,7 @@ mod context;
 mod diagnose;
 mod formats;
 mod homes;
+mod layout;
 mod long_builds;
 mod manual;
 mod markup;

@@ -41,6 +41,7 @@ enum Kind {
     Opening,
     Number,
     Letter,
+    /// Also what is joined to a number, as in `7b` and `7.5`, which follow every `7-title`.
     Closing,
 }
 
@@ -57,6 +58,7 @@ struct Name<'a> {
     /// After `Chapter` and its like, `IV` and `Four` are numbers.
     number_expected: bool,
     in_word: bool,
+    after_number: bool,
 }
 
 impl<'a> Name<'a> {
@@ -68,7 +70,7 @@ impl<'a> Name<'a> {
         let number_expected = numerals::roman(rest).is_some_and(|(value, after)| {
             value < 100 && (after.is_empty() || after.starts_with(['.', '_', '-']))
         });
-        Self { rest, place: place(rest), number_expected, in_word: false }
+        Self { rest, place: place(rest), number_expected, in_word: false, after_number: false }
     }
 }
 
@@ -95,6 +97,17 @@ impl Iterator for Name<'_> {
         if let Some(place) = self.place.take() {
             return Some(place);
         }
+        if std::mem::take(&mut self.after_number) {
+            let fraction = self.rest.strip_prefix('.').and_then(numerals::arabic);
+            let letter = Some(word(self.rest)).filter(|(letters, _)| letters.len() == 1);
+            let letter = letter.filter(|(_, rest)| !rest.starts_with(char::is_numeric));
+            let code =
+                |letter: &str| 1 << 32 | u64::from(letter.as_bytes()[0].to_ascii_lowercase());
+            if let Some((value, rest)) = fraction.or(letter.map(|(it, rest)| (code(it), rest))) {
+                (self.rest, self.after_number) = (rest, fraction.is_some());
+                return Some(Kind::Closing.of(value));
+            }
+        }
         if let (true, &[letter, ..]) = (self.in_word, self.rest.as_bytes())
             && letter.is_ascii_alphabetic()
         {
@@ -111,6 +124,7 @@ impl Iterator for Name<'_> {
         };
         if let Some((value, rest)) = number {
             (self.rest, self.number_expected, self.in_word) = (rest, false, false);
+            self.after_number = true;
             return Some(Kind::Number.of(value));
         }
         if starts_word {
@@ -143,6 +157,7 @@ mod tests {
             &["楔子.txt", "第二章（上）.txt", "第二章（中）.txt", "第二章（下）.txt", "第十章.txt"],
             &["第9章.txt", "第十章.txt", "第一百零一章.txt", "尾声.txt", "番外1.txt"],
             &["Chapter IV.md", "Chapter Five.md", "Chapter IX.md", "Chapter Twenty-One.md"],
+            &["07-ebb.md", "07.5-air.md", "07b-dawn.md", "07c.md", "08-calm.md"],
             &["IV.md", "V.md", "IX.md"],
             &["a", "a/z.md", "a b/a.md", "Émile.md", "f.md", "v2/ch9.md", "v10/ch1.md"],
         ] {

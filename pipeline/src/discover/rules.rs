@@ -9,6 +9,7 @@ use inkdex_text::paths::child;
 use inkdex_text::{Code, composed};
 
 use super::{Entry, OnDisk, Walk};
+use crate::Settings;
 use crate::reading::read_small;
 use crate::settings::compile_globs;
 
@@ -80,5 +81,6 @@ impl Rules {
 }
 
 fn work<'a>(walk: &'a Walk, disk: &'a OnDisk) -> Work<'a> {
-    Work { disk, root: &walk.root, join: &walk.settings.join, kinds: &walk.settings.kinds }
+    let Settings { join, kinds, manuscript, roles, .. } = walk.settings;
+    Work { disk, root: &walk.root, join, kinds, manuscript, roles }
 }

@@ -109,28 +109,21 @@ impl Workers<'_> {
         tools: &[Mutex<Tools>],
         watch: &mut Stopwatch,
     ) -> Result<FileDetail, UpdateError> {
-        let mut entry = FileEntry {
-            path: found.path.as_str().into(),
-            stamp: found.stamp,
-            preset: found.preset.clone(),
-            settings: self.survey.settings,
-            ..FileEntry::default()
-        };
         self.progress.check()?;
         let reading = read(&self.survey.dir, found, &self.survey.sources.settings);
         watch.lap(Stage::Read);
         let extracted = reading
             .map_err(Failure::File)
             .and_then(|reading| Ok((self.extract(found, &reading, tools, watch)?, reading)));
-        let detail = match extracted {
-            Ok((extracts, reading)) => assemble(&mut entry, reading, extracts),
+        let (mut entry, detail) = match extracted {
+            Ok((extracts, reading)) => assemble(reading.entry(found), reading, extracts),
             Err(Failure::File(problem)) => {
                 self.progress.bytes_done.fetch_add(found.stamp.size, Relaxed);
-                (entry.skipped, entry.problems) = (true, [(problem.code, problem.message)].into());
-                FileDetail::default()
+                (found.skipped(problem), FileDetail::default())
             }
             Err(Failure::Run(error)) => return Err(error),
         };
+        entry.settings = self.survey.settings;
         entry.settled = self.survey.is_settled(&found.stamp) && !is_retried(&entry);
         entry.id = self.outbox.put_detail(&detail)?;
         self.outbox.stage_in(row, &entry)?;
@@ -174,12 +167,12 @@ impl Workers<'_> {
     }
 }
 
-fn assemble(entry: &mut FileEntry, reading: Reading, extracts: Vec<Extract>) -> FileDetail {
-    let Reading { hash, title, documents, headings, entries, note, notices, .. } = reading;
-    (entry.hash, entry.title) = (hash, title.into());
-    entry.problems = notices.into_iter().map(|notice| (notice.code, notice.message)).collect();
-    entry.first_chapter = documents.iter().find_map(|(_, document)| document.chapter.clone());
-    documents.iter().for_each(|(_, document)| entry.documents[document.kind as usize] += 1);
+fn assemble(
+    mut entry: FileEntry,
+    reading: Reading,
+    extracts: Vec<Extract>,
+) -> (FileEntry, FileDetail) {
+    let Reading { documents, headings, entries, note, .. } = reading;
     let fingerprints = vec![0; documents.len()];
     let mut detail =
         FileDetail { documents, fingerprints, headings, entries, note, ..FileDetail::default() };
@@ -195,5 +188,5 @@ fn assemble(entry: &mut FileEntry, reading: Reading, extracts: Vec<Extract>) -> 
         entry.parts.extend(extract.parts);
         entry.text_blobs.push(extract.blobs);
     }
-    detail
+    (entry, detail)
 }

@@ -37,7 +37,7 @@ pub fn packet(
         Err(several) => return packet_of_books(view, &several, request),
     };
     let (task, misnamed) = Task::named(request.task_type.as_deref());
-    let mut diagnostics: Vec<_> = misnamed.into_iter().chain(scope.notices.clone()).collect();
+    let mut diagnostics: Vec<_> = misnamed.into_iter().chain(scope.all_notices(view)).collect();
     let names_entity = request.all_refs().any(|given| RefKind::of(given) == Some(RefKind::Entity));
     let is_too_wide = scope.files.each().len() > MOST_FILES_FOR_SHEETS
         && !names_entity
@@ -65,6 +65,9 @@ pub fn packet(
             None
         }
     };
+    diagnostics.extend(
+        story.as_ref().and(view.layout.undivided(scope.files.clone(), view.snapshot.files())),
+    );
     diagnostics.extend(story.as_ref().and_then(|story| story.withheld_notice()));
     let mut filler = Filler::new(view, story.as_deref(), request);
     if !add_named(view, &mut filler, story.as_deref(), request)? {

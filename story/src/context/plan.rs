@@ -218,7 +218,7 @@ impl Planner<'_> {
         for place in story
             .chapter_at(position)
             .into_iter()
-            .flat_map(|chapter| places(story.part(chapter.part)))
+            .flat_map(|chapter| story.parts_of(chapter).flat_map(places))
         {
             if self.filler.is_full() || self.filler.used >= limit {
                 break;

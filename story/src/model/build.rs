@@ -46,21 +46,28 @@ pub(crate) fn build_story(
     let prose: Vec<_> = prose.map(|(id, _)| id).collect();
     let mentions = Mentions::gather(view, &book, &parts, &prose, &roster)?;
 
-    let mut chapters = Vec::new();
+    let mut chapters = Vec::<StoryChapter>::new();
     for (number, &id) in prose.iter().enumerate() {
-        let part = &parts[id.0 as usize];
+        let (part, words) = (&parts[id.0 as usize], u64::from(book.record(number).words));
         if part.position.is_none() {
             continue;
         }
-        let file = view.open(part.file)?;
-        let title = &file.detail.documents[part.document].1.title;
-        let entity = roster.add(Entity::new(EntityKind::Chapter, title, SourceKind::Native));
-        chapters.push(StoryChapter { part: id, entity, words: book.record(number).words.into() });
+        let continued =
+            chapters.last_mut().filter(|it| parts[it.part.0 as usize].position == part.position);
+        if let Some(chapter) = continued {
+            (chapter.last_part, chapter.words) = (id, chapter.words + words);
+            continue;
+        }
+        let entity = roster.add(Entity::new(EntityKind::Chapter, &part.title, SourceKind::Native));
+        chapters.push(StoryChapter { part: id, last_part: id, entity, words });
     }
+    let mut by_place: Vec<PartId> = (0..parts.len() as u32).map(PartId).collect();
+    by_place.sort_by_key(|id| parts[id.0 as usize].file);
     let (references, by_reference, stated, unresolved, withheld) = Default::default();
     let (is_cut, graph) = (until.is_some(), OnceLock::new());
     let mut story = Story {
         parts,
+        by_place,
         chapters,
         roster,
         mentions,
@@ -105,25 +112,27 @@ pub(super) fn parts_of(
     for file in files.filter(|&file| view.snapshot.files()[file].passage_count() > 0) {
         let file = view.open(file)?;
         let placed = view.layout.documents(file.index, &file.detail);
+        let (mut chapters, mut is_at_cut) = (view.layout.chapters(file.index, &file.detail), false);
         for (document, (kind, position)) in DocumentIndex::numbering(placed) {
-            let described = &file.detail.documents[document].1;
-            if let Some((position, label)) = position.zip(described.chapter.as_ref()) {
-                calendar.push(position, label);
+            if is_at_cut && position != until {
+                break;
             }
+            is_at_cut = position.is_some() && position == until;
+            let described = &file.detail.documents[document].1;
+            let chapter = position.and_then(|_| chapters.next());
+            chapter.iter().for_each(|chapter| calendar.push(chapter));
             parts.push(Part {
                 file: file.index,
                 document,
                 kind,
                 is_prose: position.is_some(),
                 position,
+                title: chapter.map(|chapter| chapter.title).unwrap_or_default(),
                 range: file.detail.document_range(document),
                 passages: file.detail.passages_of(document),
                 hash: file.detail.chapter_hash(document),
                 reference: document_ref(view, &file.entry.path, described),
             });
-            if position.is_some() && position == until {
-                break;
-            }
         }
     }
     if until.is_none() && parts.iter().all(|part| part.position.is_none()) {

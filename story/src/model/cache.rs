@@ -81,7 +81,8 @@ impl Stories {
     /// Stores a record of each chapter of a writing project that has none. The books of a library
     /// wait until they are asked about, so that indexing them for search pays nothing.
     pub fn extract(&self, view: &View) -> Result<(), QueryError> {
-        for book in view.layout.books().iter().filter(|_| view.layout.books().len() == 1) {
+        let is_project = view.layout.shape() == inkdex_layout::Shape::Project;
+        for book in view.layout.books().iter().filter(|book| is_project && book.is_current()) {
             let (parts, _) = parts_of(view, book.files.iter().copied(), None)?;
             Prose::new(view, self.store.as_ref(), &parts).store_missing()?;
         }

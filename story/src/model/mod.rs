@@ -53,6 +53,8 @@ pub(crate) struct Part {
     /// Mentions are counted in prose: the chapters, or the notes of a work that has none.
     pub is_prose: bool,
     pub position: Option<u32>,
+    /// The title of the chapter that it is part of.
+    pub title: String,
     /// In its file's text.
     pub range: Range<u64>,
     /// Among its file's passages.
@@ -64,14 +66,19 @@ pub(crate) struct Part {
 
 /// A chapter, as a document and as an entity.
 pub(crate) struct StoryChapter {
+    /// The first of its documents, which are several if it has scenes in files of their own.
     pub part: PartId,
+    pub last_part: PartId,
     pub entity: EntityId,
     pub words: u64,
 }
 
 /// All that is known of one book.
 pub(crate) struct Story {
+    /// In reading order.
     pub parts: Vec<Part>,
+    /// The same, in the catalog's order.
+    by_place: Vec<PartId>,
     /// In reading order.
     pub chapters: Vec<StoryChapter>,
     pub roster: Roster,
@@ -159,10 +166,17 @@ impl Story {
 
     pub fn part_at(&self, place: Place) -> Option<PartId> {
         let key = (place.file, place.passage);
-        let after = self.parts.partition_point(|part| (part.file, part.passages.start) <= key);
-        let part = &self.parts[after.checked_sub(1)?];
-        (part.file == place.file && part.passages.contains(&place.passage))
-            .then(|| PartId(after as u32 - 1))
+        let starts_before =
+            |&id: &PartId| (self.part(id).file, self.part(id).passages.start) <= key;
+        let id = self.by_place[self.by_place.partition_point(starts_before).checked_sub(1)?];
+        (self.part(id).file == place.file && self.part(id).passages.contains(&place.passage))
+            .then_some(id)
+    }
+
+    /// The documents of a chapter, in reading order.
+    pub fn parts_of(&self, chapter: &StoryChapter) -> impl DoubleEndedIterator<Item = &Part> {
+        let parts = &self.parts[chapter.part.0 as usize..=chapter.last_part.0 as usize];
+        parts.iter().filter(|part| part.position.is_some())
     }
 
     /// The entities that `text` names, each once, in its order. People type names in lower case too.

@@ -116,7 +116,7 @@ impl Operation<Stories> for Timeline {
             );
             answer.diagnostics.push(Notice::new(Code::TimelineProjection, message));
         }
-        answer.diagnostics.extend(draft_notices(view)?);
+        answer.diagnostics.extend(draft_notices(view, call.scope.until_chapter)?);
         Ok(answer.or_explain("It appears in no chapter that was asked for."))
     }
 }
@@ -124,9 +124,9 @@ impl Operation<Stories> for Timeline {
 /// An entity's appearances and the dated facts about it, or the chapters of a hook, in order.
 fn course(story: &Story, id: EntityId) -> Vec<Entry<'_>> {
     let mut entries: Vec<(u32, Entry)> = Vec::new();
-    for mentions in story.mentions.by_part(id) {
-        let chapter =
-            story.part(mentions[0].part).position.and_then(|position| story.chapter_at(position));
+    let position = |mention: &Mention| story.part(mention.part).position;
+    for mentions in story.mentions.of(id).chunk_by(|a, b| position(a) == position(b)) {
+        let chapter = position(&mentions[0]).and_then(|position| story.chapter_at(position));
         entries.extend(
             chapter
                 .map(|chapter| (story.position_of(chapter), Entry::Appearance(chapter, mentions))),

@@ -4,7 +4,6 @@
 //! Invariant: a date that is not understood names no chapter. A cut shows what a date places before
 //! it, so `Act 2` or `after ch. 3` must never pass for an early chapter.
 
-use inkdex_storage::ChapterLabel;
 use inkdex_text::{fold, numerals};
 
 const CHAPTER_WORDS: [&str; 7] = ["chapter", "chapters", "chap", "chaps", "ch", "chs", "c"];
@@ -52,11 +51,18 @@ enum Token {
 
 impl Calendar {
     /// Adds the chapter after the last.
-    pub fn push(&mut self, position: u32, label: &ChapterLabel) {
+    pub fn push(
+        &mut self,
+        &inkdex_layout::Chapter { position, number, volume, .. }: &inkdex_layout::Chapter,
+    ) {
+        // Each scene of a chapter brings it again.
+        if self.numbered.last().is_some_and(|last| last.position == position) {
+            return;
+        }
         (self.last_position, self.has_prologue) = (position, self.has_prologue || position == 0);
-        if let Some(number) = label.number {
+        if let Some(number) = number {
             self.restarts |= self.numbered.last().is_some_and(|last| last.number > number);
-            self.numbered.push(Numbered { volume: label.volume.unwrap_or(1), number, position });
+            self.numbered.push(Numbered { volume: volume.unwrap_or(1), number, position });
         }
     }
 

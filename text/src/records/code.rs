@@ -94,6 +94,8 @@ pub enum Code {
     ExploreTimeLimitExceeded,
     /// No note has a value for a key that `where` names.
     FieldUnknown,
+    /// A project's copies and commentary were not looked in. Give `path` to look in them.
+    FilesLeftOut,
     /// Some files could not be read, so the answer may lack them. `inkdex index` says why.
     FilesSkipped,
     /// A file's name is not Unicode, so it was left out.
@@ -168,6 +170,8 @@ pub enum Code {
     LinkDead,
     /// No link could name the note under its new name, so it was not moved.
     LinkNotRewritable,
+    /// A file that may be part of the manuscript cannot be read, so the answer lacks it.
+    ManuscriptNotRead,
     /// There are too many notes to read as sheets, so the packet comes from search alone.
     ManyNotes,
     /// A Markdown file is past the limit for parsing its markup.

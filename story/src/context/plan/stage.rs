@@ -71,7 +71,7 @@ impl Planner<'_> {
             .chapters
             .iter()
             .rev()
-            .map(|chapter| story.part(chapter.part))
+            .flat_map(|chapter| story.parts_of(chapter).rev())
             .filter(|part| part.position <= Some(now));
         for place in parts.flat_map(|part| places(part).rev()) {
             let (mut piece, before) = (self.filler.span(place, None, 1.0)?, self.filler.used);
@@ -97,7 +97,7 @@ impl Planner<'_> {
 /// The people of the chapter at `position`. A mention counts for more the nearer it is to the end.
 pub(super) fn on_stage(story: &Story, position: u32) -> Vec<EntityId> {
     let mentions =
-        story.chapter_at(position).map_or(&[][..], |chapter| story.mentions.in_part(chapter.part));
+        story.chapter_at(position).map_or(&[][..], |chapter| story.mentions.in_chapter(chapter));
     let mut presence: HashMap<EntityId, usize> = HashMap::default();
     for (index, mention) in mentions
         .iter()
