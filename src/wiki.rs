@@ -1,6 +1,7 @@
 //! `inkdex wiki`.
 
 mod notes;
+mod reshaping;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -35,6 +36,8 @@ pub enum Command {
     },
     #[command(flatten)]
     Notes(Box<notes::Command>),
+    #[command(flatten)]
+    Reshaping(reshaping::Command),
     /// Check every note for broken rules and links; exit 1 on findings
     #[command(after_help = example("wiki lint ~/wiki"))]
     Lint(Upkeep),
@@ -68,6 +71,7 @@ pub fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Init { dir, dry_run } => init(dir, dry_run),
         Command::Notes(command) => notes::run(*command),
+        Command::Reshaping(command) => reshaping::run(command),
         Command::Lint(upkeep) => lint(&upkeep),
         Command::Format { upkeep, dry_run } => format(&upkeep, dry_run),
         Command::Health(upkeep) => health(&upkeep),
@@ -163,7 +167,8 @@ fn write_format(out: &mut Vec<u8>, report: &FormatReport) -> io::Result<()> {
         write!(out, "{}", printable(&note.diff))?;
     }
     let verb = if report.dry_run { "would change" } else { "changed" };
-    writeln!(out, "{} {verb}", counted(report.changed as u64, "note"))
+    write!(out, "{} {verb}", counted(report.changed as u64, "note"))?;
+    notes::end_with_id(out, report.write.as_deref())
 }
 
 fn write_health(out: &mut Vec<u8>, health: &Health) -> io::Result<()> {

@@ -1,8 +1,10 @@
 //! A vault of many small notes: its index beside FTS5, its tools beside ripgrep, and its writes
 //! beside those in a vault a hundredth of the size.
 
+use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::Instant;
 
 use anyhow::Result;
 use inkdex_baselines::{Queries, Timings};
@@ -65,6 +67,7 @@ pub fn run(options: &Options) -> Result<()> {
     build(&lab, &large, &mut targets)?;
     read(&lab, &large, &mut targets)?;
     write(&lab, [&small, &large], &mut targets)?;
+    hub(&lab, options.notes as usize * 2 / 5, &mut targets)?;
     println!("{targets}");
     Ok(())
 }
@@ -182,6 +185,44 @@ fn write(lab: &Lab, vaults: [&Vault; 2], targets: &mut Table) -> Result<()> {
         }
     }
     println!("{table}");
+    Ok(())
+}
+
+/// Moves a note that `count` others link to, beside rewriting those files in place with one sync.
+fn hub(lab: &Lab, count: usize, targets: &mut Table) -> Result<()> {
+    let vault = Vault::write(lab, "hub", count)?;
+    let files: Vec<PathBuf> = (0..vault.notes).map(|note| vault.folder.join(path(note))).collect();
+    let rewrite = |change: &dyn Fn(String) -> String| -> Result<f64> {
+        let start = Instant::now();
+        for file in &files {
+            fs::write(file, change(fs::read_to_string(file)?))?;
+        }
+        Command::new("sync").arg("-f").arg(&vault.folder).status()?;
+        Ok(start.elapsed().as_secs_f64())
+    };
+    fs::write(vault.folder.join("hub.md"), "# Hub\n")?;
+    rewrite(&|text| text + "\nSee [[hub]].\n")?;
+    let (mut plain, mut moves) = (Vec::new(), Vec::new());
+    for _ in 0..lab.runs {
+        plain.push(rewrite(&|text| text.replace("[[hub]]", "[[Hub]]"))?);
+        for [from, to] in [["hub.md", "centre.md"], ["centre.md", "hub.md"]] {
+            let mut client = vault.serve(lab)?;
+            client.call("backlinks", json!({"path": from}))?;
+            Command::new("sync").arg("-f").arg(&vault.folder).status()?;
+            let start = Instant::now();
+            let moved = client.call("move_note", json!({"path": from, "to": to}))?;
+            moves.push(start.elapsed().as_secs_f64());
+            anyhow::ensure!(moved["linksRewritten"] == files.len(), "the move gave {moved}");
+        }
+    }
+    let [plain, moved] = [plain, moves].map(|mut seconds| {
+        seconds.sort_by(f64::total_cmp);
+        seconds[seconds.len() / 2]
+    });
+    let mut table = Table::new(format!("A note with {} backlinks, median s", files.len()), &["move_note", "Rewriting the files"]);
+    table.row([format!("{moved:.2}"), format!("{plain:.2}")]);
+    println!("{table}");
+    targets.target("Hub move / rewriting its files", moved / plain, Target::AtMost(3.0));
     Ok(())
 }
 

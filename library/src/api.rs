@@ -29,8 +29,9 @@ pub mod story {
 /// The requests and results of a vault's tools.
 pub mod wiki {
     pub use inkdex_wiki::{
-        Address, Condition, Entry, EntryId, Filter, Findings, FormatReport, Graph, Health,
-        ListedNote, NewNote, Paged, Part, Problem, Proposal, Reply, SearchRequest, Session,
-        TaskState, Update, VaultView, Wiki, WikiError, WikiOptions, Window, Written,
+        Address, Condition, Entry, EntryId, FileDiff, Filter, Findings, FormatReport, Graph,
+        Health, Lines, ListedNote, NewNote, Paged, Part, Problem, Proposal, Rename, Renamed, Reply,
+        SearchRequest, Session, TaskState, Update, VaultView, Wiki, WikiError, WikiOptions, Window,
+        Written,
     };
 }

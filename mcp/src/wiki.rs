@@ -1,6 +1,7 @@
 //! The wiki tools. Each converts its arguments and leaves the work to a vault.
 
 mod reading;
+mod reshaping;
 pub(crate) mod resources;
 mod writing;
 
@@ -12,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::tool::{Effect, Tool};
 
 pub(crate) fn tools() -> Vec<Tool> {
-    reading::tools().into_iter().chain(writing::tools()).collect()
+    reading::tools().into_iter().chain(writing::tools()).chain(reshaping::tools()).collect()
 }
 
 pub(crate) fn instructions(vaults: &Vaults) -> String {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use inkdex_library::Code;
 use inkdex_library::wiki::{
-    Condition, Filter, ListedNote, NewNote, Part, Reply, SearchRequest, Session, TaskState, Update,
-    WikiError, Window, Written,
+    Condition, Filter, Lines, ListedNote, NewNote, Part, Reply, SearchRequest, Session, TaskState,
+    Update, WikiError, Window, Written,
 };
 use serde_json::{Map, Value as Json};
 
@@ -14,7 +14,7 @@ use super::Upkeep;
 use crate::evidence::write_place;
 use crate::example;
 use crate::failure::Failure;
-use crate::output::{DETAIL, PLACE, TITLE, printable};
+use crate::output::{DETAIL, PLACE, TITLE, counted, printable};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -286,14 +286,46 @@ fn get(vault: &Upkeep, note: &str, version: Option<&str>) -> Result<(), Failure>
     })
 }
 
-fn write(
+/// Runs a write, and fails if it is an undo that had to leave something.
+pub fn write(
     vault: &Upkeep,
     job: impl FnOnce(&Session) -> Result<Reply<Written>, WikiError>,
 ) -> Result<(), Failure> {
-    vault.show(&vault.run(job)?.0, |out, written| {
-        let verb = if written.changed { "Wrote" } else { "No change to" };
-        writeln!(out, "{verb} {}", printable(&written.path))
-    })
+    let (reply, _) = vault.run(job)?;
+    vault.show(&reply, |out, written| {
+        written.created.iter().try_for_each(|path| writeln!(out, "Made {}", printable(path)))?;
+        write_lines(out, &written.dead_links, "this link is dead")?;
+        write_lines(out, &written.unmerged, "a later edit stays")?;
+        let verb = match &*written.hash {
+            _ if !written.changed => "No change to",
+            "none" => "Removed",
+            _ => "Wrote",
+        };
+        write!(out, "{verb} {}", printable(&written.path))?;
+        written
+            .files
+            .iter()
+            .try_for_each(|&files| write!(out, ", {} in all", counted(files as u64, "file")))?;
+        end_with_id(out, written.write.as_deref())
+    })?;
+    if reply.found.unmerged.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+}
+
+/// Prints each of `lines` as a place, with one remark.
+pub fn write_lines(out: &mut Vec<u8>, lines: &Lines, remark: &str) -> io::Result<()> {
+    for (path, lines) in lines {
+        for &line in lines {
+            write_place(out, Path::new(path), line.into())?;
+            writeln!(out, ": {remark}")?;
+        }
+    }
+    Ok(())
+}
+
+/// Ends a line with the id of a write, if there was one.
+pub fn end_with_id(out: &mut Vec<u8>, write: Option<&str>) -> io::Result<()> {
+    write.iter().try_for_each(|id| write!(out, " {DETAIL}(write {id}){DETAIL:#}"))?;
+    writeln!(out)
 }
 
 fn write_listed(out: &mut Vec<u8>, note: &ListedNote) -> io::Result<()> {

@@ -126,6 +126,11 @@ pub fn make_folders(root: &Dir, folder: &str) -> io::Result<()> {
     sync_folder(root, parent)
 }
 
+/// Removes those of `folders` that are empty. Each comes after those above it.
+pub fn remove_empty_folders(root: &Dir, folders: &[String]) {
+    folders.iter().rev().for_each(|folder| _ = root.remove_dir(folder));
+}
+
 /// Makes the names in a folder durable. Windows has no such call; NTFS logs them itself.
 pub fn sync_folder(root: &Dir, folder: &str) -> io::Result<()> {
     if cfg!(unix) {

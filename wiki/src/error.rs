@@ -59,6 +59,14 @@ pub enum WikiError {
     LinkNotRewritable { path: String },
     #[error("no version of {path} with that hash is kept")]
     NoVersion { path: String },
+    #[error("the vault has no write {write:?}")]
+    NoWrite { write: String },
+    #[error("the versions of write {write} are older than `keep_days`, and were dropped")]
+    WriteExpired { write: String },
+    #[error("the move cannot be taken back: {cause}")]
+    UndoBlocked { cause: String },
+    #[error("no note there has the {kind} {name:?}")]
+    NothingToRename { kind: &'static str, name: String },
     #[error("{path} is damaged, or comes from a newer Inkdex")]
     UnreadableRecord { path: String },
     #[error("the write was cut short, and could not be undone: {0}")]
@@ -146,6 +154,18 @@ impl WikiError {
             }
             Self::NoVersion { .. } => {
                 (Code::VersionNotFound, "Use a path and a hash that recent lists.")
+            }
+            Self::NoWrite { .. } => {
+                (Code::WriteNotFound, "Use an id that a write or recent gave for this vault.")
+            }
+            Self::WriteExpired { .. } => {
+                (Code::VersionNotFound, "Make the change by hand, or take the note from a backup.")
+            }
+            Self::UndoBlocked { .. } => {
+                (Code::UndoBlocked, "Undo the later write first, or use move_note.")
+            }
+            Self::NothingToRename { .. } => {
+                (Code::NothingToRename, "Check the spelling with list_tags or get_note.")
             }
             Self::UnreadableRecord { .. } => {
                 (Code::RecordUnreadable, "Update Inkdex, or move that file out of the vault.")

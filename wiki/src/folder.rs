@@ -12,12 +12,12 @@ use inkdex_pipeline::{Sources, preset_at, read_small};
 use inkdex_storage::Preset;
 use jiff::Timestamp;
 
-use crate::disk::sharing::Sharing;
+use crate::disk::sharing::{self, Sharing};
 use crate::disk::{self, optional, path};
 use crate::error::WikiError;
 use crate::history::git;
-use crate::history::journal::Journal;
-use crate::history::trail::Trail;
+use crate::history::journal::{Journal, Step};
+use crate::history::trail::{Entry, Trail};
 use crate::limits::MAX_NOTE_BYTES;
 use crate::note::asides::may_have_asides;
 use crate::note::file::NoteFile;
@@ -212,6 +212,50 @@ impl Wiki {
         let modified = metadata.modified().ok().and_then(|time| time.into_std().try_into().ok());
         let declared = self.sources.settings.encoding_of(&path);
         Ok(NoteFile::new(path, bytes, modified.unwrap_or_else(Timestamp::now), declared))
+    }
+
+    /// Reads a file of any kind whose path comes from the index, a walk or the trail. A symbolic
+    /// link counts as no file, since what it leads to is written under its own name.
+    pub(crate) fn read_listed(&self, path: &str) -> Result<Option<NoteFile>, WikiError> {
+        let failed = WikiError::io(path);
+        match optional(self.dir.symlink_metadata(path))
+            .map_err(&failed)?
+            .filter(|found| found.is_file())
+        {
+            Some(found) if found.len() > MAX_NOTE_BYTES => {
+                Err(WikiError::TooLarge { path: path.to_owned() })
+            }
+            Some(_) => Ok(optional(self.dir.read(path))
+                .map_err(failed)?
+                .map(|bytes| self.parse(path, bytes))),
+            None => Ok(None),
+        }
+    }
+
+    /// The file at `path` as it is when it holds `bytes`.
+    pub(crate) fn parse(&self, path: &str, bytes: Vec<u8>) -> NoteFile {
+        NoteFile::new(
+            path.to_owned(),
+            bytes,
+            Timestamp::now(),
+            self.sources.settings.encoding_of(path),
+        )
+    }
+
+    /// The step that removes `file`. It keeps the permissions, so that a private note comes back so.
+    pub(crate) fn removal(&self, file: &NoteFile) -> Step {
+        Step { after: None, mode: sharing::mode_of(&self.dir, &file.path), ..file.step_to_itself() }
+    }
+
+    /// The write with this id, as a reply or the audit trail gives it.
+    pub(crate) fn entry(&self, write: &str) -> Result<Entry, WikiError> {
+        let found = self.trail().named(write.trim()).map_err(WikiError::io("the audit trail"))?;
+        found.ok_or_else(|| WikiError::NoWrite { write: write.to_owned() })
+    }
+
+    /// Whether a live writer is in the middle of changing many files.
+    pub(crate) fn has_bulk_write(&self) -> bool {
+        Journal::is_in_bulk_write(&self.dir)
     }
 }
 

@@ -43,13 +43,16 @@ pub use session::health::Health;
 pub use session::lint::Findings;
 pub use session::listing::ListedNote;
 pub use session::reading::Part;
+pub use session::recent::FileDiff;
 pub use session::reply::{Paged, Reply};
+pub use session::reshaping::{Rename, RenameReport, Renamed};
 pub use session::search::{SearchRequest, VaultHit};
 pub use session::write::FormatReport;
 pub use session::{Session, VaultIndex, VaultState, VaultView};
 pub use settings::WikiSettings;
 pub use write::commit::Written;
 pub use write::compose::NewNote;
+pub use write::plan::Lines;
 
 fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

@@ -10,6 +10,7 @@ pub mod file;
 mod front;
 mod overlay;
 pub mod page;
+pub mod retag;
 pub mod section;
 pub mod stated;
 mod tags;

@@ -12,6 +12,7 @@ pub mod listing;
 pub mod reading;
 pub mod recent;
 pub mod reply;
+pub mod reshaping;
 pub mod search;
 pub mod write;
 
@@ -19,6 +20,7 @@ use inkdex_formats::is_markdown;
 use inkdex_pipeline::{Sources, discover};
 use inkdex_query::Engine;
 use inkdex_storage::{Notice, Snapshot};
+use inkdex_text::Code;
 use parking_lot::{Mutex, RwLock, RwLockWriteGuard};
 
 use crate::error::WikiError;
@@ -136,7 +138,7 @@ impl Session<'_> {
     ) -> Result<Reply<T>, WikiError> {
         let wiki = self.wiki()?;
         let attempt = || {
-            let (snapshot, notices) = self.index.current()?;
+            let (snapshot, notices) = self.revision(&wiki)?;
             let reply = self.view_of(&wiki, &snapshot, &answer)?;
             Ok(reply.with(notices).with(self.recovery_notices()))
         };
@@ -144,6 +146,19 @@ impl Session<'_> {
             WikiError::Query(_) if self.index.is_lost() => attempt(),
             error => Err(error),
         })
+    }
+
+    /// The revision that a query reads. While a write changes many files, that is the one from
+    /// before it: catching up would take as long as the write, and show it half done.
+    fn revision(&self, wiki: &Wiki) -> Result<(Snapshot, Vec<Notice>), WikiError> {
+        if wiki.has_bulk_write()
+            && let (snapshot, _) = self.index.backlog()?
+            && snapshot.revision() > 0
+        {
+            let message = "A write is changing many notes. This answer is from the last revision; ask again shortly.";
+            return Ok((snapshot, vec![Notice::new(Code::IndexSourceChanged, message)]));
+        }
+        self.index.current()
     }
 
     /// For a write, which must not go by the last revision as a query may: it would miss links.

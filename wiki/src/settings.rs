@@ -80,6 +80,11 @@ impl Places {
         Self(places.iter().map(|&place| place.to_owned()).collect())
     }
 
+    /// Whether one of them covers `path`, or lies in it.
+    pub fn overlaps(&self, path: &str) -> bool {
+        self.0.iter().any(|place| covers(place, path) || covers(path, place))
+    }
+
     pub fn contains(&self, path: &str) -> bool {
         self.0.iter().any(|place| covers(place, path))
     }

@@ -4,6 +4,7 @@ use inkdex_library::LibraryError;
 use inkdex_library::wiki::{Condition, Filter, Part, SearchRequest, TaskState, WikiError};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::{InVault, Keyed, Paging, constant, given, tool};
 use crate::tool::Effect::Reads;
@@ -103,6 +104,8 @@ struct Recent {
     days: usize,
     /// Page through this one note's writes.
     path: Option<String>,
+    /// Show this write's diff.
+    write: Option<String>,
     #[serde(flatten)]
     paging: Paging<20>,
 }
@@ -225,10 +228,11 @@ pub(super) fn tools() -> Vec<Tool> {
         tool(
             "recent",
             Reads,
-            "Lists notes changed lately, newest first, each with its logged writes: author, time \
-             and the hashes that restore_note takes.",
-            |vault, Recent { days, path, paging }| {
-                vault.recent(days as u16, given(&path), paging.window())
+            "Lists notes changed lately, newest first, each with its logged writes: id, author, \
+             time and the hashes that restore_note takes.",
+            |vault, Recent { days, path, write, paging }| match given(&write) {
+                Some(write) => Ok(json!(vault.write_diff(write, paging.window())?)),
+                None => Ok(json!(vault.recent(days as u16, given(&path), paging.window())?)),
             },
         ),
         tool(

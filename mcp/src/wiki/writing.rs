@@ -9,15 +9,15 @@ use crate::tool::Effect::{Adds, Changes};
 use crate::tool::Tool;
 
 #[derive(Deserialize, JsonSchema)]
-struct Guarded<A> {
+pub(super) struct Guarded<A> {
     #[serde(flatten)]
-    arguments: A,
+    pub arguments: A,
     /// Refuses the write if the hash has changed.
     expected_hash: Option<String>,
 }
 
 impl<A> Guarded<A> {
-    fn expected(&self) -> Option<&str> {
+    pub fn expected(&self) -> Option<&str> {
         given(&self.expected_hash)
     }
 }
@@ -68,13 +68,6 @@ struct RestoreNote {
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct MoveNote {
-    path: String,
-    /// The new path from the vault's root, or a folder ending in `/`.
-    to: String,
-}
-
-#[derive(Deserialize, JsonSchema)]
 struct FormatNote {
     path: String,
     #[serde(default = "yes")]
@@ -89,7 +82,7 @@ struct FormatVault {
     paging: Paging<20>,
 }
 
-fn yes() -> bool {
+pub(super) fn yes() -> bool {
     true
 }
 
@@ -159,19 +152,10 @@ pub(super) fn tools() -> Vec<Tool> {
         tool(
             "restore_note",
             Changes,
-            "Undoes a write: brings back the version of a note that recent lists. The hash `none` \
-             removes a note that write_note made; a move's `from` as path moves it back. Removing \
-             others' lines needs expected_hash.",
+            "Brings back a version of one note that recent lists. The hash `none` removes a note that \
+             write_note made. Removing others' lines needs expected_hash; undo keeps them.",
             |vault, given: Guarded<RestoreNote>| {
                 vault.restore_note(&given.arguments.path, &given.arguments.hash, given.expected())
-            },
-        ),
-        tool(
-            "move_note",
-            Changes,
-            "Moves or renames a note, and rewrites every link that led to it.",
-            |vault, given: Guarded<MoveNote>| {
-                vault.move_note(&given.arguments.path, &given.arguments.to, given.expected())
             },
         ),
         tool(

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::{new_note, vault};
+use super::undo::{files, undone};
+use super::{new_note, note, vault};
 use crate::common::{Era, Sandbox, sha256};
 
 const OLD: &str = "The lamp is dark. See [[index]].\n";
@@ -57,18 +58,18 @@ fn inject(kind: &str) {
             // A file this fresh would be looked at again by the server, in steps that vary in number.
             std::thread::sleep(Duration::from_millis(25));
             bystander.data("reindex", json!({}));
-            let note = || fs::read_to_string(sandbox.root.join(path)).ok();
-            let (old, logged) = (note(), trail(&sandbox).len());
+            let read = || fs::read_to_string(sandbox.root.join(path)).ok();
+            let (old, logged) = (read(), trail(&sandbox).len());
 
             let mut server = sandbox.command(&["serve", "--wiki", "."]);
             server.env("LD_PRELOAD", &library).env("FAULT_KIND", kind);
             server.env("FAULT_STEP", step.to_string());
             let (reply, struck) = call_once(server, tool, &arguments);
-            let left = note();
+            let left = read();
             interrupted += usize::from(struck && left != old);
             bystander.data("taxonomy", json!({}));
 
-            let (settled, entries) = (note(), trail(&sandbox));
+            let (settled, entries) = (read(), trail(&sandbox));
             let is_written = settled != old;
             assert!(left == old || left == settled, "{case}: {left:?}");
             assert_eq!(entries.len(), logged + usize::from(is_written), "{case}");
@@ -89,7 +90,7 @@ fn inject(kind: &str) {
                 assert_eq!(entries[logged]["changes"][0]["after"], sha256(new), "{case}");
                 let before = old.as_ref().map_or("none".into(), sha256);
                 bystander.data("restore_note", json!({"path": path, "hash": before}));
-                assert_eq!(note(), old, "{case}");
+                assert_eq!(read(), old, "{case}");
             }
             if !struck {
                 assert!(is_written, "{case}");
@@ -113,4 +114,75 @@ fn an_error_at_each_step_of_each_write() {
 #[test]
 fn a_full_disk_at_each_step_of_each_write() {
     inject("full");
+}
+
+/// The write, or the undo of it, is cut short at each step. The vault must then be as before or as
+/// after it, and an undo must bring the first bytes back.
+fn inject_across_notes(kind: &str) {
+    let (sandbox, mut bystander) = vault(&[
+        ("sea/port.md", &note("Port", "## Tides\n\n![](map.png) #fog [[index]]")),
+        ("sea/map.png", ""),
+        ("a.md", "[[sea/port#Tides]] ![[sea/map.png]] #fog"),
+    ]);
+    let (library, first) = (sandbox.fault_library(), files(&sandbox));
+    for (tool, arguments) in [
+        ("move_note", json!({"path": "sea", "to": "far/ocean"})),
+        ("move_note", json!({"path": "sea/map.png", "to": "chart"})),
+        ("rename", json!({"kind": "tag", "from": "fog", "to": "storm", "dry_run": false})),
+        ("rename", json!({"kind": "heading", "from": "Tides", "to": "Floods", "dry_run": false})),
+        ("delete_note", json!({"path": "sea/port.md", "redirect_to": "index"})),
+        ("split_note", json!({"path": "sea/port.md", "sections": ["Tides"]})),
+    ] {
+        for is_undo in [false, true] {
+            let mut interrupted = 0;
+            for step in 1.. {
+                let case = format!("{tool} {arguments}, undo: {is_undo}, {kind} at step {step}");
+                let whole = bystander.data(tool, arguments.clone());
+                let written = files(&sandbox);
+                if !is_undo {
+                    undone(&mut bystander, &whole);
+                }
+                std::thread::sleep(Duration::from_millis(25));
+                bystander.data("reindex", json!({}));
+                let mut server = sandbox.command(&["serve", "--wiki", "."]);
+                server
+                    .env("LD_PRELOAD", &library)
+                    .env("FAULT_KIND", kind)
+                    .env("FAULT_STEP", step.to_string());
+                let (_, struck) = match is_undo {
+                    true => call_once(server, "undo", &json!({"write": whole["write"]})),
+                    false => call_once(server, tool, &arguments),
+                };
+                interrupted += usize::from(sandbox.root.join(".inkdex/journal").exists());
+                bystander.data("taxonomy", json!({}));
+                // A crash after an undo's last step can leave an empty folder.
+                let without_folders = |all: &std::collections::BTreeMap<_, Option<String>>| {
+                    Vec::from_iter(all.clone().into_iter().filter(|(_, text)| text.is_some()))
+                };
+                if without_folders(&files(&sandbox)) == without_folders(&written) {
+                    let id = if is_undo {
+                        whole["write"].clone()
+                    } else {
+                        trail(&sandbox).pop().unwrap()["id"].take()
+                    };
+                    bystander.data("undo", json!({"write": id}));
+                }
+                assert_eq!(without_folders(&files(&sandbox)), without_folders(&first), "{case}");
+                if !struck {
+                    break;
+                }
+            }
+            assert!(kind != "kill" || interrupted > 0, "no kill fell inside {tool}");
+        }
+    }
+}
+
+#[test]
+fn a_kill_at_each_step_of_each_write_across_notes_and_of_its_undo() {
+    inject_across_notes("kill");
+}
+
+#[test]
+fn an_error_at_each_step_of_each_write_across_notes_and_of_its_undo() {
+    inject_across_notes("error");
 }

@@ -185,3 +185,26 @@ fn a_hook_can_refuse_a_commit_and_one_made_meanwhile_is_not_undone() {
     );
     assert_eq!(repository.git("log -1 --format=%s"), "meanwhile\n");
 }
+
+#[test]
+fn a_folder_moves_in_one_commit_with_its_hidden_files_and_moves_back_in_another() {
+    let repository = Repository::new(&[
+        ("v/sea/port.md", "p"),
+        ("v/sea/map.png", "m"),
+        ("v/sea/.keep", ""),
+        ("v/a.md", "[[sea/port]]"),
+    ]);
+    repository.0.write("v/sea/scan.png", "not committed");
+    let mut client = repository.serve(&[]);
+    let moved = client.data("move_note", json!({"path": "sea", "to": "ocean"}));
+    assert_eq!(
+        (codes(&moved), repository.git("status --porcelain")),
+        (vec![], "?? v/ocean/scan.png\n".into())
+    );
+    assert!(repository.last().starts_with("owner, owner: Move sea to ocean\n"));
+    client.data("undo", json!({"write": moved["write"]}));
+    assert_eq!(
+        [repository.git("diff HEAD~2"), repository.git("rev-list --count HEAD")],
+        ["", "3\n"]
+    );
+}

@@ -18,7 +18,9 @@ mod processes;
 mod properties;
 mod reading;
 mod real_vaults;
+mod reshaping;
 mod serving;
+mod undo;
 mod upkeep;
 mod writing;
 

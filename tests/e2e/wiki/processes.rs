@@ -66,3 +66,28 @@ fn a_killed_server_leaves_notes_whole_and_moves_finished() {
     }
     panic!("only {interrupted} kills fell inside a move");
 }
+
+#[test]
+fn a_large_write_holds_up_no_read_and_no_other_servers_start() {
+    let (sandbox, mut client) = vault(&[("hub.md", "")]);
+    (0..40).for_each(|number| sandbox.write(&format!("n{number}.md"), "The tide. [[hub]]"));
+    client.data("move_note", json!({"path": "hub.md", "to": "centre.md"}));
+    client.data("stats", json!({}));
+    // The vault as a writer has it in the middle of the next such write.
+    let lock = std::fs::File::open(sandbox.root.join(".inkdex/lock")).unwrap();
+    lock.lock().unwrap();
+    sandbox.write(".inkdex/journal", "");
+    sandbox.write("n0.md", "The tide. [[hub]]");
+    for mut reader in [client, serve(&sandbox, &[])] {
+        assert_eq!(
+            reader.data("get_note", json!({"path": "n1.md"}))["content"],
+            "The tide. [[centre]]"
+        );
+        let links = reader.data("backlinks", json!({"path": "centre.md"}));
+        assert_eq!(
+            (list(&links["backlinks"]).len(), super::codes(&links)),
+            (40, vec!["INDEX_SOURCE_CHANGED"])
+        );
+        assert_eq!(reader.found("tide").len(), 5);
+    }
+}

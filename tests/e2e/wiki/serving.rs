@@ -6,12 +6,16 @@ use super::{SCHEMA, codes, new_note, serve, vault, with};
 use crate::common::{Client, Era, Sandbox, pluck, text};
 use crate::schemas::assert_tools_are_portable;
 
-const WRITERS: [&str; 7] = [
+const WRITERS: [&str; 11] = [
     "write_note",
     "update_note",
     "append_section",
     "restore_note",
     "move_note",
+    "rename",
+    "delete_note",
+    "split_note",
+    "undo",
     "format_note",
     "format_vault",
 ];

@@ -22,6 +22,8 @@ use serde::{Deserialize, Serialize};
 // Stored by name, so that a new code changes the meaning of none.
 #[serde(into = "&str", try_from = "String")]
 pub enum Code {
+    /// The write has been undone already, so nothing was changed.
+    AlreadyUndone,
     /// The work has several books, and the call needs one. Choose it with `path`.
     AmbiguousBook,
     /// A name may mean several entities, which are in `ambiguous`.
@@ -198,12 +200,16 @@ pub enum Code {
     NoteStarted,
     /// The note is past the size that can be written.
     NoteTooLarge,
+    /// No note has the tag or heading that was to be renamed.
+    NothingToRename,
     /// A pipe or a device was left out.
     NotARegularFile,
     /// The HTTP server has no such route.
     NotFound,
     /// A file holds binary data, and was left out.
     NotText,
+    /// An undo left a file or some lines as they are, since they were edited later.
+    NotUndone,
     /// The query has no word, number or character to look for.
     NoMatchingTerms,
     /// Nothing matches. The message says what to try.
@@ -288,6 +294,8 @@ pub enum Code {
     TokenInvalid,
     /// Some calls of a capture failed.
     ToolFailuresObserved,
+    /// A move cannot be taken back, since the file has moved again, is gone, or its old name is taken.
+    UndoBlocked,
     /// No passage has the words that the message names.
     UnmatchedTerms,
     /// Links lead to a name that no sheet describes.
@@ -306,6 +314,8 @@ pub enum Code {
     VersionNotFound,
     /// No work under the roots has the ref.
     WorkRefNotFound,
+    /// The vault has no write with that id.
+    WriteNotFound,
     /// A write whose process died has been finished or undone.
     WriteRecovered,
     /// A write failed and could not be undone. The next call settles it.

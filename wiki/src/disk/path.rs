@@ -3,8 +3,9 @@
 use std::path::{Component, Path};
 
 use cap_std::fs::Dir;
-use inkdex_formats::is_markdown;
-use inkdex_text::paths::{extension_of, folder_of, name_of, slug};
+use inkdex_formats::{is_canvas, is_markdown};
+use inkdex_pipeline::affects_other_files;
+use inkdex_text::paths::{folder_of, join, name_key, name_of, slug};
 
 use crate::disk::optional;
 use crate::error::WikiError;
@@ -15,6 +16,21 @@ use crate::settings::FileNames;
 const NAME_BYTES: usize = 200;
 /// Windows forbids the first nine in a name; the rest would end or split a wikilink.
 const UNFIT: &str = "<>:\"/\\|?*#^[]";
+
+/// A file or folder that takes another name.
+#[derive(Clone, Copy, Debug)]
+pub struct Move<'a> {
+    pub from: &'a str,
+    pub to: &'a str,
+}
+
+impl Move<'_> {
+    /// Where `path` goes, if it is what moves or lies inside it.
+    pub fn of(self, path: &str) -> Option<String> {
+        let rest = path.strip_prefix(self.from)?;
+        (rest.is_empty() || rest.starts_with('/')).then(|| [self.to, rest].concat())
+    }
+}
 
 /// `asked` as a path from the vault's root, with `/` between names. The root itself is `""`.
 pub fn relative(root: &Path, asked: &str) -> Result<String, WikiError> {
@@ -46,7 +62,7 @@ pub fn real(root: &Dir, path: &str) -> Result<String, WikiError> {
 }
 
 /// The visible file or folder that `path` names once links are followed.
-fn followed(root: &Dir, path: &str) -> Result<String, WikiError> {
+pub fn followed(root: &Dir, path: &str) -> Result<String, WikiError> {
     let mut existing = path;
     while !existing.is_empty() && root.symlink_metadata(existing).is_err() {
         existing = folder_of(existing);
@@ -61,14 +77,24 @@ fn followed(root: &Dir, path: &str) -> Result<String, WikiError> {
         .map_err(|_| refused(path, "leads to a hidden file"))
 }
 
-/// Refuses a path that no write could have: one that is not of a visible note or canvas.
-pub fn check_rewritable(root: &Dir, path: &str) -> Result<(), WikiError> {
-    let path = relative(Path::new(""), path)?;
-    if is_canvas(&followed(root, &path)?) { Ok(()) } else { real(root, &path).map(drop) }
+/// `path` with the links in its folders followed, but not one that it is itself.
+pub fn followed_above(root: &Dir, path: &str) -> Result<String, WikiError> {
+    Ok(join(&followed(root, folder_of(path))?, name_of(path)))
 }
 
-pub fn is_canvas(path: &str) -> bool {
-    extension_of(path).eq_ignore_ascii_case("canvas")
+/// Refuses a path that no write could have. Any visible file or folder but the settings can be
+/// moved; only a note or a canvas is `rewritten`.
+pub fn check_recorded(root: &Dir, path: &str, is_rewritten: bool) -> Result<(), WikiError> {
+    let real = followed(root, &relative(Path::new(""), path)?)?;
+    match is_rewritten {
+        true if !is_markdown(&real) && !is_canvas(&real) => {
+            Err(refused(path, "is not a Markdown file"))
+        }
+        false if real.is_empty() || affects_other_files(&name_key(&real)) => {
+            Err(refused(path, "is the vault or its settings"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Refuses to add a file or folder that another system could not hold, or no link could name.

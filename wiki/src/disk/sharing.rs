@@ -3,7 +3,7 @@
 //! Invariant: whoever may write to a folder may use what is made in it, whatever the maker's
 //! umask; and an earlier version of a note is readable by nobody who cannot read the note.
 
-pub use system::Sharing;
+pub use system::{Sharing, mode_of, set_mode};
 
 #[cfg(unix)]
 mod system {
@@ -19,6 +19,16 @@ mod system {
     const OTHERS: u32 = 0o007;
     const INHERITS_GROUP: u32 = 0o2000;
     const STICKY: u32 = 0o1000;
+
+    /// The permission bits of a file.
+    pub fn mode_of(root: &Dir, path: &str) -> Option<u32> {
+        Some(root.metadata(path).ok()?.mode() & 0o777)
+    }
+
+    /// Gives a file the bits of [`mode_of`], where its file system has any.
+    pub fn set_mode(file: &File, mode: u32) {
+        _ = file.set_permissions(Permissions::from_mode(mode & 0o777));
+    }
 
     /// The users who share a folder.
     #[derive(Clone, Copy, Debug)]
@@ -104,6 +114,12 @@ mod system {
     use std::fs::File;
 
     use cap_std::fs::{Dir, Metadata};
+
+    pub fn mode_of(_: &Dir, _: &str) -> Option<u32> {
+        None
+    }
+
+    pub fn set_mode(_: &File, _: u32) {}
 
     /// The users who share a folder.
     #[derive(Clone, Copy, Debug)]

@@ -15,9 +15,10 @@ use inkdex_text::paths::{extension_of, folder_of, join, stem_of};
 use rayon::prelude::*;
 
 use crate::disk::lease::{Lease, Writers};
-use crate::disk::sharing::Sharing;
+use crate::disk::sharing::{self, Sharing};
 use crate::disk::{self, optional};
 use crate::error::WikiError;
+use crate::limits::apart;
 
 /// So many files are swapped before the first of them is checked for the last time. A write of
 /// more syncs the whole file system instead of each file.
@@ -30,12 +31,14 @@ pub struct Swap<'a> {
     scratch: String,
     before: Option<&'a [u8]>,
     after: Option<&'a [u8]>,
+    /// The permissions of a file that is made, if not those usual in its folder.
+    mode: Option<u32>,
 }
 
 /// Takes all `swaps` durably, but for those whose files have changed: it returns their paths.
 /// These, or all after an error, must then be [cleared](Swap::clear).
 pub fn take_all<'a>(root: &Dir, swaps: &[&Swap<'a>]) -> Result<Vec<&'a str>, WikiError> {
-    let is_bulk = disk::CAN_SYNC_ALL && swaps.len() > BATCH;
+    let is_bulk = disk::CAN_SYNC_ALL && is_bulk(swaps.len());
     let sync_all =
         || if is_bulk { disk::sync_all(root).map_err(WikiError::io("the vault")) } else { Ok(()) };
     let sync_folders = |batch: &[&Swap]| {
@@ -68,14 +71,18 @@ pub fn take_all<'a>(root: &Dir, swaps: &[&Swap<'a>]) -> Result<Vec<&'a str>, Wik
     Ok(changed.concat())
 }
 
-/// Many batches get threads of their own: they block on the disk, and queries need rayon's.
+/// Whether a write of this many files is a large one.
+pub fn is_bulk(files: usize) -> bool {
+    files > BATCH
+}
+
 fn each_batch<'a, T: Send>(
     swaps: &[&Swap<'a>],
     job: impl Fn(&[&Swap<'a>]) -> Result<T, WikiError> + Sync,
 ) -> Result<Vec<T>, WikiError> {
-    match (swaps.len() > BATCH).then(|| rayon::ThreadPoolBuilder::new().build().ok()).flatten() {
-        Some(pool) => pool.install(|| swaps.par_chunks(BATCH).map(&job).collect()),
-        None => swaps.chunks(BATCH).map(job).collect(),
+    match is_bulk(swaps.len()) {
+        true => apart(swaps.len(), || swaps.par_chunks(BATCH).map(&job).collect()),
+        false => job(swaps).map(|done| vec![done]),
     }
 }
 
@@ -95,9 +102,10 @@ impl<'a> Swap<'a> {
         number: usize,
         path: &'a str,
         [before, after]: [Option<&'a [u8]>; 2],
+        mode: Option<u32>,
     ) -> Self {
         let scratch = join(folder_of(path), &format!(".inkdex-write-{number}.tmp"));
-        Self { root, path, scratch, before, after }
+        Self { root, path, scratch, before, after, mode }
     }
 
     /// Whether the file is in its new state already.
@@ -162,6 +170,7 @@ impl<'a> Swap<'a> {
         let mut file = disk::create_new(self.root, &self.scratch)?;
         match optional(self.root.open(self.path))? {
             Some(old) => imitate(&old.into_std().metadata()?, &file)?,
+            None if let Some(mode) = self.mode => sharing::set_mode(&file, mode),
             None => Sharing::of(self.root, folder_of(self.path))?.extend(&file),
         }
         file.write_all(after)?;

@@ -18,7 +18,12 @@ impl Wiki {
     ///
     /// It uses no thread pool, since workers of one may be waiting for the list.
     pub(crate) fn attachments(&self) -> Vec<String> {
-        let (mut paths, mut folders) = (Vec::new(), vec![String::new()]);
+        self.attachments_in("")
+    }
+
+    /// Those in one folder.
+    pub(crate) fn attachments_in(&self, folder: &str) -> Vec<String> {
+        let (mut paths, mut folders) = (Vec::new(), vec![folder.to_owned()]);
         while let Some(folder) = folders.pop() {
             let entries = std::fs::read_dir(self.sources.root.join(&folder)).into_iter().flatten();
             for entry in entries.flatten() {

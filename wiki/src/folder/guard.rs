@@ -1,8 +1,10 @@
 //! Which files the wiki may write.
 
-use inkdex_pipeline::{Found, is_manuscript};
+use inkdex_formats::{format_of, is_book};
+use inkdex_pipeline::{Found, is_manuscript, preset_at};
 use inkdex_storage::{DocumentKind, Preset};
 
+use crate::disk::path;
 use crate::error::WikiError;
 use crate::folder::Wiki;
 use crate::note::file::NoteFile;
@@ -16,9 +18,7 @@ impl Wiki {
     /// Refuses a note that is set aside, read-only on disk, or part of a manuscript.
     pub(crate) fn check_writable(&self, file: &NoteFile) -> Result<(), WikiError> {
         let (path, preset) = self.open_place(&file.path)?;
-        if self.dir.metadata(&path).is_ok_and(|metadata| metadata.permissions().readonly()) {
-            return Err(WikiError::ReadOnly { path, reason: "its permissions say so" });
-        }
+        self.check_unprotected(&path)?;
         let is_catalogue = self.settings.catalogues.contains(&path);
         let found = Found { path, stamp: Default::default(), preset, real_path: None };
         match is_manuscript(&self.dir, &found, &self.sources.settings, is_catalogue) {
@@ -30,13 +30,51 @@ impl Wiki {
         }
     }
 
+    /// Refuses a file that the settings or its permissions make read-only, whatever it holds.
+    pub(crate) fn check_unprotected(&self, path: &str) -> Result<(), WikiError> {
+        if self.settings.read_only.contains(path) {
+            return Err(set_aside(path));
+        }
+        match self.dir.metadata(path).is_ok_and(|metadata| metadata.permissions().readonly()) {
+            true => {
+                Err(WikiError::ReadOnly { path: path.to_owned(), reason: "its permissions say so" })
+            }
+            false => Ok(()),
+        }
+    }
+
+    /// Refuses to move a file or folder from or to `path` if that would get round the settings.
+    pub(crate) fn check_movable(&self, path: &str) -> Result<(), WikiError> {
+        path::check_recorded(&self.dir, path, false)?;
+        if self.settings.read_only.overlaps(path) {
+            return Err(set_aside(path));
+        }
+        match self.is_ignored(path) {
+            true => Err(WikiError::PathRefused { path: path.to_owned(), reason: "is ignored" }),
+            false => Ok(()),
+        }
+    }
+
+    /// Refuses a file of any format that is part of a manuscript. A published book is none.
+    pub(crate) fn check_no_manuscript(&self, path: &str) -> Result<(), WikiError> {
+        let is_text = format_of(path).is_some() && !is_book(path) && !self.settings.write_chapters;
+        let preset = is_text.then(|| preset_at(&self.sources, &self.dir, path).ok()?).flatten();
+        let found = preset.map(|preset| Found {
+            path: path.to_owned(),
+            stamp: Default::default(),
+            preset,
+            real_path: None,
+        });
+        match found.map(|found| is_manuscript(&self.dir, &found, &self.sources.settings, false)) {
+            Some(Ok(true)) => Err(chapter(path.to_owned())),
+            _ => Ok(()),
+        }
+    }
+
     fn open_place(&self, asked: &str) -> Result<(String, Preset), WikiError> {
         let (path, preset) = self.place(asked)?;
         if self.settings.read_only.contains(&path) {
-            return Err(WikiError::ReadOnly {
-                path,
-                reason: "it is the schema, a raw source or under `read_only` in inkdex.toml",
-            });
+            return Err(set_aside(&path));
         }
         if preset.kind == Some(DocumentKind::Chapter) && !self.settings.write_chapters {
             return Err(chapter(path));
@@ -49,5 +87,12 @@ fn chapter(path: String) -> WikiError {
     WikiError::ReadOnly {
         path,
         reason: "it is a chapter of a manuscript, and `write_chapters` in inkdex.toml is off",
+    }
+}
+
+fn set_aside(path: &str) -> WikiError {
+    WikiError::ReadOnly {
+        path: path.to_owned(),
+        reason: "it is the schema, a raw source or under `read_only` in inkdex.toml",
     }
 }

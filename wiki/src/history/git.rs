@@ -12,7 +12,8 @@ use inkdex_storage::Notice;
 use inkdex_text::Code;
 
 use crate::disk::optional;
-use crate::history::journal::Step;
+use crate::disk::path::Move;
+use crate::history::journal::{self, Step};
 use crate::history::merge::merge;
 use crate::history::trail::Entry;
 use crate::one_line;
@@ -44,7 +45,18 @@ pub fn commit(root: &Path, entry: &Entry, steps: &[Step]) -> io::Result<Vec<Noti
         own.text(&["read-tree", "--reset", "-i", parent], "")?;
     }
 
-    let plan = Plan::new(&repository, &own, steps)?;
+    let head = own.files()?;
+    let carried = carried(&repository, &head, steps);
+    let changes = Vec::from_iter(steps.iter().chain(&carried).filter(|step| step.is_change()));
+    let mut plan = Plan::new(&repository, head, &changes)?;
+    if let Some(Move { from, to }) = journal::moved(steps)
+        && plan
+            .steps
+            .iter()
+            .any(|[_, new]| new.and_then(|new| Move { from: to, to }.of(new)).is_some())
+    {
+        plan.steps.insert(0, [Some(from), Some(to)]);
+    }
     if plan.steps.is_empty() {
         return Ok(plan.notices);
     }
@@ -53,6 +65,14 @@ pub fn commit(root: &Path, entry: &Entry, steps: &[Step]) -> io::Result<Vec<Noti
     let committed = own.commit(entry, &plan.steps, parent.as_deref());
     committed.inspect_err(|_| _ = repository.stage(&plan.unstage))?;
     Ok(plan.notices)
+}
+
+/// The moves of the committed files that lie in a moved folder and have no step of their own.
+fn carried(repository: &Repository, head: &HashMap<String, Blob>, steps: &[Step]) -> Vec<Step> {
+    let own: HashSet<&str> = steps.iter().filter_map(|step| step.from.as_deref()).collect();
+    let paths = head.keys().filter_map(|path| path.strip_prefix(&repository.prefix));
+    let others = paths.filter(|path| !own.contains(path));
+    others.filter_map(|from| Some(Step::rename(from, &journal::moved(steps)?.of(from)?))).collect()
 }
 
 /// A file in an index.
@@ -78,8 +98,8 @@ struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    fn new(user: &Repository, own: &Repository, steps: &'a [Step]) -> io::Result<Self> {
-        let (head, staged) = (own.files()?, user.files()?);
+    fn new(user: &Repository, head: HashMap<String, Blob>, steps: &[&'a Step]) -> io::Result<Self> {
+        let staged = user.files()?;
         let names = |step: &Step| {
             [step.from.as_ref().unwrap_or(&step.path), &step.path].map(|path| user.path(path))
         };
@@ -88,7 +108,7 @@ impl<'a> Plan<'a> {
         let committed = user.contents(steps.iter().filter_map(|step| head.get(&names(step)[0])))?;
         let saved = user.store_saved(steps, &head)?;
         let mut plan = Self::default();
-        for step in steps {
+        for &step in steps {
             let [from, to] = names(step);
             let mut leave_out = |reason: &str| {
                 let message = format!("the write stands, but is not committed here: {reason}");
@@ -98,8 +118,11 @@ impl<'a> Plan<'a> {
             let is_new = step.before.is_none() && step.from.is_none();
             let refusal = match old {
                 _ if staged.get(&from).is_some_and(|blob| blob.is_unmerged) => "it has a conflict",
+                None if step.before.is_none() && !is_new && user.top.join(&to).is_dir() => continue,
                 None if is_ignored => "Git ignores this file",
-                None if !is_new && step.after.is_some() => "its earlier text was never committed",
+                None if !is_new && (step.after.is_some() || step.from.is_some()) => {
+                    "it was never committed"
+                }
                 _ => "",
             };
             if !refusal.is_empty() {
@@ -220,12 +243,12 @@ impl Repository {
     /// Stores, in one run of Git, the committed files that still hold what the write left.
     fn store_saved(
         &self,
-        steps: &[Step],
+        steps: &[&Step],
         head: &HashMap<String, Blob>,
     ) -> io::Result<HashMap<String, String>> {
         let changed = steps.iter().filter(|step| step.after.is_some() && step.before != step.after);
         let files: Vec<(String, &Step)> = changed
-            .map(|step| (self.path(&step.path), step))
+            .map(|&step| (self.path(&step.path), step))
             .filter(|(path, _)| head.contains_key(path) && !path.contains(['\n', '"']))
             .collect();
         let paths: String = files.iter().flat_map(|(path, _)| [path, "\n"]).collect();

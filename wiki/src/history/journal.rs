@@ -16,12 +16,13 @@ use inkdex_text::paths::folder_of;
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
 
+use crate::disk::path::Move;
 use crate::disk::sharing::Sharing;
 use crate::disk::swap::{self, Swap};
 use crate::disk::{self, optional, path};
 use crate::error::WikiError;
 use crate::hash;
-use crate::history::trail::{Action, Change, Entry, FORMAT, TRAIL, Trail};
+use crate::history::trail::{Action, Change, Entry, EntryId, FORMAT, TRAIL, Trail};
 
 const HOME: &str = ".inkdex";
 const GIT_IGNORE: &str = ".inkdex/.gitignore";
@@ -29,7 +30,11 @@ const JOURNAL: &str = ".inkdex/journal";
 const LOCK: &str = ".inkdex/lock";
 const VERSIONS: &str = ".inkdex/versions";
 
-/// One note's part in a write. `None` stands for no file.
+/// One file's part in a write. `None` stands for no file; but a step that moves a folder or an
+/// attachment has neither side, and leaves what it holds alone.
+///
+/// A step that changes nothing is kept in the record, though not in the trail: it tells an undo that
+/// the note was so already.
 #[derive(Clone, Debug)]
 pub struct Step {
     pub path: String,
@@ -37,6 +42,8 @@ pub struct Step {
     pub from: Option<String>,
     pub before: Option<Vec<u8>>,
     pub after: Option<Vec<u8>>,
+    /// The permissions that the file has whenever this step makes it or takes back its removal.
+    pub mode: Option<u32>,
 }
 
 /// The right to write to a vault, against other threads and processes. It dies with its holder.
@@ -45,7 +52,8 @@ pub struct Journal<'a> {
     sharing: Sharing,
     /// Files that hold an editor's save which a write found no other place for.
     pub conflict_copies: Vec<String>,
-    _lock: File,
+    /// Its length is 1 during a write of many files.
+    lock: File,
 }
 
 /// What became of a dead writer's write.
@@ -63,6 +71,13 @@ impl<'a> Journal<'a> {
         root.exists(JOURNAL) && !root.open(LOCK).is_ok_and(|lock| is_held(lock.into_std()))
     }
 
+    /// Whether a writer is in the middle of changing many files.
+    pub fn is_in_bulk_write(root: &Dir) -> bool {
+        root.metadata(LOCK).is_ok_and(|lock| lock.len() > 0)
+            && root.exists(JOURNAL)
+            && !Self::is_abandoned(root)
+    }
+
     /// Waits for other writers.
     pub fn lock(root: &'a Dir) -> io::Result<Self> {
         let sharing = Sharing::of(root, "")?;
@@ -76,7 +91,7 @@ impl<'a> Journal<'a> {
         }
         let lock = root.open_with(LOCK, OpenOptions::new().write(true).create(true))?.into_std();
         lock.lock()?;
-        let journal = Self { root, sharing, conflict_copies: Vec::new(), _lock: lock };
+        let journal = Self { root, sharing, conflict_copies: Vec::new(), lock };
         if is_new || !sharing.fits(&root.metadata(HOME)?) {
             journal.share_home()?;
         }
@@ -89,8 +104,13 @@ impl<'a> Journal<'a> {
         action: Action,
         author: Option<&str>,
         steps: &[Step],
+        undoes: Option<EntryId>,
     ) -> Result<Entry, WikiError> {
-        let entry = self.begin(action, author, steps).map_err(|error| {
+        let mark = u64::from(swap::is_bulk(steps.len()));
+        if self.lock.metadata().is_ok_and(|lock| lock.len() != mark) {
+            _ = self.lock.set_len(mark);
+        }
+        let entry = self.begin(action, author, steps, undoes).map_err(|error| {
             // It may be in place though it could not be synced, and must not be replayed.
             _ = self.root.remove_file(JOURNAL);
             WikiError::io(JOURNAL)(error)
@@ -107,10 +127,7 @@ impl<'a> Journal<'a> {
     /// Finishes the write of a dead writer, or undoes it if that fails.
     pub fn recover(&mut self) -> Result<Option<Recovered>, WikiError> {
         let Some((mut entry, mut steps)) = load(self.root, JOURNAL)? else { return Ok(None) };
-        // A journal can arrive with a cloned vault, so it gets no more trust than a caller.
-        for written in entry.paths() {
-            path::check_rewritable(self.root, written)?;
-        }
+        check_steps(self.root, &steps)?;
         if Trail(self.root).has_moved_on(&entry).map_err(WikiError::io(HOME))? {
             // A backup or a sync brought it back. Replaying it would cut the trail back to its day.
             return self.discard().map(|()| None).map_err(WikiError::io(JOURNAL));
@@ -150,13 +167,26 @@ impl<'a> Journal<'a> {
         Ok(())
     }
 
-    fn begin(&self, action: Action, author: Option<&str>, steps: &[Step]) -> io::Result<Entry> {
+    fn begin(
+        &self,
+        action: Action,
+        author: Option<&str>,
+        steps: &[Step],
+        undoes: Option<EntryId>,
+    ) -> io::Result<Entry> {
         let changes = steps.iter().map(|step| Change {
             path: step.path.clone(),
             from: step.from.clone(),
             before: step.before.as_deref().map(hash::of_file),
             after: step.after.as_deref().map(hash::of_file),
+            mode: step.mode,
         });
+        let made = steps.iter().filter(|step| step.from.is_none() && step.before.is_none());
+        let arriving =
+            moved(steps).map(|moved| moved.to).into_iter().chain(made.map(|step| &*step.path));
+        let above = arriving.flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end]));
+        let folders =
+            BTreeSet::from_iter(above).into_iter().filter(|folder| !self.root.exists(folder));
         let entry = Entry {
             format: FORMAT,
             id: Trail(self.root).next_id()?,
@@ -164,6 +194,8 @@ impl<'a> Journal<'a> {
             author: author.map(str::to_owned),
             action,
             changes: changes.collect(),
+            undoes,
+            folders: folders.map(str::to_owned).collect(),
         };
         let contents: Vec<_> = steps.iter().map(|step| [&step.before, &step.after]).collect();
         let contents = postcard::to_stdvec(&contents).map_err(io::Error::other)?;
@@ -171,14 +203,18 @@ impl<'a> Journal<'a> {
         record.push(b'\n');
         record.extend(lz4_flex::block::compress_prepend_size(&contents));
         let readers = entry.paths().fold(self.sharing, |some, path| some.reading(self.root, path));
+        let is_private = steps.iter().any(|step| step.mode.is_some_and(|mode| mode & 0o044 == 0));
+        let readers = if is_private { readers.private() } else { readers };
         disk::create(self.root, JOURNAL, &record, |file| readers.confine(file))?;
         Ok(entry)
     }
 
     /// Moves the files and then changes them. Fails at one that is not as its step expects.
     fn take(&self, steps: &[Step]) -> Result<(), WikiError> {
-        if let Some(path) = self.rename(moves(steps))?.first() {
-            return Err(WikiError::Stale { path: (*path).to_owned() });
+        if let Some(moved) = moved(steps)
+            && !self.rename(moved)?
+        {
+            return Err(WikiError::Stale { path: moved.to.to_owned() });
         }
         let swaps = self.swaps(steps, Step::sides);
         match swap::take_all(self.root, &Vec::from_iter(&swaps))?.first() {
@@ -189,15 +225,21 @@ impl<'a> Journal<'a> {
 
     /// Takes the steps that are still due, and returns the paths that were edited instead.
     fn replay(&mut self, steps: &[Step]) -> Result<BTreeSet<String>, WikiError> {
-        let unmoved = self.rename(moves(steps))?;
-        let mut edited = self.resume(&self.swaps(steps, Step::sides))?;
-        edited.extend(unmoved.into_iter().filter(|to| !self.root.exists(to)).map(str::to_owned));
-        Ok(edited)
+        if let Some(moved) = moved(steps)
+            && !self.rename(moved)?
+            && !self.root.exists(moved.to)
+        {
+            return Err(WikiError::Stale { path: moved.from.to_owned() });
+        }
+        self.resume(&self.swaps(steps, Step::sides))
     }
 
     fn roll_back(&mut self, entry: &Entry, steps: &[Step]) -> Result<(), WikiError> {
         self.resume(&self.swaps(steps, |step| [step.after.as_deref(), step.before.as_deref()]))?;
-        self.rename(moves(steps).map(|(from, to)| (to, from)))?;
+        moved(steps)
+            .map(|Move { from, to }| self.rename(Move { from: to, to: from }))
+            .transpose()?;
+        disk::remove_empty_folders(self.root, &entry.folders);
         let dropped = Trail(self.root).cut(entry.id).and_then(|()| self.discard());
         dropped.map_err(WikiError::io(JOURNAL))
     }
@@ -233,35 +275,28 @@ impl<'a> Journal<'a> {
     {
         let changing = steps.iter().enumerate().filter(|(_, step)| step.before != step.after);
         changing
-            .map(|(number, step)| Swap::new(self.root, number, &step.path, sides(step)))
+            .map(|(number, step)| Swap::new(self.root, number, &step.path, sides(step), step.mode))
             .collect()
     }
 
-    /// Renames durably. Returns each new name that was taken, or whose file was gone.
-    fn rename<'s>(
-        &self,
-        moves: impl Iterator<Item = (&'s str, &'s str)>,
-    ) -> Result<Vec<&'s str>, WikiError> {
-        let (mut folders, mut unmoved) = (BTreeSet::new(), Vec::new());
-        for (from, to) in moves {
-            let outcome = self.root.symlink_metadata(from).and_then(|_| {
-                disk::make_folders(self.root, folder_of(to))?;
-                disk::rename(self.root, from, to)
-            });
-            match outcome.as_ref().map_err(io::Error::kind) {
-                Ok(()) => folders.extend([folder_of(from), folder_of(to)]),
-                Err(ErrorKind::NotFound | ErrorKind::AlreadyExists) => unmoved.push(to),
-                Err(_) => outcome.map_err(WikiError::io(to))?,
-            }
+    /// Renames durably, unless the new name is taken or the file is gone.
+    fn rename(&self, Move { from, to }: Move) -> Result<bool, WikiError> {
+        let outcome = self.root.symlink_metadata(from).and_then(|_| {
+            disk::make_folders(self.root, folder_of(to))?;
+            disk::rename(self.root, from, to)?;
+            let folders = BTreeSet::from([folder_of(from), folder_of(to)]);
+            folders.into_iter().try_for_each(|folder| disk::sync_folder(self.root, folder))
+        });
+        match outcome.as_ref().map_err(io::Error::kind) {
+            Err(ErrorKind::NotFound | ErrorKind::AlreadyExists) => Ok(false),
+            _ => outcome.map(|()| true).map_err(WikiError::io(to)),
         }
-        for folder in folders {
-            disk::sync_folder(self.root, folder).map_err(WikiError::io(folder))?;
-        }
-        Ok(unmoved)
     }
 
     fn finish(&self, entry: &Entry) -> io::Result<()> {
-        Trail(self.root).record(entry)?;
+        let mut logged = entry.clone();
+        logged.changes.retain(|change| change.from.is_some() || change.before != change.after);
+        Trail(self.root).record(&logged)?;
         if entry.id.0 == 0 {
             self.confine(TRAIL, self.sharing);
         }
@@ -311,13 +346,47 @@ impl<'a> Journal<'a> {
 }
 
 impl Step {
+    /// The step that makes a file.
+    pub fn creation(path: &str, bytes: Vec<u8>) -> Self {
+        Self { path: path.to_owned(), from: None, before: None, after: Some(bytes), mode: None }
+    }
+
+    /// The step that moves a folder or an attachment.
+    pub fn rename(from: &str, to: &str) -> Self {
+        Self {
+            path: to.to_owned(),
+            from: Some(from.to_owned()),
+            before: None,
+            after: None,
+            mode: None,
+        }
+    }
+
+    /// Whether the step changes or moves its file.
+    pub fn is_change(&self) -> bool {
+        self.from.is_some() || self.before != self.after
+    }
+
     fn sides(&self) -> [Option<&[u8]>; 2] {
         [self.before.as_deref(), self.after.as_deref()]
     }
 }
 
-fn moves(steps: &[Step]) -> impl Iterator<Item = (&str, &str)> {
-    steps.iter().filter_map(|step| Some((step.from.as_deref()?, &*step.path)))
+/// The one file or folder that a write moves. Any other step with a `from` lies in that folder.
+pub fn moved(steps: &[Step]) -> Option<Move<'_>> {
+    let first = steps.first()?;
+    Some(Move { from: first.from.as_deref()?, to: &first.path })
+}
+
+/// A record can arrive with a cloned vault, so it gets no more trust than a caller.
+pub fn check_steps(root: &Dir, steps: &[Step]) -> Result<(), WikiError> {
+    steps.iter().try_for_each(|step| {
+        let is_rewritten = step.before.is_some() || step.after.is_some();
+        step.from
+            .iter()
+            .chain([&step.path])
+            .try_for_each(|path| path::check_recorded(root, path, is_rewritten))
+    })
 }
 
 fn make_private_folder(root: &Dir, folder: &str) -> io::Result<()> {
@@ -355,7 +424,13 @@ fn parse(record: &[u8]) -> Option<(Entry, Vec<Step>)> {
     let contents: Vec<[Option<Vec<u8>>; 2]> = postcard::from_bytes(&contents).ok()?;
     let steps = entry.changes.iter().cloned().zip(contents);
     let steps = steps
-        .map(|(Change { path, from, .. }, [before, after])| Step { path, from, before, after })
+        .map(|(Change { path, from, mode, .. }, [before, after])| Step {
+            path,
+            from,
+            before,
+            after,
+            mode,
+        })
         .collect();
     Some((entry, steps))
 }

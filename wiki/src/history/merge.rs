@@ -1,4 +1,4 @@
-//! Makes a change to one version of a file in another version of it.
+//! The change between two versions of a file: shown, or made in a third.
 //!
 //! `similar` has a merge of whole lines of text. This one takes bytes in any encoding, keeps to a
 //! deadline, and looks inside lines, since a paragraph of prose is one line.
@@ -9,6 +9,20 @@ use std::time::Instant;
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use crate::limits::DIFF_TIME;
+
+/// The most of one file's diff that is shown.
+const MAX_DIFF_BYTES: usize = 4_000;
+
+/// The lines that differ, under the file's old and new name.
+pub fn unified_diff([old_name, new_name]: [&str; 2], old: &str, new: &str) -> String {
+    let diff = similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(old, new);
+    let mut diff = diff.unified_diff().context_radius(0).header(old_name, new_name).to_string();
+    if diff.len() > MAX_DIFF_BYTES {
+        let left_out = diff.split_off(diff.floor_char_boundary(MAX_DIFF_BYTES)).len();
+        diff += &format!("\n… and {left_out} more bytes of diff\n");
+    }
+    diff
+}
 
 /// A file with a change made in it.
 pub struct Merged {

@@ -10,6 +10,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::optional;
+use crate::disk::path::Move;
 use crate::hash::NO_FILE;
 
 /// The version of the format of everything in `.inkdex/`.
@@ -31,6 +32,10 @@ pub enum Action {
     Restore,
     Move,
     Format,
+    Rename,
+    Delete,
+    Split,
+    Undo,
 }
 
 /// One write, as the trail logs it.
@@ -48,9 +53,16 @@ pub struct Entry {
     pub action: Action,
     /// What it did to each file.
     pub changes: Vec<Change>,
+    /// The write that this one takes back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undoes: Option<EntryId>,
+    /// The folders that it made, each after those above it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub folders: Vec<String>,
 }
 
-/// What a write did to one note. A hash is absent where there was no file.
+/// What a write did to one note. A hash is absent where there was no file, and both are
+/// for a folder or an attachment that was moved.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Change {
     pub path: String,
@@ -59,6 +71,9 @@ pub struct Change {
     pub from: Option<String>,
     pub before: Option<String>,
     pub after: Option<String>,
+    /// The permissions of a note that is removed, or is made with those of another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<u32>,
 }
 
 impl Change {
@@ -69,6 +84,18 @@ impl Change {
 }
 
 impl Entry {
+    /// The id that callers are given: its own, and digits of its time. The digits keep an id from
+    /// another vault, or from a trail that was deleted, from naming the wrong write.
+    pub fn name(&self) -> String {
+        format!("{}-{:04x}", self.id.0, self.time.subsec_microsecond() & 0xffff)
+    }
+
+    /// The file or folder that the write moved.
+    pub(crate) fn moved(&self) -> Option<Move<'_>> {
+        let first = self.changes.first()?;
+        Some(Move { from: first.from.as_deref()?, to: &first.path })
+    }
+
     /// Every path that the write touched.
     pub fn paths(&self) -> impl Iterator<Item = &String> {
         self.changes.iter().flat_map(|change| change.from.iter().chain([&change.path]))
@@ -100,6 +127,18 @@ impl Trail<'_> {
         };
         Ok(std::iter::from_fn(move || lines.as_mut()?.previous().transpose())
             .filter_map(|line| line.map(|line| parse(&line)).transpose()))
+    }
+
+    /// The entry with this [name](Entry::name) or bare id.
+    pub(crate) fn named(self, name: &str) -> io::Result<Option<Entry>> {
+        let id = name.split('-').next().and_then(|id| id.parse().ok()).map(EntryId);
+        let next = self.next_id()?;
+        let Some(id) = id.filter(|&id| id < next) else { return Ok(None) };
+        let mut file = self.0.open(TRAIL)?;
+        file.seek(SeekFrom::Start(id.0))?;
+        let line = BufReader::new(file).split(b'\n').next().transpose()?;
+        let entry = line.and_then(|line| parse(&line));
+        Ok(entry.filter(|entry| entry.id == id && (!name.contains('-') || entry.name() == name)))
     }
 
     /// Whether another write has been logged in the place of `entry`, or after it.

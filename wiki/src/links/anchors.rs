@@ -53,7 +53,7 @@ fn key(anchor: &str) -> String {
 }
 
 /// Editors turn a heading's punctuation into spaces, hyphens or nothing, so none of it counts.
-fn letters(text: &str) -> String {
+pub fn letters(text: &str) -> String {
     text.nfc()
         .filter(|character| character.is_alphanumeric())
         .flat_map(char::to_lowercase)

@@ -28,12 +28,21 @@ pub struct Node {
     pub note: Note,
     /// Whether its file may name others in HTML, comments or queries. The first move finds out.
     pub has_asides: OnceLock<bool>,
+    /// Whether the index found a chapter in it, or has yet to read it.
+    pub may_be_chapter: bool,
     pub(super) anchors: Anchors,
 }
 
 impl Node {
     pub fn new(title: String, stamp: Stamp, note: Note) -> Self {
-        Self { title, stamp, note, has_asides: OnceLock::new(), anchors: Anchors::default() }
+        Self {
+            title,
+            stamp,
+            note,
+            has_asides: OnceLock::new(),
+            may_be_chapter: true,
+            anchors: Anchors::default(),
+        }
     }
 }
 
@@ -86,7 +95,13 @@ impl Graph {
         let files = changed.iter().filter_map(|&(_, at)| Some(&snapshot.files()[at?]));
         for file in files.filter(|file| !file.skipped) {
             let node = |note| {
-                (Arc::from(&*file.path), Node::new(file.title.to_string(), file.stamp, note))
+                (
+                    Arc::from(&*file.path),
+                    Node {
+                        may_be_chapter: file.first_chapter.is_some(),
+                        ..Node::new(file.title.to_string(), file.stamp, note)
+                    },
+                )
             };
             new.extend(snapshot.uncached_detail(file)?.note.map(node));
         }

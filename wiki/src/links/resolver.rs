@@ -3,7 +3,6 @@
 //! Invariant: the answers depend on the set of notes alone, not on the order in which they came
 //! and went, and adding or removing a note costs that note, not the vault.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
@@ -95,11 +94,11 @@ pub struct Resolved {
     pub ambiguous: bool,
 }
 
-/// A move that has not happened yet.
-#[derive(Clone, Copy, Debug)]
-pub struct Move<'a> {
-    pub from: &'a str,
-    pub to: &'a str,
+/// What a write that has not happened yet will change in a [`Resolver`].
+#[derive(Debug, Default)]
+pub struct Renaming {
+    /// Stands in for the resolver's own lists.
+    by_ending: Paths,
 }
 
 /// Each list has the shallowest path first, then goes alphabetically.
@@ -146,15 +145,15 @@ impl Resolver {
     /// tries first; then the shallowest path that ends in the target.
     pub fn resolve_after(
         &self,
-        moved: Option<Move>,
+        renaming: Option<&Renaming>,
         from: &str,
         address: Address,
     ) -> Option<Resolved> {
         let key = path_key(address.target);
         let written = without_markdown_extension(name_of(address.target));
         let exactly = |key: &str| {
-            let candidates = self.ending_in(key, moved);
-            first(&candidates, written).filter(|path| depth(path) == depth(key))
+            let candidates = self.ending_in(key, renaming);
+            first(candidates, written).filter(|path| depth(path) == depth(key))
         };
         let beside = || exactly(&join(&name_key(folder_of(from)), &key));
         let sure = |path| Resolved { path, ambiguous: false };
@@ -169,7 +168,7 @@ impl Resolver {
         {
             return Some(sure(path));
         }
-        match &*self.ending_in(&key, moved) {
+        match self.ending_in(&key, renaming) {
             [] if key.contains('/') => {
                 exactly(key.strip_prefix(self.outer_folder()?)?.strip_prefix('/')?).map(sure)
             }
@@ -204,16 +203,23 @@ impl Resolver {
         self.outer_folder.get_or_init(most_used).as_deref()
     }
 
-    fn ending_in(&self, key: &str, moved: Option<Move>) -> Cow<'_, [Arc<str>]> {
-        let mut paths = Cow::from(self.by_ending.get(key).map_or(&[][..], Vec::as_slice));
-        if let Some(Move { from, to }) = moved {
-            for (path, sign) in [(from, -1), (to, 1)] {
-                if endings(&path_key(path)).any(|ending| ending == key) {
-                    place(paths.to_mut(), &path.into(), sign);
+    /// The change that the going and coming of these files will make.
+    pub fn renaming(&self, gone: &[String], new: &[String]) -> Renaming {
+        let mut by_ending = Paths::default();
+        for (paths, sign) in [(gone, -1), (new, 1)] {
+            for path in paths.iter().map(|path| Arc::<str>::from(&**path)) {
+                for ending in endings(&path_key(&path)) {
+                    let now = || self.ending_in(ending, None).to_vec();
+                    place(by_ending.entry(ending.to_owned()).or_insert_with(now), &path, sign);
                 }
             }
         }
-        paths
+        Renaming { by_ending }
+    }
+
+    fn ending_in<'a>(&'a self, key: &str, renaming: Option<&'a Renaming>) -> &'a [Arc<str>] {
+        let renamed = renaming.and_then(|renaming| renaming.by_ending.get(key));
+        renamed.or_else(|| self.by_ending.get(key)).map_or(&[], Vec::as_slice)
     }
 
     fn count(&mut self, path: &Arc<str>, title: &str, note: &Note, sign: i64) {

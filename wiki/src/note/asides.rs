@@ -32,8 +32,8 @@ fn pattern(source: &str) -> Regex {
 /// What a note holds of these, each by its place in the text.
 #[derive(Default)]
 pub(crate) struct Asides {
-    /// The paths in HTML attributes, without query or fragment. Addresses on the web are left out.
-    pub html_targets: Vec<Range<usize>>,
+    /// The addresses in HTML attributes. Those on the web are left out.
+    pub html_addresses: Vec<Range<usize>>,
     /// Without their marks.
     pub comments: Vec<Range<usize>>,
     /// Without their fences.
@@ -65,7 +65,7 @@ impl Page {
                 } else if let Some(query) = between("`=", "`").or(between("`$=", "`")) {
                     asides.queries.push(span(text, query));
                 } else if found.starts_with('<') {
-                    asides.html_targets.extend(targets(found).map(|target| span(text, target)));
+                    asides.html_addresses.extend(addresses(found).map(|target| span(text, target)));
                 }
             }
             if let Some((opening, query)) = text[fence.clone()].split_once('\n') {
@@ -80,7 +80,7 @@ impl Page {
     }
 }
 
-fn targets(tag: &str) -> impl Iterator<Item = &str> {
+fn addresses(tag: &str) -> impl Iterator<Item = &str> {
     let addresses = ATTRIBUTE.captures_iter(tag).flat_map(|attribute| {
         let (_, [name, value]) = attribute.extract();
         match &*name.to_ascii_lowercase() {
@@ -91,9 +91,9 @@ fn targets(tag: &str) -> impl Iterator<Item = &str> {
             _ => Vec::new(),
         }
     });
-    let paths = addresses.filter_map(|address| address.split(['#', '?']).next());
     // Nor the placeholder of a template.
-    paths.filter(|path| {
-        !(path.is_empty() || path.starts_with("//") || path.contains([':', '{', '<']))
+    let is_local = |path: &str| !path.starts_with("//") && !path.contains([':', '{', '<']);
+    addresses.filter(move |address| {
+        !address.is_empty() && address.split(['#', '?']).next().is_some_and(is_local)
     })
 }

@@ -195,7 +195,7 @@ impl Page {
 
 /// `new`, then the footnotes and link definitions of `old` that the `rest` of the note would lack.
 /// They gather at the end of a note, and so lie in a section that they have nothing to do with.
-fn with_needed_definitions(new: &str, old: &str, rest: [&str; 3]) -> String {
+pub(crate) fn with_needed_definitions(new: &str, old: &str, rest: [&str; 3]) -> String {
     let (mut used, mut defined) = (HashSet::new(), HashSet::new());
     for bracketed in rest.iter().flat_map(|text| text.split('[').skip(1)) {
         if let Some((label, after)) = bracketed.split_once(']') {

@@ -122,8 +122,13 @@ impl NoteFile {
         let bytes = self.spliced(edited.text());
         match bytes.filter(|bytes| decode(bytes, self.declared).text == edited.text()) {
             None => Err(WikiError::Encoding { path, encoding: self.encoding.name() }),
-            after => Ok(Step { path, from: None, before: Some(self.bytes.clone()), after }),
+            after => Ok(Step { after, ..self.step_to_itself() }),
         }
+    }
+
+    /// The step that leaves this file as it is.
+    pub(crate) fn step_to_itself(&self) -> Step {
+        Step { before: Some(self.bytes.clone()), ..Step::creation(&self.path, self.bytes.clone()) }
     }
 
     fn spliced(&self, text: &str) -> Option<Vec<u8>> {

@@ -55,6 +55,17 @@ impl Page {
         1 + line_ends(&self.text[..offset])
     }
 
+    /// The lines of many offsets, in order.
+    pub(crate) fn lines_at(&self, offsets: &[usize]) -> Vec<u32> {
+        let (mut offsets, mut line, mut counted) = (offsets.to_vec(), 1, 0);
+        offsets.sort_unstable();
+        let lines = offsets.into_iter().map(|offset| {
+            line += line_ends(&self.text[std::mem::replace(&mut counted, offset)..offset]);
+            line
+        });
+        lines.collect()
+    }
+
     /// The whole line around `offset`, with its line end.
     pub(crate) fn line_around(&self, offset: usize) -> Range<usize> {
         let start = self.text[..offset].rfind('\n').map_or(0, |end| end + 1);

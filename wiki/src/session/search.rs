@@ -76,7 +76,7 @@ impl Session<'_> {
         for vault in vaults {
             let wiki = wikis.push_mut(vault.wiki()?);
             let (filter, (snapshot, mut notices)) =
-                (wiki.placed(&request.filter)?, vault.index.current()?);
+                (wiki.placed(&request.filter)?, vault.revision(wiki)?);
             // The index answers the rest of a filter, so most searches need no graph.
             let needs_graph = !filter.conditions.is_empty() || filter.tasks.is_some();
             let passing = needs_graph

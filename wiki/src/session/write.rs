@@ -22,7 +22,7 @@ use crate::write::compose::NewNote;
 use crate::write::format::{Formatted, Mend};
 
 /// The size of the diffs in one reply, unless all were asked for.
-const DIFF_BYTES: usize = 16_000;
+pub(super) const DIFF_BYTES: usize = 16_000;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct FormattedNote {
@@ -39,6 +39,9 @@ pub struct FormatReport {
     pub dry_run: bool,
     /// How many notes changed, or would.
     pub changed: usize,
+    /// The id of the write, if there was one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub write: Option<String>,
     /// The hash of this set of changes. As `expected_hash`, it applies these and no others.
     pub hash: String,
     /// A page of the notes, each with its diff.
@@ -53,6 +56,8 @@ pub struct NoteFormat {
     pub hash: String,
     pub dry_run: bool,
     pub changed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub write: Option<String>,
     pub mends: Vec<Mend>,
     pub diff: String,
 }
@@ -127,23 +132,6 @@ impl Session<'_> {
         }
     }
 
-    /// Moves or renames a note, and rewrites the links that would break.
-    pub fn move_note(&self, path: &str, to: &str, expected: Option<&str>) -> Outcome {
-        self.edit(|wiki, writer| {
-            let file = self.read(wiki, path, Naming::Path)?;
-            let to = writer.destination(&file.path, to)?;
-            self.exact_graph(wiki, |graph| {
-                let with_asides = graph.par_nodes().filter(|(path, node)| {
-                    *node.has_asides.get_or_init(|| wiki.may_have_asides(path))
-                });
-                let mut linking: BTreeSet<&str> = with_asides.map(|(path, _)| path).collect();
-                linking.extend(graph.mentioning(&file.path).chain(graph.mentioning(&to)));
-                let linking = Vec::from_iter(linking);
-                writer.move_note(&file, expected, &to, graph.resolver(), &linking)
-            })
-        })
-    }
-
     /// Mends what needs no guess in one note.
     pub fn format_note(
         &self,
@@ -151,7 +139,7 @@ impl Session<'_> {
         dry_run: bool,
         expected: Option<&str>,
     ) -> Outcome<NoteFormat> {
-        self.formatting(dry_run, |wiki, writer| {
+        self.unless_dry(dry_run, |wiki, writer| {
             let file = self.read(wiki, path, Naming::Path)?;
             file.check_seen(expected, None)?;
             let rules = wiki.rules()?;
@@ -162,10 +150,11 @@ impl Session<'_> {
             let exempt = rules
                 .exempts(&file.path)
                 .then(|| Notice::new(Code::NoteExempt, "The rules do not apply to this note."));
-            let hash = written.map_or_else(|| file.hash(), |written| written.hash);
+            let Written { hash, write, .. } = written.unwrap_or_else(|| Written::unchanged(&file));
             self.vault.sight.hand_out(self.author, &hash);
             Ok(Reply::new(NoteFormat {
                 hash,
+                write,
                 path: file.path,
                 dry_run,
                 changed: formatted.is_some(),
@@ -183,7 +172,7 @@ impl Session<'_> {
         window: Window,
         expected: Option<&str>,
     ) -> Outcome<FormatReport> {
-        self.formatting(dry_run, |wiki, writer| {
+        self.unless_dry(dry_run, |wiki, writer| {
             let (formatted, passed_over) =
                 self.exact_view(wiki, |VaultView { graph, .. }| {
                     // Nothing is mended in a note with no fault, so it need not be read.
@@ -200,7 +189,8 @@ impl Session<'_> {
                 return Err(WikiError::Stale { path: "the vault".into() });
             }
             let rest = window.after_path(&"format_vault", &formatted, |note| &note.path)?;
-            writer.map(|writer| writer.format(&formatted)).transpose()?;
+            let written = writer.map(|writer| writer.format(&formatted)).transpose()?.flatten();
+            let write = written.and_then(|written| written.write);
             let mut room = if window.limit == Window::ALL.limit { usize::MAX } else { DIFF_BYTES };
             let shown = rest.iter().take(window.limit).map_while(|note| {
                 let diff = (room > 0).then(|| note.diff())?;
@@ -212,12 +202,12 @@ impl Session<'_> {
             let last = items.last().filter(|_| dry_run && items.len() < rest.len());
             let next_cursor = last.map(|last| cursor::at(&"format_vault", &last.path));
             let notes = Paged { key: "notes", items, total: None, next_cursor };
-            Ok(Reply::new(FormatReport { dry_run, changed, hash, notes }).with(passed_over))
+            Ok(Reply::new(FormatReport { dry_run, changed, write, hash, notes }).with(passed_over))
         })
     }
 
     /// A dry run takes no lock, and so leaves no trace in the vault.
-    fn formatting<T>(
+    pub(super) fn unless_dry<T>(
         &self,
         dry_run: bool,
         run: impl FnOnce(&Wiki, Option<&mut Writer>) -> Outcome<T>,
@@ -240,7 +230,7 @@ impl Session<'_> {
     }
 
     /// The links that an edit adds are checked once the lock is free. The edit stands either way.
-    fn edit(
+    pub(super) fn edit(
         &self,
         write: impl FnOnce(&Wiki, &mut Writer) -> Result<Written, WikiError>,
     ) -> Outcome {

@@ -226,7 +226,7 @@ impl Writer<'_> {
         }
         sight.show(self.author, &page.text);
         let notes = Some((Note::default(), page.note()));
-        let step = Step { path, from: None, before: None, after: Some(page.text.into_bytes()) };
+        let step = Step::creation(&path, page.text.into_bytes());
         Ok(Written { notes, ..self.commit(action, &[step])? })
     }
 }

@@ -16,7 +16,7 @@ use crate::note::append::Addition;
 use crate::note::edit::Update;
 use crate::note::file::NoteFile;
 use crate::note::page::Page;
-use crate::write::commit::{Writer, Written, unchanged};
+use crate::write::commit::{Writer, Written};
 use crate::write::format::Formatted;
 use crate::write::sight::Sight;
 
@@ -59,7 +59,7 @@ impl Writer<'_> {
         if self.is_retry(file, expected, &addition)? {
             let message = "You have just added this. To add it again, pass this reply's hash as expected_hash.";
             self.notices.push(Notice::new(Code::AppendRepeated, message));
-            return Ok(unchanged(file));
+            return Ok(Written::unchanged(file));
         }
         file.check_seen(expected, None)?;
         self.save(Action::Append, file, expected, addition.added_to(&file.page)?, sight)
@@ -140,7 +140,7 @@ impl Writer<'_> {
             sight.show(self.author, &file.page.text);
         }
         if page.text == file.page.text {
-            return Ok(unchanged(file));
+            return Ok(Written::unchanged(file));
         }
         if page.text.matches('\0').count() > file.page.text.matches('\0').count() {
             return Err(not_text());

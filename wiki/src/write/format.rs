@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::error::WikiError;
 use crate::folder::Wiki;
 use crate::history::journal::Step;
-use crate::limits::DIFF_TIME;
+use crate::history::merge::unified_diff;
 use crate::links::resolver::{Address, Resolver};
 use crate::note::dates;
 use crate::note::edit::heading;
@@ -20,8 +20,6 @@ use crate::note::page::Page;
 use crate::problem::Rule;
 use crate::rules::Rules;
 use crate::settings::Dialect;
-
-const MAX_DIFF_BYTES: usize = 4_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -45,15 +43,7 @@ pub struct Formatted {
 
 impl Formatted {
     pub fn diff(&self) -> String {
-        let diff =
-            similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(&self.old, &self.new);
-        let mut diff =
-            diff.unified_diff().context_radius(0).header(&self.path, &self.path).to_string();
-        if diff.len() > MAX_DIFF_BYTES {
-            let left_out = diff.split_off(diff.floor_char_boundary(MAX_DIFF_BYTES)).len();
-            diff += &format!("\n… and {left_out} more bytes of diff\n");
-        }
-        diff
+        unified_diff([&self.path, &self.path], &self.old, &self.new)
     }
 
     /// Names a set of changes, so that applying them can insist on what a dry run showed.

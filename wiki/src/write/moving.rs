@@ -1,144 +1,138 @@
-//! Moving a note, with every link that leads to it.
+//! Moving a note, an attachment or a folder, with every link that leads to it.
 
-use inkdex_formats::decode;
-use inkdex_storage::Notice;
-use inkdex_text::Code;
-use inkdex_text::paths::{extension_of, join, name_of, without_markdown_extension};
+use inkdex_formats::is_markdown;
+use inkdex_text::paths::{extension_of, join, name_key, name_of, without_markdown_extension};
 
+use crate::disk::path::{self, Move};
+use crate::disk::{self, optional};
 use crate::error::WikiError;
-use crate::history::journal::Step;
-use crate::history::trail::Action;
-use crate::limits::MAX_NOTE_BYTES;
-use crate::links::relink::Relinker;
-use crate::links::resolver::{Move, Resolver};
+use crate::folder::Wiki;
+use crate::links::graph::Graph;
+use crate::links::relink::Fate;
 use crate::note::file::NoteFile;
-use crate::note::page::Page;
-use crate::write::commit::{Writer, Written, unchanged};
+use crate::write::commit::Writer;
+use crate::write::plan::{Plan, Planner, Rearrangement};
 
 impl Writer<'_> {
-    /// Where `move_note` would put a note that is sent `to` a path, a bare name or a folder.
-    pub fn destination(&self, from: &str, to: &str) -> Result<String, WikiError> {
-        let path = self.wiki.relative(to)?;
-        let has_own_extension = from.rfind('.').is_some_and(|dot| path.ends_with(&from[dot..]));
-        Ok(if has_own_extension || without_markdown_extension(&path) != path {
-            path
-        } else if path.is_empty() || to.ends_with('/') || self.wiki.dir.is_dir(&path) {
-            join(&path, name_of(from))
-        } else {
-            path + ".md"
+    /// Plans to send a note `to` a path, a bare name or a folder.
+    pub(crate) fn plan_note_move(
+        &self,
+        file: &NoteFile,
+        to: &str,
+        graph: &Graph,
+    ) -> Result<Plan, WikiError> {
+        self.wiki.check_writable(file)?;
+        let to = self.wiki.destination(&file.path, to)?;
+        if to == file.path {
+            return Ok(Plan::default());
+        }
+        let to = self.free_place(&to, Some(&file.path), graph.resolver())?;
+        let changes = Rearrangement {
+            moved: Some(Move { from: &file.path, to: &to }),
+            ..Rearrangement::default()
+        };
+        Planner::with(self.wiki, graph, changes, &|_, _| Fate::Same, |planner| {
+            let mut plan = planner.edit(file, &file.page)?;
+            let edited = plan.steps[0].after.clone().unwrap_or_default();
+            plan.name_broken_anchors(graph, file, &self.wiki.parse(&file.path, edited).page);
+            planner.finish(plan, &[])
         })
     }
 
-    /// `linking` names every note that has a link which ends in the old or the new name, or
-    /// [may have asides](crate::Wiki::may_have_asides).
-    pub fn move_note(
-        &mut self,
-        file: &NoteFile,
-        expected: Option<&str>,
+    /// Plans to send the folder or the attachment that a caller names as `asked` to a new place.
+    pub(crate) fn plan_move(
+        &self,
+        asked: &str,
         to: &str,
-        resolver: &Resolver,
-        linking: &[&str],
-    ) -> Result<Written, WikiError> {
-        self.wiki.check_writable(file)?;
-        file.check_seen(expected, None)?;
-        if to == file.path {
-            return Ok(unchanged(file));
-        }
-        let to = self.free_place(to, Some(&file.path), resolver)?;
-        let exists = |path: &str| self.wiki.dir.exists(path);
-        let relinker =
-            Relinker { resolver, moved: Move { from: &file.path, to: &to }, exists: &exists };
-        let (page, mut rewritten) = relinker.relinked(&file.path, &file.page)?;
-        self.name_stale_asides(&relinker, &file.path, &file.page, &to);
-        let mut steps =
-            vec![Step { path: to.clone(), from: Some(file.path.clone()), ..file.step_to(&page)? }];
-        for &path in
-            linking.iter().filter(|&&path| path != file.path && !inkdex_formats::is_canvas(path))
-        {
-            let other = match self.wiki.read(path) {
-                Ok(other) if other.path == path => other,
-                // A link to a note is mended under the note's own name.
-                Ok(_) | Err(WikiError::NotFound { .. }) => continue,
-                Err(error @ WikiError::PathRefused { .. }) => {
-                    self.name_unmended(path, format!("its links keep the old name, since {error}"));
-                    continue;
-                }
-                Err(error) => return Err(error),
-            };
-            self.name_stale_asides(&relinker, path, &other.page, path);
-            let (page, count) = relinker.relinked(path, &other.page)?;
-            if count == 0 {
-                continue;
-            }
-            match self.wiki.check_writable(&other) {
-                Ok(()) => {
-                    steps.push(other.step_to(&page)?);
-                    rewritten += count;
-                }
-                Err(error) => {
-                    self.name_unmended(
-                        path,
-                        format!("{count} link(s) keep the old name, since {error}"),
-                    );
-                }
-            }
-        }
-        for path in self.wiki.attachments() {
-            if let Some((step, count)) = self.relink_attachment(&relinker, &path) {
-                steps.push(step);
-                rewritten += count;
-            }
-        }
-        Ok(Written { links_rewritten: Some(rewritten), ..self.commit(Action::Move, &steps)? })
-    }
-
-    /// The step that mends a canvas, and how many links it mends. A base or a web page is named.
-    fn relink_attachment(&mut self, relinker: &Relinker, path: &str) -> Option<(Step, usize)> {
-        let kind = extension_of(path).to_ascii_lowercase();
-        if !["canvas", "base", "html", "htm"].contains(&&*kind) || self.wiki.is_ignored(path) {
-            return None;
-        }
-        let metadata =
-            self.wiki.dir.metadata(path).ok().filter(|file| file.len() <= MAX_NOTE_BYTES)?;
-        let bytes = self.wiki.dir.read(path).ok()?;
-        let json = str::from_utf8(&bytes).ok().filter(|_| kind == "canvas");
-        let Some((json, count)) = json.and_then(|json| relinker.relinked_canvas(path, json)) else {
-            if relinker.is_stale(path, &decode(&bytes, None).text, true) {
-                self.name_unmended(
-                    path,
-                    "it has the old name, and cannot be rewritten safely".into(),
-                );
-            }
-            return None;
+        graph: &Graph,
+    ) -> Result<Plan, WikiError> {
+        let (wiki, from) = (self.wiki, self.wiki.relative(asked)?);
+        let to = match wiki.dir.is_dir(&from) {
+            true => wiki.folder_destination(asked, &from, to)?,
+            false => wiki.destination(&from, to)?,
         };
-        if count > 0
-            && (metadata.permissions().readonly() || self.wiki.settings.read_only.contains(path))
-        {
-            self.name_unmended(
-                path,
-                format!("{count} link(s) keep the old name, since it is read-only"),
-            );
-            return None;
+        if to == from {
+            return Ok(Plan::default());
         }
-        let step = Step {
-            path: path.to_owned(),
-            from: None,
-            before: Some(bytes),
-            after: Some(json.into()),
+        let moved = Move { from: &from, to: &path::followed_above(&wiki.dir, &to)? };
+        wiki.check_move(moved)?;
+        path::check_portable(&wiki.dir, moved.to)?;
+        let changes = Rearrangement { moved: Some(moved), ..Rearrangement::default() };
+        Planner::with(wiki, graph, changes, &|_, _| Fate::Same, |planner| {
+            planner.finish(Plan::default(), &[])
+        })
+    }
+}
+
+impl Wiki {
+    /// Whether `asked` names a folder, or a file that is not a note.
+    pub(crate) fn is_folder_or_attachment(&self, asked: &str) -> bool {
+        let is_it = |path: String| {
+            // A note `a.md` beside a folder `a` is what the bare name has always meant.
+            let is_note_too = !asked.ends_with('/') && self.dir.is_file(format!("{path}.md"));
+            !is_note_too
+                && (self.dir.is_dir(&path) || self.dir.is_file(&path) && !is_markdown(&path))
         };
-        (count > 0).then_some((step, count))
+        self.relative(asked).is_ok_and(is_it)
     }
 
-    fn name_stale_asides(&mut self, relinker: &Relinker, path: &str, page: &Page, shown: &str) {
-        for (line, kind) in relinker.stale_asides(path, page) {
-            self.name_unmended(
-                shown,
-                format!("line {line}: a {kind} keeps the old name; mend it if it should follow"),
-            );
+    /// Refuses to move a file or folder onto another, or from or to a place that is set aside.
+    pub(crate) fn check_move(&self, Move { from, to }: Move) -> Result<(), WikiError> {
+        let refused =
+            |path: &str, reason| Err(WikiError::PathRefused { path: path.to_owned(), reason });
+        let is_itself = name_key(from) == name_key(to) && disk::is_same_file(&self.dir, from, to);
+        if optional(self.dir.symlink_metadata(to)).map_err(WikiError::io(to))?.is_some()
+            && !is_itself
+        {
+            return Err(WikiError::Exists { path: to.to_owned() });
         }
+        if (Move { from, to }).of(to).is_some() {
+            return refused(to, "lies inside the folder that is to move");
+        }
+        if path::followed(&self.dir, from)? != from {
+            return refused(from, "leads through a link");
+        }
+        [from, to].into_iter().try_for_each(|path| self.check_movable(path))?;
+        let inside = self.attachments_in(from);
+        inside
+            .iter()
+            .map(String::as_str)
+            .chain([from])
+            .try_for_each(|path| self.check_no_manuscript(path))
     }
 
-    fn name_unmended(&mut self, path: &str, message: String) {
-        self.notices.push(Notice::new(Code::LinksNotRewritten, message).at(path));
+    /// Where a file goes that is sent `to` a path, a bare name or a folder. It keeps its kind.
+    fn destination(&self, from: &str, to: &str) -> Result<String, WikiError> {
+        let (path, extension) = (self.folder(to)?, extension_of(from));
+        let is_note = is_markdown(from);
+        let has_extension = !extension.is_empty()
+            && extension_of(&path).eq_ignore_ascii_case(extension)
+            || is_note && without_markdown_extension(&path) != path;
+        Ok(match extension {
+            _ if has_extension && !to.ends_with('/') => path,
+            _ if path.is_empty() || to.ends_with('/') || self.dir.is_dir(&path) => {
+                join(&path, name_of(from))
+            }
+            _ if is_note => path + ".md",
+            _ if extension_of(&path).starts_with(char::is_alphabetic)
+                && !extension_of(&path).contains(' ') =>
+            {
+                return Err(WikiError::argument(
+                    "a move keeps a file's extension; end `to` with it",
+                ));
+            }
+            "" => path,
+            _ => format!("{path}.{extension}"),
+        })
+    }
+
+    /// A folder goes into `to` if that exists or is marked as a folder, and else takes that name.
+    /// If both are marked, as in `img/` to `pictures/`, only the first counts.
+    fn folder_destination(&self, asked: &str, from: &str, to: &str) -> Result<String, WikiError> {
+        let path = self.folder(to)?;
+        let is_itself = disk::is_same_file(&self.dir, from, &path);
+        let is_marked = to.ends_with('/') && !asked.ends_with('/');
+        let is_parent = path.is_empty() || !is_itself && (is_marked || self.dir.is_dir(&path));
+        Ok(if is_parent { join(&path, name_of(from)) } else { path })
     }
 }

@@ -16,7 +16,7 @@ use crate::hash::NO_FILE;
 use crate::history::journal::{self, Step};
 use crate::history::trail::{Action, Change, Entry};
 use crate::note::file::NoteFile;
-use crate::write::commit::{Writer, Written, unchanged};
+use crate::write::commit::{Writer, Written};
 use crate::write::sight::Sight;
 
 /// The times of this process's writes that bear no author, which nothing else tells from those of
@@ -49,7 +49,9 @@ impl Writer<'_> {
         }
         let after = self.wiki.version(&path, wanted)?;
         match &current {
-            Some(file) if after.as_ref() == Some(&file.bytes) => return Ok(unchanged(file)),
+            Some(file) if after.as_ref() == Some(&file.bytes) => {
+                return Ok(Written::unchanged(file));
+            }
             None if after.is_none() => return Err(WikiError::NotFound { path }),
             // A hash that a write gave out is not that of a read.
             Some(file) if expected.is_none_or(|hash| sight.was_handed_out(self.author, hash)) => {
@@ -65,8 +67,16 @@ impl Writer<'_> {
             }
             _ => {}
         }
-        let before = current.map(|file| file.bytes);
-        self.commit(Action::Restore, &[Step { path, from: None, before, after }])
+        let step = match (current, after) {
+            (Some(file), None) => self.wiki.removal(&file),
+            (Some(file), after) => Step { after, ..file.step_to_itself() },
+            (None, after) => {
+                let mode =
+                    self.wiki.history(&path)?.flatten().next().and_then(|(_, last)| last.mode);
+                Step { mode, ..Step::creation(&path, after.unwrap_or_default()) }
+            }
+        };
+        self.commit(Action::Restore, &[step])
     }
 
     /// Whether the caller's own writes, and nothing else, lead from version `wanted` to `file`.

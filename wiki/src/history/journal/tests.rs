@@ -17,6 +17,7 @@ fn move_steps() -> Vec<Step> {
         from: (from != path).then(|| from.into()),
         before: Some(before.into()),
         after: Some(after.into()),
+        mode: None,
     });
     steps.collect()
 }
@@ -37,7 +38,7 @@ fn a_move_cut_short_at_any_step_is_finished() {
     for taken in 0..=steps.len() + 1 {
         let (_folder, root) = vault();
         let mut journal = Journal::lock(&root).unwrap();
-        let entry = journal.begin(Action::Move, None, &steps).unwrap();
+        let entry = journal.begin(Action::Move, None, &steps, None).unwrap();
         journal.take(&steps[..taken.min(steps.len())]).unwrap();
         if taken > steps.len() {
             Trail(&root).record(&entry).unwrap();
@@ -55,7 +56,7 @@ fn a_move_cut_short_at_any_step_is_finished() {
 fn recovery_keeps_what_was_typed_after_the_crash() {
     let (_folder, root) = vault();
     let mut journal = Journal::lock(&root).unwrap();
-    journal.begin(Action::Move, None, &move_steps()).unwrap();
+    journal.begin(Action::Move, None, &move_steps(), None).unwrap();
     root.write("a.md", "typed later").unwrap();
     assert!(journal.recover().unwrap().unwrap().notice.message.contains("a.md"));
     assert_holds(&root, &[("a.md", "typed later"), NEW[1], NEW[2]], 1);
@@ -65,7 +66,7 @@ fn recovery_keeps_what_was_typed_after_the_crash() {
 fn a_write_that_meets_another_editor_is_undone() {
     let (_folder, root) = vault();
     root.write("a.md", "typed meanwhile").unwrap();
-    let error = Journal::lock(&root).unwrap().commit(Action::Move, None, &move_steps());
+    let error = Journal::lock(&root).unwrap().commit(Action::Move, None, &move_steps(), None);
     assert!(matches!(error, Err(WikiError::Stale { path }) if path == "a.md"));
     assert_holds(&root, &[("a.md", "typed meanwhile"), OLD[1], OLD[2]], 0);
 }
@@ -74,8 +75,14 @@ fn a_write_that_meets_another_editor_is_undone() {
 fn a_planted_journal_cannot_write_outside_the_notes() {
     let (_folder, root) = vault();
     let mut journal = Journal::lock(&root).unwrap();
-    let step = Step { path: ".git/x.md".into(), from: None, before: None, after: Some(vec![]) };
-    journal.begin(Action::Create, None, &[step]).unwrap();
+    let step = Step {
+        path: ".git/x.md".into(),
+        from: None,
+        before: None,
+        after: Some(vec![]),
+        mode: None,
+    };
+    journal.begin(Action::Create, None, &[step], None).unwrap();
     assert!(journal.recover().is_err());
     assert!(!root.exists(".git"));
 }
@@ -88,8 +95,8 @@ fn old_versions_are_dropped_and_the_trail_reads_both_ways() {
     let entries: Vec<Entry> = (0..4)
         .map(|number| {
             let path = format!("{number}.md");
-            let step = Step { path, from: None, before: None, after: Some(vec![]) };
-            journal.commit(Action::Create, Some(&author), &[step]).unwrap()
+            let step = Step { path, from: None, before: None, after: Some(vec![]), mode: None };
+            journal.commit(Action::Create, Some(&author), &[step], None).unwrap()
         })
         .collect();
     let trail = Trail(&root);
@@ -107,10 +114,10 @@ fn old_versions_are_dropped_and_the_trail_reads_both_ways() {
 fn a_journal_that_a_backup_brings_back_is_not_replayed() {
     let (_folder, root) = vault();
     let mut journal = Journal::lock(&root).unwrap();
-    let entry = journal.commit(Action::Move, None, &move_steps()).unwrap();
+    let entry = journal.commit(Action::Move, None, &move_steps(), None).unwrap();
     let (before, after) = (Some(NEW[0].1.into()), Some(OLD[0].1.into()));
-    let back = Step { path: "a.md".into(), from: None, before, after };
-    journal.commit(Action::Update, None, &[back]).unwrap();
+    let back = Step { path: "a.md".into(), from: None, before, after, mode: None };
+    journal.commit(Action::Update, None, &[back], None).unwrap();
     root.copy(record_path(&entry), &root, JOURNAL).unwrap();
     assert!(journal.recover().unwrap().is_none());
     assert_holds(&root, &[OLD[0], NEW[1], NEW[2]], 2);
@@ -128,7 +135,7 @@ fn a_first_write_that_was_cut_short_still_keeps_versions_out_of_git() {
 fn a_save_that_a_crash_left_under_a_scratch_name_is_kept() {
     let (_folder, root) = vault();
     let mut journal = Journal::lock(&root).unwrap();
-    journal.begin(Action::Move, None, &move_steps()).unwrap();
+    journal.begin(Action::Move, None, &move_steps(), None).unwrap();
     root.write("a.md", NEW[0].1).unwrap();
     root.write(".inkdex-write-2.tmp", "typed at the last moment").unwrap();
     // Without an exchange, a crash can also fall between two renames.
@@ -146,11 +153,12 @@ fn no_step_overwrites_or_removes_what_was_saved_since_it_was_planned() {
         from: from.map(Into::into),
         before: before.map(Into::into),
         after: after.map(Into::into),
+        mode: None,
     };
     let (create, remove) = (step(None, None, Some("new")), step(None, Some("read"), None));
     for step in [create, remove, step(Some("port.md"), Some("p"), Some("p"))] {
         let (_folder, root) = vault();
-        let error = Journal::lock(&root).unwrap().commit(Action::Move, None, &[step]);
+        let error = Journal::lock(&root).unwrap().commit(Action::Move, None, &[step], None);
         assert!(matches!(error, Err(WikiError::Stale { path }) if path == "a.md"));
         assert_holds(&root, &OLD, 0);
         assert_eq!(root.entries().unwrap().count(), OLD.len() + 1);

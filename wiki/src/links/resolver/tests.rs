@@ -69,7 +69,8 @@ fn dendron_is_recognised_by_its_links_and_forgotten_with_them() {
 #[test]
 fn a_move_can_be_tried_before_it_happens() {
     let resolver = resolver(&["a/b/Port.md", "Quay.md"], &[]);
-    let moved = Some(Move { from: "Quay.md", to: "c/Port.md" });
+    let renaming = resolver.renaming(&["Quay.md".into()], &["c/Port.md".into()]);
+    let moved = Some(&renaming);
     assert_eq!(resolver.resolve_after(moved, "x.md", Address::wiki("Quay")), None);
     let taken = resolver.resolve_after(moved, "x.md", Address::wiki("Port")).unwrap();
     assert_eq!(&*taken.path, "c/Port.md");
