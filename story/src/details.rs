@@ -67,6 +67,9 @@ pub struct HookDetails {
     /// The chapter that pays it off.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resolved_chapter: Option<u32>,
+    /// The chapter that is meant to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due_chapter: Option<u32>,
 }
 
 /// The chapters in which a fact holds.
@@ -90,6 +93,7 @@ impl From<&Hook> for HookDetails {
             planted_chapter: hook.planted,
             last_advanced_chapter: hook.chapters().last(),
             resolved_chapter: hook.resolved,
+            due_chapter: hook.due,
         }
     }
 }

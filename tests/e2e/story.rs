@@ -2,6 +2,7 @@
 
 mod cuts;
 mod nothing_dropped;
+mod present;
 
 use serde_json::{Value, json};
 

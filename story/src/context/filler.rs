@@ -20,6 +20,8 @@ use crate::model::{EntityId, Site, Story};
 
 /// Omissions of what the caller did not name are listed up to this many for each reason.
 const OMISSIONS_LISTED: usize = 8;
+/// Less of a record than this says nothing.
+const LEAST_GIST_TOKENS: usize = 16;
 /// Until this share of the budget is used, a sentence too long for the rest is cut at a word.
 const LEAST_FILL: f64 = 0.85;
 
@@ -27,6 +29,8 @@ const LEAST_FILL: f64 = 0.85;
 pub(super) enum Subject {
     Span(Place),
     Entity(EntityId),
+    /// A stretch by its file and its start, and whom it is about.
+    Excerpt(FileIndex, u64, Option<EntityId>),
     /// A file and one of its documents.
     Document(FileIndex, DocumentIndex),
 }
@@ -206,7 +210,10 @@ impl<'a> Filler<'a> {
         let is_sheet = !matches!(kind, DocumentKind::Chapter | DocumentKind::Document);
         let cutter = Cutter { text: &text, core, room, tokenizer: self.request.tokenizer };
         let (mut range, mut tokens) = cutter.at_sentences(size, is_sheet);
-        if tokens > room && room == self.left() && !self.is_filled() {
+        if tokens > room.max(self.left())
+            && room >= LEAST_GIST_TOKENS.min(self.left())
+            && !self.is_filled()
+        {
             (range, tokens) = cutter.at_words(&range).unwrap_or((range, tokens));
         }
         let range = open.start + range.start as u64..open.start + range.end as u64;
@@ -271,6 +278,47 @@ impl<'a> Filler<'a> {
 
     pub fn omit_named(&mut self, reference: &str, reason: OmissionReason, tokens: usize) {
         self.omitted.push(Omission { reference: reference.to_owned(), reason, tokens });
+    }
+
+    /// Takes `gist`, or as much from its start as `limit` allows, and leaves the rest of the piece
+    /// for when there is room to widen it. False if none of it was taken.
+    pub fn offer_gist(
+        &mut self,
+        piece: Piece,
+        gist: Range<u64>,
+        limit: usize,
+    ) -> Result<bool, QueryError> {
+        let start = Piece { bounds: gist.clone(), core: gist.start..gist.start, ..piece.clone() };
+        let (Ok(open), false) = (self.open_part(&start), self.decided.contains(&piece.subject))
+        else {
+            return Ok(false);
+        };
+        let room = limit.saturating_sub(self.used).min(self.left());
+        let fitted = match self.fit(&start, open.clone(), usize::MAX, room)? {
+            Ok(fitted) => Some(fitted),
+            Err(_) if room < LEAST_GIST_TOKENS => None,
+            Err(_) => {
+                let text = self.text(piece.file, &open)?;
+                let cutter =
+                    Cutter { text: &text, core: 0..0, room, tokenizer: self.request.tokenizer };
+                let place = |offset: usize| open.start + offset as u64;
+                cutter
+                    .at_words(&(0..text.len()))
+                    .map(|(cut, tokens)| (place(cut.start)..place(cut.end), tokens))
+            }
+        };
+        match fitted.filter(|(range, _)| !range.is_empty()) {
+            Some(fitted) if !self.texts.contains(&self.text(piece.file, &fitted.0)?) => {
+                self.take(piece, fitted, Priority::Chosen, None)?;
+                Ok(true)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Keeps out a stretch that says what a block says already.
+    pub fn close_twin(&mut self, file: FileIndex, range: Range<u64>) {
+        self.close(file, range, OmissionReason::DuplicateEvidence);
     }
 
     /// Takes about `size` bytes of a piece, or less so as to have used at most `limit` tokens.

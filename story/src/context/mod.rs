@@ -73,7 +73,16 @@ pub fn packet(
     if !add_named(view, &mut filler, story.as_deref(), request)? {
         return Ok(Packet { diagnostics, ..filler.unsatisfiable() });
     }
-    let mut plan = Planner { view, stories, scope: &scope, request, task, filler, diagnostics };
+    let mut plan = Planner {
+        view,
+        stories,
+        scope: &scope,
+        request,
+        task,
+        filler,
+        diagnostics,
+        left_out: Vec::new(),
+    };
     plan.fill(story.as_deref())?;
     let mut packet = plan.filler.finish(task.is_writing())?;
     packet.diagnostics.splice(..0, plan.diagnostics);

@@ -1,12 +1,14 @@
 //! What a task needs, most needed first. Each kind of material has a share of the budget; what one
 //! leaves unspent goes to those after it.
 
+mod guides;
+mod people;
 mod stage;
 
 use inkdex_storage::{IndexRange, Notice, Place};
 use inkdex_text::{Code, fold};
 
-use self::stage::on_stage;
+use self::people::on_stage;
 use super::filler::{Filler, Piece};
 use super::packet::ContextRequest;
 
@@ -71,6 +73,8 @@ pub(super) struct Planner<'a> {
     pub task: Task,
     pub filler: Filler<'a>,
     pub diagnostics: Vec<Notice>,
+    /// Records for which their share had no room. They are offered again from what is left.
+    pub left_out: Vec<Piece>,
 }
 
 impl Planner<'_> {
@@ -98,6 +102,8 @@ impl Planner<'_> {
         }
         match now {
             Some(now) if is_writing => self.stage(story, now, &named)?,
+            // A book that has its notes and no chapter yet.
+            None if self.task.is_writing() => self.stage(story, 0, &named)?,
             Some(now) if self.task == Task::Revise && target.is_some() => {
                 self.chapter(story, now, self.share(0.6))?;
                 self.records(
@@ -110,7 +116,12 @@ impl Planner<'_> {
             _ => self.records(story, now, &named, self.share(0.3))?,
         }
         self.hits(&query, Some(story), if is_writing { self.share(0.6) } else { usize::MAX })?;
-        self.beginnings(story, &named, usize::MAX)?;
+        if !is_writing {
+            self.beginnings(story, &named, usize::MAX)?;
+        }
+        for piece in std::mem::take(&mut self.left_out) {
+            self.filler.offer(piece, GLIMPSE, usize::MAX)?;
+        }
         if let Some(now) = now.filter(|_| is_writing) {
             self.filler.widen()?;
             self.backwards(story, now, usize::MAX)?;
@@ -158,10 +169,7 @@ impl Planner<'_> {
         for (index, &id) in ids.iter().enumerate() {
             let room = limit.saturating_sub(self.filler.used);
             let own_limit = self.filler.used + (room / (ids.len() - index)).max(room.min(100));
-            // A plan is shown whole even under a cut, where only the target chapter's is offered.
-            let is_plan = matches!(story.entity(id).detail(), Detail::Plan(_));
-            let plan = story.definition(id, true).filter(|_| is_plan);
-            let site = plan.unwrap_or_else(|| story.introduction(id));
+            let site = story.introduction(id);
             let piece = self.filler.entity(story, id, site)?;
             self.filler.offer(piece, if site.is_whole { size } else { GLIMPSE }, own_limit)?;
         }
@@ -178,12 +186,9 @@ impl Planner<'_> {
     ) -> Result<(), QueryError> {
         let cards = named.iter().copied().filter(|&id| story.introduction(id).is_whole);
         self.entities(story, cards.collect(), CARD, limit)?;
-        let is_live = |&id: &EntityId| match (story.entity(id).kind, story.entity(id).detail()) {
-            (EntityKind::Fact, _) => is_true_at(story, id, now),
-            (_, Detail::Hook(hook)) => hook
-                .as_of(now.unwrap_or(u32::MAX))
-                .is_some_and(|hook| hook.status != HookStatus::Resolved),
-            _ => false,
+        let is_live = |&id: &EntityId| match story.entity(id).kind {
+            EntityKind::Fact => is_true_at(story, id, now),
+            _ => story.hook_at(id, now).is_some_and(|hook| hook.status != HookStatus::Resolved),
         };
         self.entities(
             story,

@@ -85,6 +85,17 @@ impl<'a> Sentences<'a> {
         Self { text, edges }
     }
 
+    /// A run without a heading at its end, which would promise what it does not show.
+    fn without_last_heading(&self, run: Range<usize>, least_end: usize) -> Range<usize> {
+        let run = excerpt::trim(self.text, run);
+        match self.text[run.clone()].rfind('\n').map(|at| run.start + at) {
+            Some(at) if at >= least_end && self.text[at..].starts_with("\n#") => {
+                self.without_last_heading(run.start..at, least_end)
+            }
+            _ => run,
+        }
+    }
+
     /// The sentence in which `core` starts, the rest of `core`, and then those after and before it
     /// in turn, for as long as they come to at most `size` bytes.
     pub fn around(&self, core: &Range<usize>, size: usize) -> Range<usize> {
@@ -101,7 +112,7 @@ impl<'a> Sentences<'a> {
             match (can_follow, can_lead) {
                 (_, true) if prefers_lead || !can_follow => first -= 1,
                 (true, _) => end += 1,
-                _ => return excerpt::trim(self.text, edges[first]..edges[end]),
+                _ => return self.without_last_heading(edges[first]..edges[end], core.end),
             }
         }
     }

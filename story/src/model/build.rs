@@ -5,12 +5,11 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use inkdex_query::{QueryError, SourceKind, View, document_ref, reference};
 use inkdex_storage::{DocumentIndex, DocumentKind, FileIndex, RecordStore, StoredText};
-use inkdex_text::paths::stem_of;
-use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
 use super::cache::Depth;
-use super::entity::{Definition, Entity, PartId};
+use super::definitions::read_definitions;
+use super::entity::{Entity, PartId};
 use super::graph::Node;
 use super::links::{follow_definitions, follow_links};
 use super::mentions::Mentions;
@@ -18,8 +17,7 @@ use super::records::{Prose, Records};
 use super::roster::Roster;
 use super::settings::StorySettings;
 use super::{Part, Story, StoryChapter};
-use crate::sheets;
-use crate::sheets::{Calendar, EntityKind, Sheet};
+use crate::sheets::{Calendar, EntityKind};
 
 pub(crate) fn build_story(
     view: &View,
@@ -138,51 +136,8 @@ pub(super) fn parts_of(
     if until.is_none() && parts.iter().all(|part| part.position.is_none()) {
         parts.iter_mut().for_each(|part| part.is_prose = part.kind == DocumentKind::Document);
     }
+    calendar.is_cut = until.is_some();
     Ok((parts, calendar))
-}
-
-fn read_definitions(
-    view: &View,
-    parts: &[Part],
-    calendar: &Calendar,
-) -> Result<Vec<Definition>, QueryError> {
-    let of_part = |(id, part): (usize, &Part)| {
-        let file = view.open(part.file)?;
-        let (path, note) = (&file.entry.path, file.detail.note.as_ref());
-        let headings = &file.detail.headings
-            [file.detail.headings.partition_point(|heading| heading.0 < part.range.start)..];
-        let mut headings = headings.iter().take_while(|heading| heading.0 < part.range.end);
-        let is_sheet = match part.kind {
-            DocumentKind::Chapter => headings.any(|heading| sheets::is_typed_heading(&heading.1)),
-            DocumentKind::Document => note.is_some() && file.detail.documents.len() == 1,
-            _ => true,
-        };
-        if !is_sheet {
-            return Ok(Vec::new());
-        }
-        let declared = sheets::read(&Sheet {
-            kind: part.kind,
-            stem: stem_of(path),
-            note_type: note.and_then(|note| note.kind.as_deref()),
-            aliases: note.map_or(&[], |note| &note.aliases),
-            chapter: note.and_then(|note| note.chapter),
-            is_role_card: inkdex_layout::is_role_card(path, &file.entry.preset),
-            text: &part_text(view, part)?,
-            calendar,
-        });
-        Ok(declared
-            .into_iter()
-            .map(|declared| Definition { part: PartId(id as u32), declared })
-            .collect())
-    };
-    let all =
-        parts.par_iter().enumerate().map(of_part).collect::<Result<Vec<Vec<_>>, QueryError>>()?;
-    let mut all = all.concat();
-    // InkOS renders its tables from its JSON, so the JSON speaks first.
-    all.sort_by_key(|definition| {
-        !view.snapshot.files()[parts[definition.part.0 as usize].file].path.ends_with(".json")
-    });
-    Ok(all)
 }
 
 /// Gives a ref to each entity that has evidence. The ref of any of its names finds it too, as

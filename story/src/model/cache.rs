@@ -217,7 +217,9 @@ fn story_to(
 /// number of chapters and notes opens only these.
 fn files_declaring(view: &View) -> Result<HashSet<FileIndex>, QueryError> {
     let all = view.snapshot.numbered_files();
-    let people = all.filter(|(_, file)| file.count_of(DocumentKind::Character) > 0);
+    let people = all.filter(|(_, file)| {
+        file.count_of(DocumentKind::Character) > 0 || sheets::may_list_people(&file.path)
+    });
     let mut files: HashSet<FileIndex> = people.map(|(index, _)| index).collect();
     for term in sheets::terms_of_kinds() {
         let holders = view.snapshot.postings(&term)?.select(view.snapshot.live())?;

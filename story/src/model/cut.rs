@@ -8,7 +8,7 @@ use inkdex_text::Code;
 
 use super::Story;
 use super::entity::{Definition, EntityId};
-use crate::sheets::{Detail, EntityKind};
+use crate::sheets::{Detail, EntityKind, Hook};
 
 impl Definition {
     /// The definition as it stood after the chapter at `now`; `None` if it came later.
@@ -19,7 +19,7 @@ impl Definition {
             Detail::Dated(dated)
                 if self.declared.kind == EntityKind::Event && dated.until == Some(dated.from) => {}
             Detail::Dated(dated) => _ = dated.until.take_if(|until| *until >= now),
-            Detail::Hook(hook) => *hook = hook.as_of(now)?,
+            Detail::Hook(hook) => *hook = Hook { due: None, ..hook.as_of(now)? },
         }
         Some(self)
     }

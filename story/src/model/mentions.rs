@@ -76,12 +76,6 @@ impl Mentions {
         self.by_entity.get(entity.0 as usize).map_or(&[], Vec::as_slice)
     }
 
-    /// The mentions in all the documents of a chapter.
-    pub fn in_chapter(&self, chapter: &super::StoryChapter) -> &[Mention] {
-        let from = |part: u32| self.all.partition_point(|mention| mention.part.0 < part);
-        &self.all[from(chapter.part.0)..from(chapter.last_part.0 + 1)]
-    }
-
     /// An entity's mentions, a list for each document that has any.
     pub fn by_part(&self, entity: EntityId) -> impl Iterator<Item = &[Mention]> {
         self.of(entity).chunk_by(|a, b| a.part == b.part)

@@ -8,6 +8,7 @@ mod build;
 mod cache;
 mod cut;
 mod dates;
+mod definitions;
 mod drafts;
 mod entity;
 mod graph;
@@ -28,8 +29,10 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashSet};
 use inkdex_storage::{ChapterHash, DocumentIndex, DocumentKind, FileIndex, PassageIndex, Place};
 
+pub(crate) use self::build::part_text;
 pub use self::cache::Stories;
 pub(crate) use self::cache::{MOST_FILES_FOR_SHEETS, story_of};
+pub(crate) use self::definitions::topic_of;
 pub(crate) use self::drafts::draft_notices;
 pub(crate) use self::entity::PartId;
 pub(crate) use self::entity::{Entity, EntityId};
@@ -43,7 +46,7 @@ pub(crate) use self::names::spelling_key;
 use self::roster::Roster;
 pub use self::settings::{CastSettings, StorySettings};
 pub(crate) use self::site::Site;
-use crate::sheets::{Detail, EntityKind};
+use crate::sheets::EntityKind;
 
 /// One of a story's documents.
 pub(crate) struct Part {
@@ -126,10 +129,9 @@ impl Story {
         !self.reference(id).is_empty() && !self.withheld.contains(&id)
     }
 
-    /// The outlines' plans for the chapter at `position`, whatever the cut.
-    pub fn plans_for(&self, position: u32) -> impl Iterator<Item = EntityId> {
-        let plan = Detail::Plan(position);
-        self.roster.ids().filter(move |&id| *self.entity(id).detail() == plan)
+    /// The documents that are no chapters.
+    pub fn notes(&self) -> impl Iterator<Item = (PartId, &Part)> {
+        (0..).map(PartId).zip(&self.parts).filter(|(_, part)| part.position.is_none())
     }
 
     pub fn entities(&self) -> impl Iterator<Item = (EntityId, &Entity)> {

@@ -46,7 +46,7 @@ impl Operation<Stories> for Hooks {
             Ok(view.introduce(id, 1.0, size)?.with(hook.into()))
         })?;
         if all.is_empty() {
-            let message = "No hook is declared here. Hooks are read from a Markdown table with the columns Hook, Planted, Echoed and Resolved, or from InkOS's state.";
+            let message = "No hook is declared here. Hooks are read from a table with columns such as Hook, Planted and Status, from a list in hooks.md or under a heading such as Foreshadowing, or from InkOS's state.";
             answer.diagnostics.push(Notice::new(Code::NoResults, message));
             return Ok(answer);
         }

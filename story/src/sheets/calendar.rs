@@ -4,6 +4,8 @@
 //! Invariant: a date that is not understood names no chapter. A cut shows what a date places before
 //! it, so `Act 2` or `after ch. 3` must never pass for an early chapter.
 
+use std::ops::RangeInclusive;
+
 use inkdex_text::{fold, numerals};
 
 const CHAPTER_WORDS: [&str; 7] = ["chapter", "chapters", "chap", "chaps", "ch", "chs", "c"];
@@ -22,6 +24,8 @@ pub(crate) struct Calendar {
     restarts: bool,
     last_position: u32,
     has_prologue: bool,
+    /// The book goes on after `last_position`, though none of that may be seen.
+    pub is_cut: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -42,14 +46,81 @@ enum Token {
     /// `第`, which may open the number of a chapter or of anything else.
     Ordinal,
     Prologue,
-    /// Between the numbers of a list or a range.
+    /// Between the numbers of a list.
     Separator,
+    /// Between the ends of a range. With spaces around it, it may also set off a title.
+    Dash {
+        is_spaced: bool,
+    },
     /// Punctuation that ends a list.
     Stop,
     Word,
 }
 
+/// A chapter or a run of chapters as a heading or a line names it, by printed numbers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Named {
+    pub volume: Option<u32>,
+    pub first: u32,
+    pub last: u32,
+    /// Nothing but a volume stands before it.
+    pub opens: bool,
+}
+
+impl Named {
+    /// The first that the text marks as chapters: `Chapter 12: Rain`, `细纲（第十二章）`, `1-20章`.
+    pub fn within(text: &str) -> Option<Self> {
+        use Token::*;
+        let tokens = tokens(&fold(text));
+        let (mut volume, mut opens) = (None, true);
+        for at in 0..tokens.len() {
+            let (first, rest, is_marked) = match tokens[at..] {
+                [Volume, Number(number), ..] | [Ordinal, Number(number), Volume, ..] => {
+                    volume = Some(number);
+                    continue;
+                }
+                [Chapter, Number(first), ref rest @ ..]
+                | [Ordinal, Number(first), ChapterSuffix, ref rest @ ..] => (first, rest, true),
+                [Number(first), ref rest @ ..] => (first, rest, false),
+                [token, ..] => {
+                    opens &= token != Word;
+                    continue;
+                }
+                [] => break,
+            };
+            let last = match *rest {
+                [Dash { .. }, Number(last), ChapterSuffix, ..]
+                | [Dash { .. }, Ordinal, Number(last), ChapterSuffix, ..] => last,
+                _ if !is_marked => continue,
+                [Dash { is_spaced: true }, Number(_), Word, ..] => first,
+                [Dash { .. }, Number(last), ..] | [Dash { .. }, Chapter, Number(last), ..] => last,
+                _ => first,
+            };
+            return Some(Self { volume, first, last: last.max(first), opens });
+        }
+        None
+    }
+}
+
 impl Calendar {
+    /// Whether the book does not reach this position, or is cut before it.
+    pub fn is_unwritten(&self, position: u32) -> bool {
+        position > self.last_position
+    }
+
+    pub fn has_chapters(&self) -> bool {
+        self.last_position > 0 || self.has_prologue
+    }
+
+    /// The positions of named chapters. `above` is the volume that they are counted from, if any.
+    pub fn span(&self, named: Named, above: Option<u32>) -> Option<RangeInclusive<u32>> {
+        let ends =
+            |volume| Some(self.position(volume, named.first)?..=self.position(volume, named.last)?);
+        let volume = named.volume.or(above).filter(|&volume| volume > 1 || self.restarts);
+        // "Volume 2 (chapters 21-45)" needs no volumes in the book.
+        ends(volume).or_else(|| ends(None).filter(|_| named.first > 1 && named.last > named.first))
+    }
+
     /// Adds the chapter after the last.
     pub fn push(
         &mut self,
@@ -68,7 +139,13 @@ impl Calendar {
 
     /// The position of each chapter that a cell names, in its order. A range gives its two ends.
     pub fn read(&self, cell: &str) -> Vec<u32> {
-        let cell = fold(cell);
+        let whole = fold(cell);
+        // A colon or a full stop after the date starts a description.
+        let ends = whole.match_indices([':', '。']).map(|(at, _)| at);
+        let mut dates = ends
+            .filter(|&at| !whole[at + 1..].bytes().next().is_some_and(|b| b.is_ascii_digit()))
+            .map(|at| &whole[..at]);
+        let cell = dates.find(|date| Named::within(date).is_some()).unwrap_or(&whole);
         let is_hedge = |word: &&str| match word.starts_with(|c: char| c.is_ascii_alphabetic()) {
             true => cell.split(|c: char| !c.is_ascii_alphabetic()).any(|own| own == *word),
             false => cell.contains(word),
@@ -79,25 +156,8 @@ impl Calendar {
         // What is in brackets is a remark, unless it is all that names a chapter.
         let outside: String = cell.split(['(', ')']).step_by(2).collect();
         match self.positions(&tokens(&outside), None) {
-            none if none.is_empty() => self.positions(&tokens(&cell), None),
+            none if none.is_empty() => self.positions(&tokens(cell), None),
             positions => positions,
-        }
-    }
-
-    /// The one chapter that a heading such as `Chapter 12: Rain` or `第十二章` opens with. `volume`
-    /// is the one that it stands under.
-    pub fn heading(&self, heading: &str, volume: Option<u32>) -> Option<u32> {
-        use Token::*;
-        let tokens = tokens(&fold(heading));
-        let date = tokens.split(|token| matches!(token, Stop | Word)).next()?;
-        let end = match date.iter().position(|token| matches!(token, Chapter | ChapterSuffix))? {
-            at if date[at] == Chapter => at + 2,
-            at => at + 1,
-        };
-        let is_range = matches!(tokens[end.min(tokens.len())..], [Separator, Number(_) | Chapter | Ordinal, ref rest @ ..] if rest.first() != Some(&Word));
-        match self.positions(date.get(..end)?, volume)[..] {
-            [only] if !is_range => Some(only),
-            _ => None,
         }
     }
 
@@ -111,7 +171,9 @@ impl Calendar {
                 | (Some(Ordinal), Number(number), Some(Volume)) => {
                     (volume, in_list) = (Some(number), false);
                 }
-                (Some(Chapter), Number(number), _) | (_, Number(number), Some(ChapterSuffix)) => {
+                // A volume that is called by a name: where numbers restart, what follows is unknown.
+                (Some(Word), Volume, Some(Ordinal)) if self.restarts => volume = Some(u32::MAX),
+                (Some(Chapter), Number(number), _) => {
                     positions.push(self.position(volume, number));
                 }
                 (_, Number(_), Some(Word | Volume)) | (_, Word | Stop, _) => in_list = false,
@@ -179,15 +241,23 @@ fn tokens(folded: &str) -> Vec<Token> {
         {
             (Some(Token::Prologue), after)
         } else if !word.is_empty() {
-            let joins = ["and", "to", "through"].contains(&word);
-            (Some(if joins { Token::Separator } else { Token::Word }), after_word)
+            let token = match word {
+                "and" => Token::Separator,
+                "to" | "through" => Token::Dash { is_spaced: true },
+                _ => Token::Word,
+            };
+            (Some(token), after_word)
         } else {
             let token = match first {
                 '第' => Some(Token::Ordinal),
                 '章' | '回' | '话' => Some(Token::ChapterSuffix),
-                '卷' | '部' => Some(Token::Volume),
-                ',' | '、' | ';' | '/' | '&' | '+' | '-' | '–' | '—' | '~' | '〜' | '→' | '至'
-                | '到' | '和' => Some(Token::Separator),
+                '卷' | '部' | '篇' => Some(Token::Volume),
+                ',' | '、' | ';' | '/' | '&' | '+' | '和' => Some(Token::Separator),
+                '-' | '–' | '—' | '~' | '〜' | '→' | '至' | '到' => {
+                    let is_spaced = rest[first.len_utf8()..].starts_with(' ');
+                    (!matches!(tokens.last(), Some(Token::Dash { .. })))
+                        .then_some(Token::Dash { is_spaced })
+                }
                 ' ' | '#' | '*' | '_' | '`' | '[' | ']' | '"' | '【' | '】' => None,
                 other if other.is_whitespace() => None,
                 other if other.is_alphanumeric() => Some(Token::Word),

@@ -3,10 +3,9 @@
 use inkdex_storage::DocumentKind;
 use inkdex_text::{heading_term, label_terms, word_term};
 
-use super::EntityKind;
-use super::calendar::volume_in;
+use super::columns::Record;
 use super::markup::{Field, Markup, Section};
-use super::{Calendar, Declaration, Detail, Form, records};
+use super::{Declaration, Detail, EntityKind, Form, facts, hooks};
 
 const PREFIXES: [(EntityKind, &str); 6] = [
     (EntityKind::Character, "character|person|角色|人物"),
@@ -18,8 +17,7 @@ const PREFIXES: [(EntityKind, &str); 6] = [
 ];
 
 /// Headings that name a sheet, rather than a thing in it.
-const SHEET_TITLES: &str = "hooks|pendinghooks|foreshadowing|伏笔|伏笔池|伏笔表|state|currentstate|facts|当前状态|状态|\
-    additionalstate|其他状态|事实";
+const SHEET_TITLES: &str = "state|currentstate|facts|当前状态|状态|additionalstate|其他状态|事实";
 
 /// The kind that a heading's prefix, or the `type` of front matter, names.
 pub fn kind_named(word: &str) -> Option<EntityKind> {
@@ -60,7 +58,14 @@ pub fn typed(page: &Markup) -> Vec<Declaration> {
         let aliases = page.aliases_in(section.own.clone());
         Some(Declaration {
             aliases,
-            detail: records::of_section(kind, page, section),
+            detail: match kind {
+                EntityKind::Foreshadow => Detail::Hook(hooks::course(
+                    page,
+                    &Record::of_lines(page, section.range.clone(), section.own.clone()),
+                )),
+                EntityKind::Fact | EntityKind::Event => facts::of_section(page, section),
+                _ => Detail::None,
+            },
             form: Form::Typed,
             ..named
         })
@@ -68,43 +73,32 @@ pub fn typed(page: &Markup) -> Vec<Declaration> {
     page.sections.iter().filter_map(declare).collect()
 }
 
-/// The headings of an outline, state or hook sheet under which nothing was `found` already.
+/// The headings of an outline or a state sheet under which nothing was `found` already.
 pub fn untyped(kind: DocumentKind, page: &Markup, found: &[Declaration]) -> Vec<Declaration> {
     let kind = match kind {
         DocumentKind::Outline => EntityKind::OutlineNode,
         DocumentKind::State => EntityKind::Fact,
-        DocumentKind::Foreshadow => EntityKind::Foreshadow,
         _ => return Vec::new(),
     };
-    let mut taken: Vec<usize> = found.iter().map(|declaration| declaration.range.start).collect();
+    let starts = found.iter().filter(|it| {
+        kind == EntityKind::Fact || it.form == Form::Section || it.form == Form::Typed
+    });
+    let mut taken: Vec<usize> = starts.map(|declaration| declaration.range.start).collect();
     taken.sort_unstable();
     let is_free = |section: &&Section| {
         let next = taken.get(taken.partition_point(|&start| start < section.range.start));
         let is_empty = page.trim(section.own.clone(), &[]).is_empty();
-        let is_group = is_empty && section.range.end > section.own.end;
+        let is_table = page.text[section.own.clone()].trim_start().starts_with('|');
+        let is_group = is_table || is_empty && section.range.end > section.own.end;
         next.is_none_or(|&start| start >= section.own.end)
             && !page.is_label(&section.title, SHEET_TITLES)
             && (kind == EntityKind::OutlineNode || !is_group)
     };
-    // The volume above a chapter matters only where the outline's numbers start again.
-    let (titles, printed) =
-        (page.sections.iter().map(|it| page.plain(&it.title)), Calendar::default());
-    let restarts = !titles.filter_map(|title| printed.heading(&title, None)).is_sorted();
-    let volume_of = |section: &Section| {
-        let above = &page.sections
-            [..page.sections.partition_point(|it| it.range.start < section.range.start)];
-        above.iter().rev().find_map(|it| volume_in(&page.text[it.title.clone()]))
-    };
     let declare = |section: &Section| {
         let (name, range) =
             (page.plain(&section.title), page.trim(section.range.start..section.own.end, &[]));
-        let detail = match kind {
-            EntityKind::OutlineNode => {
-                let volume = restarts.then(|| volume_of(section)).flatten();
-                page.calendar.heading(&name, volume).map_or(Detail::None, Detail::Plan)
-            }
-            _ => records::of_section(kind, page, section),
-        };
+        let detail =
+            if kind == EntityKind::Fact { facts::of_section(page, section) } else { Detail::None };
         Declaration {
             detail,
             form: Form::Section,

@@ -6,9 +6,9 @@ use std::ops::Range;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::columns::Record;
 use super::markup::Markup;
-use super::records::Record;
-use super::{Calendar, Declaration};
+use super::{Declaration, Form, Sheet, chapters, facts, hooks};
 
 #[derive(Deserialize)]
 struct StateFile<'a> {
@@ -18,9 +18,10 @@ struct StateFile<'a> {
 }
 
 /// `None` if the text is not such a file.
-pub fn read(text: &str, calendar: &Calendar) -> Option<Vec<Declaration>> {
+pub fn read(sheet: &Sheet) -> Option<Vec<Declaration>> {
+    let Sheet { text, calendar, .. } = *sheet;
     let file: StateFile = serde_json::from_str(text).ok()?;
-    let page = Markup { text, body: 0, sections: Vec::new(), tables: Vec::new(), calendar };
+    let page = Markup::bare(text, calendar);
     let now = file.chapter.and_then(|number| calendar.position(None, number));
     // The parser lends pieces of `text`, so their addresses are their places in it.
     let range_of = |piece: &str| -> Range<usize> {
@@ -32,11 +33,16 @@ pub fn read(text: &str, calendar: &Calendar) -> Option<Vec<Declaration>> {
         let fields = object.into_iter().filter(|(_, value)| value.get() != "null");
         let fields =
             fields.map(|(key, value)| (range_of(key), page.trim(range_of(value.get()), &['"'])));
-        let record = Record { range: range_of(row.get()), fields: fields.collect() };
-        let declaration = record.declare(&page, true, now)?;
+        let record = Record::new(&page, range_of(row.get()), fields);
+        let declaration = match record.labelled(&page, "hookid") {
+            Some(_) => hooks::declare(&page, &record),
+            None => chapters::of_object(sheet, &page, &record)
+                .or_else(|| facts::declare(&page, &record, true, now)),
+        }?;
         let unescaped = serde_json::from_str(&format!("\"{}\"", declaration.name));
         Some(Declaration {
             name: unescaped.unwrap_or_else(|_| declaration.name.clone()),
+            form: Form::Object,
             ..declaration
         })
     };

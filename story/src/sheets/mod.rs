@@ -4,22 +4,32 @@
 //! Chapters are given by position, whatever the sheet calls them.
 
 mod calendar;
+mod chapters;
+mod columns;
+mod facts;
+mod guidance;
 mod headings;
+mod hooks;
 mod inkos;
 mod markup;
 mod people;
-mod records;
+mod status;
+mod twins;
+mod words;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use inkdex_storage::DocumentKind;
-
+use inkdex_text::paths::{folder_of, name_of, stem_of};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) use calendar::Calendar;
+pub(crate) use guidance::{guidance, latest_state};
 pub(crate) use headings::{is_typed_heading, terms_of_kinds};
 use markup::Markup;
+pub(crate) use twins::{Read, reconcile};
+pub(crate) use words::Topic;
 
 /// What sort of thing an entity is. Lists give the kinds in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
@@ -60,6 +70,8 @@ pub(crate) struct Declaration {
     pub aliases: Vec<String>,
     /// All that the sheet says of it.
     pub range: Range<usize>,
+    /// The part of that which matters most, such as a row up to its events.
+    pub gist: Range<usize>,
     /// As much as names it: empty where only the file's name does.
     pub name_range: Range<usize>,
     pub detail: Detail,
@@ -73,6 +85,10 @@ pub(crate) enum Form {
     Card,
     Section,
     Row,
+    /// An item of a list, or a line or some sentences of prose.
+    Item,
+    /// An object in one of InkOS's JSON files.
+    Object,
     /// A heading such as `Location: X`.
     Typed,
 }
@@ -84,8 +100,8 @@ pub(crate) enum Detail {
     Hook(Hook),
     /// A fact, or what happened in a chapter.
     Dated(Dated),
-    /// The plan for a chapter.
-    Plan(u32),
+    /// The plan for a chapter, or a run of them.
+    Plan(RangeInclusive<u32>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -95,6 +111,8 @@ pub(crate) struct Hook {
     pub planted: Option<u32>,
     pub echoed: Vec<u32>,
     pub resolved: Option<u32>,
+    /// Where it is meant to be paid off, if it is not yet.
+    pub due: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -126,6 +144,7 @@ impl Hook {
             planted: self.planted,
             echoed,
             resolved,
+            due: self.due,
         })
     }
 
@@ -148,7 +167,16 @@ impl Dated {
 impl Declaration {
     fn new(kind: EntityKind, name: String, range: Range<usize>, name_range: Range<usize>) -> Self {
         let (aliases, detail) = Default::default();
-        Self { kind, name, aliases, range, name_range, detail, form: Form::Row }
+        Self {
+            kind,
+            name,
+            aliases,
+            gist: range.clone(),
+            range,
+            name_range,
+            detail,
+            form: Form::Row,
+        }
     }
 }
 
@@ -156,6 +184,8 @@ pub(crate) struct Sheet<'a> {
     pub kind: DocumentKind,
     /// The file's name without its folder and extension.
     pub stem: &'a str,
+    /// What it is about, going by its kind and its name.
+    pub topic: Option<Topic>,
     /// The `type` and `aliases` of its front matter.
     pub note_type: Option<&'a str>,
     pub aliases: &'a [String],
@@ -167,9 +197,43 @@ pub(crate) struct Sheet<'a> {
     pub calendar: &'a Calendar,
 }
 
+/// What a file is about. Its own name says more than its folder, which gave it its kind, except that
+/// nothing among the plans is a summary, and a card may bear any name.
+pub(crate) fn topic_of(path: &str, kind: DocumentKind, is_plan: bool) -> Option<Topic> {
+    let named = Topic::of(stem_of(path)).or_else(|| Topic::of(name_of(folder_of(path))));
+    match (kind, named) {
+        (DocumentKind::Chapter, _) => None,
+        (_, Some(Topic::Template | Topic::Hooks)) => named,
+        (
+            DocumentKind::Character,
+            None | Some(Topic::Focus | Topic::Rules | Topic::World | Topic::Intent),
+        ) => Some(Topic::People),
+        (DocumentKind::Foreshadow, _) => Some(Topic::Hooks),
+        (_, None | Some(Topic::Summary)) if is_plan || kind == DocumentKind::Outline => {
+            Some(Topic::Plan)
+        }
+        (DocumentKind::State, None) => Some(Topic::State),
+        _ => named,
+    }
+}
+
+/// Whether a file's name or its folder's says that it is about people.
+pub(crate) fn may_list_people(path: &str) -> bool {
+    topic_of(path, DocumentKind::Document, false) == Some(Topic::People)
+}
+
+/// The least range that holds both.
+fn cover(one: Range<usize>, other: &Range<usize>) -> Range<usize> {
+    one.start.min(other.start)..one.end.max(other.end)
+}
+
+/// All that a sheet declares, in its order.
 pub(crate) fn read(sheet: &Sheet) -> Vec<Declaration> {
+    if sheet.topic == Some(Topic::Template) {
+        return Vec::new();
+    }
     if sheet.kind != DocumentKind::Chapter
-        && let Some(declarations) = inkos::read(sheet.text, sheet.calendar)
+        && let Some(declarations) = inkos::read(sheet)
     {
         return declarations;
     }
@@ -177,10 +241,26 @@ pub(crate) fn read(sheet: &Sheet) -> Vec<Declaration> {
     let chapter = sheet.chapter.and_then(|number| sheet.calendar.position(None, number));
     let mut found = headings::typed(&page);
     if sheet.kind != DocumentKind::Chapter {
-        found.extend(people::read(sheet, &page));
-        found.extend(records::read(sheet.kind, &page, chapter));
-        let untyped = headings::untyped(sheet.kind, &page, &found);
-        found.extend(untyped);
+        let is_hook_sheet = sheet.topic == Some(Topic::Hooks);
+        let (of_hooks, others) = hooks::part_tables(&page, columns::tables(&page), is_hook_sheet);
+        found.extend(of_hooks.iter().filter_map(|row| hooks::declare(&page, row)));
+        if of_hooks.is_empty() {
+            found.extend(hooks::outside_tables(&page, is_hook_sheet));
+        }
+        let mut rows: Vec<_> = others.iter().collect();
+        let in_state = sheet.kind == DocumentKind::State;
+        let facts = facts::read(&page, &rows, in_state, chapter);
+        rows.retain(|row| {
+            facts.binary_search_by_key(&row.range.start, |it| it.range.start).is_err()
+        });
+        let people = people::read(sheet, &page);
+        if people.is_empty() && !is_hook_sheet {
+            found.extend(chapters::read(sheet, &page, &rows));
+        }
+        found.extend(people.into_iter().chain(facts));
+        if matches!(sheet.topic, Some(Topic::Plan | Topic::State)) {
+            found.extend(headings::untyped(sheet.kind, &page, &found));
+        }
     }
     for declaration in found.iter_mut().filter(|declaration| declaration.form != Form::Row) {
         if let (EntityKind::Fact | EntityKind::Event, Detail::None, Some(from)) =
@@ -188,6 +268,9 @@ pub(crate) fn read(sheet: &Sheet) -> Vec<Declaration> {
         {
             declaration.detail = Detail::Dated(Dated::since(from, declaration.range.clone()));
         }
+    }
+    for row in found.iter_mut().filter(|declaration| declaration.form == Form::Row) {
+        row.gist.start = row.range.start;
     }
     found.retain(|declaration| !declaration.name.is_empty());
     found.sort_by_key(|declaration| declaration.range.start);

@@ -17,7 +17,7 @@ fn describe(sheet: &Sheet) -> Vec<String> {
                 )
             }
             Detail::Dated(dated) => format!(" {}..{:?}", dated.from, dated.until),
-            Detail::Plan(chapter) => format!(" for {chapter}"),
+            Detail::Plan(chapters) => format!(" for {}", chapters.start()),
         };
         format!("{:?} {names}{detail}", found.kind)
     };
@@ -29,6 +29,7 @@ fn sheet<'a>(kind: DocumentKind, stem: &'a str, text: &'a str) -> Sheet<'a> {
     Sheet {
         kind,
         stem,
+        topic: super::topic_of(stem, kind, false),
         note_type: None,
         aliases: &[],
         chapter: None,

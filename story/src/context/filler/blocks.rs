@@ -25,6 +25,12 @@ impl Filler<'_> {
             (Subject::Span(place), _) => {
                 Ok(self.view.passage_item(&file, place.passage, piece.score, evidence)?.plain())
             }
+            (Subject::Excerpt(.., about), story) => {
+                let passage = file.detail.passage_at(piece.bounds.start);
+                let item = self.view.passage_item(&file, passage, piece.score, evidence)?.plain();
+                let name = about.zip(story).map(|(id, story)| story.entity(id).name.clone());
+                Ok(Item { title: name.unwrap_or(item.title), ..item })
+            }
             _ => Ok(self
                 .view
                 .document_item(

@@ -1,0 +1,157 @@
+//! Who is on stage, and how they stand now.
+
+use std::cmp::Reverse;
+
+use inkdex_cast::Facet;
+use inkdex_query::{QueryError, SourceKind};
+
+use super::Planner;
+use super::stage::LEAST_RECORD;
+use crate::context::filler::Subject;
+use crate::model::{EntityId, Site, Story, part_text, topic_of};
+use crate::sheets::{self, Detail, EntityKind, Topic};
+
+pub(super) const MOST_ON_STAGE: usize = 6;
+/// A name that the rules are less sure of is not taken for somebody on stage.
+const LEAST_CONFIDENCE: f64 = 0.8;
+/// The sentences of the prose that stand in for a card.
+const PROFILE_LINES: usize = 3;
+const MOST_STATE_SHEETS: usize = 8;
+
+impl Planner<'_> {
+    /// For each, how they stand now and their card. Somebody with no card gets what the prose says
+    /// of them instead.
+    pub(super) fn people(
+        &mut self,
+        story: &Story,
+        now: u32,
+        people: &[EntityId],
+        limit: usize,
+    ) -> Result<(), QueryError> {
+        for (index, &id) in people.iter().enumerate() {
+            let room = limit.saturating_sub(self.filler.used);
+            let own_limit =
+                self.filler.used + (room / (people.len() - index)).max(room.min(2 * LEAST_RECORD));
+            // A sheet's word on the present is of the book's end.
+            let is_present = !story.is_cut && story.chapter_at(now + 1).is_none();
+            let state = if is_present { self.latest_state(story, id)? } else { None };
+            let has_card = story.introduction(id).is_whole;
+            let (latest, lines) = profile(story, id, now);
+            let stated = state.or(latest).filter(|_| has_card || state.is_some());
+            if let Some(site) = stated {
+                self.sentence(story, site, id, false, self.filler.used.midpoint(own_limit))?;
+            }
+            if has_card {
+                self.gists(story, &[id], usize::MAX, own_limit)?;
+                continue;
+            }
+            let mut is_shown = false;
+            for site in latest.into_iter().chain(lines) {
+                is_shown |= self.sentence(story, site, id, !is_shown, own_limit)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Offers one sentence about somebody, as their entity's block if it `stands_for` them.
+    fn sentence(
+        &mut self,
+        story: &Story,
+        site: Site,
+        about: EntityId,
+        stands_for: bool,
+        limit: usize,
+    ) -> Result<bool, QueryError> {
+        let file = self.view.open(story.part(site.part).file)?;
+        let subject = match stands_for {
+            true => Subject::Entity(about),
+            false => Subject::Excerpt(file.index, site.start, Some(about)),
+        };
+        let piece = self.filler.stretch(subject, &file, site.start..site.end);
+        self.filler.offer_gist(piece.clone(), piece.bounds, limit)
+    }
+
+    /// Their `Current` line in a card or a roster, or else their last line in a state sheet.
+    fn latest_state(&self, story: &Story, id: EntityId) -> Result<Option<Site>, QueryError> {
+        let entity = story.entity(id);
+        for definition in entity.definitions.iter().rev() {
+            let (range, text) =
+                (&definition.declared.range, part_text(self.view, story.part(definition.part))?);
+            if let Some(line) = sheets::latest_state(&text[range.clone()], None) {
+                let line = range.start + line.start..range.start + line.end;
+                return Ok(Some(story.site_in(definition.part, &line, true)));
+            }
+        }
+        let names: Vec<&str> = entity.names().collect();
+        let states =
+            story.notes().filter(|(_, part)| topic_of(self.view, part) == Some(Topic::State));
+        for (at, part) in states.take(MOST_STATE_SHEETS) {
+            // A dated table's rows are facts, which have been offered.
+            let has_facts = story.entities().any(|(_, it)| {
+                matches!(it.detail(), Detail::Dated(_)) && it.definitions[0].part == at
+            });
+            if !has_facts
+                && let Some(line) = sheets::latest_state(&part_text(self.view, part)?, Some(&names))
+            {
+                return Ok(Some(story.site_in(at, &line, true)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The sentence in which somebody was last seen by the chapter at `now`, and the best that describe them.
+fn profile(story: &Story, id: EntityId, now: u32) -> (Option<Site>, Vec<Site>) {
+    let Some(entry) = story.entry_of(id) else { return (None, Vec::new()) };
+    let is_past = |&chapter: &usize| story.part(story.prose_part(chapter)).position <= Some(now);
+    let latest = story.book.chapters_with(entry).rev().filter(is_past).find_map(|chapter| {
+        let mut seen =
+            story.book.reading(chapter).scenes.iter().rev().flat_map(|scene| &scene.last_seen);
+        seen.find(|it| it.0 == entry).map(|it| story.prose_site(chapter, it.1, true))
+    });
+    if story.introduction(id).is_whole {
+        return (latest, Vec::new());
+    }
+    let lines = story
+        .book
+        .profile(entry)
+        .into_iter()
+        .filter(|it| it.facet != Facet::Latest && is_past(&it.chapter));
+    (
+        latest,
+        lines
+            .take(PROFILE_LINES)
+            .map(|it| story.prose_site(it.chapter, it.sentence, true))
+            .collect(),
+    )
+}
+
+/// Whether the entity is surely somebody.
+pub(super) fn is_person(story: &Story, id: EntityId) -> bool {
+    let entity = story.entity(id);
+    entity.kind == EntityKind::Character
+        && (entity.source_kind != SourceKind::Heuristic || entity.confidence >= LEAST_CONFIDENCE)
+}
+
+/// Those who speak or act in the chapter at `position`: of its last scene first, and the most named.
+pub(super) fn on_stage(story: &Story, position: u32) -> Vec<EntityId> {
+    let chapters = (0..story.book.chapter_count()).rev();
+    let chapters = chapters
+        .filter(|&chapter| story.part(story.prose_part(chapter)).position == Some(position));
+    let mut people = Vec::new();
+    for chapter in chapters {
+        let named =
+            |entry| story.book.mentions(chapter).iter().filter(|it| it.entry == entry).count();
+        for scene in story.book.reading(chapter).scenes.iter().rev() {
+            let mut entries = [&scene.speaking[..], &scene.present].concat();
+            entries.sort_by_cached_key(|&entry| Reverse(named(entry)));
+            for id in entries.into_iter().map(|entry| story.entity_of(entry)) {
+                if is_person(story, id) && story.is_shown(id) && !people.contains(&id) {
+                    people.push(id);
+                }
+            }
+        }
+    }
+    people.truncate(MOST_ON_STAGE);
+    people
+}
