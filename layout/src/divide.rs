@@ -58,7 +58,8 @@ pub fn divide(
             let own = if is_heading { stem.to_owned() } else { title.clone() };
             let documents = division.into_documents(&own);
             // A chapter may end with its heading again: "End of Chapter 3".
-            let mut numbers = documents.iter().map(|(_, it)| it.chapter.as_ref()?.number);
+            let labels = documents.iter().map(|(_, it)| it.chapter.as_ref());
+            let mut numbers = labels.map(|label| Some((label?.volume, label?.number?)));
             if is_stated
                 || opening.is_none()
                 || !numbers.all_equal_value().is_ok_and(|it| it.is_some())
