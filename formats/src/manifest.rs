@@ -109,5 +109,5 @@ impl EntryKind {
 }
 
 fn tidy(title: &str) -> Option<String> {
-    Some(crate::title(title)).filter(|title| !title.is_empty())
+    Some(crate::title(&inkdex_text::composed(title))).filter(|title| !title.is_empty())
 }

@@ -1,7 +1,7 @@
 //! A Manuskript project that is saved as one file: a ZIP archive of the project's folder.
 
 use inkdex_text::natural_cmp;
-use inkdex_text::paths::{folder_of, name_of};
+use inkdex_text::paths::{extension_of, folder_of, name_of};
 use inkdex_text::{Code, Notice};
 
 use crate::archive::Archive;
@@ -10,6 +10,7 @@ use crate::project::manuskript::Header;
 use crate::{Body, Content, Format, HeadingLine, Source, plain};
 
 const INVALID: Code = Code::ProjectFileInvalid;
+const SHEETS: [&str; 2] = ["world.opml", "plots.xml"];
 /// A project that is saved as a folder has only its format's number in this file.
 const MAX_MARKER_BYTES: u64 = 8;
 
@@ -24,8 +25,17 @@ impl Format for Manuskript {
         &["msk"]
     }
 
+    /// A project's folder keeps its notes on the world and on the plots as XML.
+    fn claims(&self, path: &str) -> bool {
+        SHEETS.contains(&name_of(path)) || extension_of(path).eq_ignore_ascii_case("msk")
+    }
+
     fn read(&self, source: Source) -> Result<Content, Notice> {
+        let as_written = |text| Content { body: Body::Held(text), ..Content::default() };
         match source.size {
+            _ if SHEETS.contains(&name_of(source.path)) => {
+                plain::read_marked_up(&source, as_written)
+            }
             ..=MAX_MARKER_BYTES => plain::read_decoded(&source, |_| Content::default()),
             _ => read(source),
         }
@@ -82,7 +92,7 @@ fn read(source: Source) -> Result<Content, Notice> {
 /// compiled.
 fn items(archive: &mut Archive) -> Result<(Vec<Item>, Vec<Item>), Notice> {
     let mut names = archive.names();
-    let wanted = ["outline/", "characters/", "summary.txt", "world.opml", "plots.xml"];
+    let wanted = ["outline/", "characters/", "summary.txt", SHEETS[0], SHEETS[1]];
     names.retain(|name| wanted.iter().any(|start| name.starts_with(start)) && !name.ends_with('/'));
     names.sort_by(|a, b| {
         let [a, b] = [a, b].map(|name| name.strip_suffix("folder.txt").unwrap_or(name).split('/'));

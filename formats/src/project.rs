@@ -78,7 +78,7 @@ pub(crate) fn annotate(path: &str, content: &mut Content) {
             longform::parse(name_of(path), text)
         }
         name if name.eq_ignore_ascii_case("Book.txt") => Ok(leanpub::parse(text)),
-        "SUMMARY.md" => Ok(mdbook::parse(text)),
+        name if stem_of(name) == "SUMMARY" && content.note.is_some() => Ok(mdbook::parse(text)),
         _ => return,
     };
     attach(parsed, content);

@@ -4,6 +4,7 @@ mod latex;
 mod odt;
 mod org;
 mod rtf;
+mod tools;
 
 use serde_json::Value;
 

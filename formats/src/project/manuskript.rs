@@ -14,6 +14,8 @@ pub(super) fn parse(_: &str, source: &str) -> Result<Option<Manifest>, String> {
         ("outline", EntryKind::Text),
         ("characters", EntryKind::Character),
         ("summary.txt", EntryKind::Plan),
+        ("plots.xml", EntryKind::Plan),
+        ("world.opml", EntryKind::Notes),
     ];
     let parts = parts.into_iter().chain(own.map(|path| (path, EntryKind::Copy)));
     let entries = parts.map(|(path, kind)| Entry::at(path, kind)).collect();

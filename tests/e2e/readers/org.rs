@@ -14,6 +14,7 @@ fn a_quote_matches_what_org_would_export() {
                 "They met at the weir by dawn.",
             ),
             ("The barn[fn:1] shook[fn::so they say] --- twice", "The barn shook — twice"),
+            ("Oats -- and rye -- grew", "Oats – and rye – grew"),
             ("Tide, turn\\\\\nMoon, set", "Tide, turn Moon, set"),
         ],
     );

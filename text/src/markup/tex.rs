@@ -112,6 +112,7 @@ pub(super) fn ligature(before: &str, text: &str) -> Option<Piece> {
         [b'-', b'-', b'-', b'-', ..] => None,
         [b'-', b'-', b'-', ..] if !follows(|c| c == '-') => Some((3, "--")),
         [b'-', b'-', b'0'..=b'9', ..] if follows(|c| c.is_ascii_digit()) => Some((2, "-")),
+        [b'-', b'-', b' ', ..] if follows(|c| c == ' ') => Some((2, "-")),
         [b'~', next, ..] if next.is_ascii_alphanumeric() || *next == b'\\' => {
             follows(|c| c.is_ascii_alphabetic() || c == '.').then_some((1, " "))
         }
