@@ -43,7 +43,7 @@ impl Format for Latex {
 fn parse(text: String, stem: &str, source: &Source) -> Content {
     let mut outline = Outline::new(&text, source.pattern);
     outline.read();
-    let Outline { title, body, headings, mut stated, inputs, is_main, .. } = outline;
+    let Outline { title, body, headings, mut stated, inputs, is_main, is_preamble, .. } = outline;
     // The numbers depend on the chapters of other files, unless this one is the whole book.
     if !is_main || inputs.has_files() {
         stated.iter_mut().for_each(|heading| heading.number = None);
@@ -53,7 +53,8 @@ fn parse(text: String, stem: &str, source: &Source) -> Content {
         let numbered = heading.number.map(|number| format!("{word} {number}"));
         heading.line.title = numbered.as_deref().unwrap_or(stem).into();
     }
-    let manifest = inputs.into_manifest(source.path, title.as_deref());
+    let manifest =
+        inputs.into_manifest(source.path, title.as_deref(), is_main).filter(|_| !is_preamble);
     let has_rest = !text[body.end..].lines().skip(1).all(|line| line.trim().is_empty());
     let mut content = Content {
         title,
@@ -73,6 +74,8 @@ struct Outline<'a> {
     /// The lines between `\begin{document}` and `\end{document}`, or all of a file without them.
     body: Range<usize>,
     is_main: bool,
+    /// It loads a class or a package, and has not begun its document.
+    is_preamble: bool,
     is_main_matter: bool,
     /// The file's own macros, each with its definition.
     macros: HashMap<&'a str, &'a str>,
@@ -91,6 +94,7 @@ impl<'a> Outline<'a> {
             title: None,
             body: 0..text.len(),
             is_main: false,
+            is_preamble: false,
             is_main_matter: true,
             macros: HashMap::default(),
             parts: 0,
@@ -121,6 +125,7 @@ impl<'a> Outline<'a> {
                     self.title = title.filter(|title| !title.is_empty());
                 }
                 "frontmatter" | "backmatter" | "appendix" => self.is_main_matter = false,
+                "documentclass" | "usepackage" => self.is_preamble = !self.is_main,
                 "mainmatter" => self.is_main_matter = true,
                 "setcounter" if commands.group() == Some("chapter") => {
                     let number = commands.group().and_then(|number| number.trim().parse().ok());

@@ -30,11 +30,13 @@ pub(crate) struct Decision {
     pub books: Vec<(Set, Standing)>,
     /// The files that a manifest names as sheets.
     pub sheets: Vec<(FileIndex, DocumentKind)>,
+    /// The titles that a manifest gives to files.
+    pub titles: Vec<(FileIndex, String)>,
 }
 
 pub(crate) fn decide(files: &mut Files) -> Decision {
     let lists = Lists::new(files);
-    let manifests::Manifests { mut sets, sheets } = manifests::read(files, &lists);
+    let manifests::Manifests { mut sets, sheets, titles } = manifests::read(files, &lists);
     let listed: HashSet<FileIndex> = sets.iter().flat_map(Set::files).collect();
     let Gathered { mut groups, chapter_folders } =
         gather(files, |file| files.roles[file].is_none() && !listed.contains(&file));
@@ -58,7 +60,7 @@ pub(crate) fn decide(files: &mut Files) -> Decision {
         true => choose(files, &sets),
         false => vec![Standing::Current; sets.len()],
     };
-    Decision { shape, books: sets.into_iter().zip(standings).collect(), sheets }
+    Decision { shape, books: sets.into_iter().zip(standings).collect(), sheets, titles }
 }
 
 /// Makes a group of all the text under each path that `manuscript` names, unless it is one already.

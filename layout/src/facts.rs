@@ -97,7 +97,7 @@ impl Facts {
             is_wiki_page: file.note.is_some_and(is_wiki_page),
             opens_with_heading: file.headings.first().is_some_and(|(start, _)| {
                 body.get(..(*start as usize).saturating_sub(front.len()))
-                    .is_some_and(|before| before.trim().is_empty())
+                    .is_some_and(|before| before.lines().all(is_blank_or_attributes))
             }),
             last_number: labels().rev().find_map(|label| label.number),
             last_heading: file
@@ -253,4 +253,10 @@ fn listed(stem: &str, body: &str, note: Option<&Note>) -> Vec<String> {
     }
     listed.retain(|path| is_contents || path.split('/').any(names::is_chapter_or_scene));
     if listed.len() < 2 { Vec::new() } else { listed.into_iter().map(String::from).collect() }
+}
+
+/// Leanpub and Pandoc put a heading's attributes in braces on the line above it.
+fn is_blank_or_attributes(line: &str) -> bool {
+    let line = line.trim();
+    line.is_empty() || line.starts_with('{') && line.ends_with('}')
 }

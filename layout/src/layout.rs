@@ -24,6 +24,8 @@ pub struct Layout {
     pub(crate) places: Vec<FilePlace>,
     /// The files that a manifest names as sheets.
     sheets: HashMap<FileIndex, DocumentKind>,
+    /// The titles that a manifest gives to files.
+    titles: HashMap<FileIndex, String>,
     /// The files that a query does not see by default, ascending.
     left_out: Vec<FileIndex>,
     /// Each file's place in reading order; empty if that is the catalog's order.
@@ -95,7 +97,7 @@ impl Layout {
     /// The layout of a catalog's files.
     pub fn new(entries: &[Arc<FileEntry>]) -> Self {
         let mut files = Files::new(entries);
-        let Decision { shape, books: sets, sheets } = decide(&mut files);
+        let Decision { shape, books: sets, sheets, titles } = decide(&mut files);
         let place = |settled: &Option<(Role, Reason)>| {
             let (role, reason) = settled.unwrap_or((Role::Notes, Reason::Default));
             let (share, positions) = (Share::Nothing, 0..0);
@@ -137,7 +139,7 @@ impl Layout {
         let is_left_out =
             |&file: &FileIndex| shape == Shape::Project && !places[file].role.is_searched();
         let left_out = files.indexes().filter(is_left_out).collect();
-        let sheets = sheets.into_iter().collect();
+        let (sheets, titles) = (sheets.into_iter().collect(), titles.into_iter().collect());
         let mut ranks = Vec::new();
         for book in books.iter().filter(|book| !book.files.is_sorted()) {
             ranks.extend(files.indexes().skip(ranks.len()));
@@ -146,7 +148,8 @@ impl Layout {
                 .zip(book.files.iter().sorted())
                 .for_each(|(&file, &rank)| ranks[file] = rank);
         }
-        let mut layout = Self { shape, books, places, sheets, left_out, ranks, ..Self::default() };
+        let mut layout =
+            Self { shape, books, places, sheets, titles, left_out, ranks, ..Self::default() };
         (layout.unreadable, layout.undivided) = layout.find_unread(entries);
         layout
     }
@@ -171,6 +174,12 @@ impl Layout {
         if !self.ranks.is_empty() {
             items.sort_by_key(|item| self.ranks[file(item)]);
         }
+    }
+
+    /// The title that a writing tool gives to a file, whose own name may say nothing: every text of
+    /// a Scrivener project is `content.rtf`.
+    pub fn listed_title(&self, file: FileIndex) -> Option<&str> {
+        self.titles.get(&file).map(String::as_str)
     }
 
     /// What a file is for.

@@ -37,6 +37,8 @@ pub(crate) struct Manifests {
     pub sets: Vec<Set>,
     /// The files that they name as sheets.
     pub sheets: Vec<(FileIndex, DocumentKind)>,
+    /// The titles that they give to files.
+    pub titles: Vec<(FileIndex, String)>,
 }
 
 pub(crate) fn read(files: &mut Files, lists: &Lists) -> Manifests {
@@ -73,6 +75,7 @@ pub(crate) fn read(files: &mut Files, lists: &Lists) -> Manifests {
         if text().any(|file| taken.contains(&file)) {
             continue;
         }
+        found.titles.extend(items.iter().filter_map(|it| it.file.zip(it.title.clone())));
         set_aside(files, &mut items);
         for item in &mut items {
             let Some(file) = item.file else { continue };
@@ -216,12 +219,18 @@ impl Expander<'_, '_> {
             let (depth, kind) = (depth + usize::from(entry.depth), entry.kind);
             match (found, path) {
                 (None, Some(folder)) if self.folder(&folder, depth, kind, items) => {}
+                // A list inside a list names itself if it has text of its own.
+                (Some(inner), _) if inner != file && is_text(kind) && self.is_list(inner) => {}
                 _ => items.push(Item { file: found, title: entry.title.clone(), depth, kind }),
             }
             if let Some(inner) = found.filter(|_| is_text(kind)) {
                 self.manifest(inner, depth, nesting + 1, items);
             }
         }
+    }
+
+    fn is_list(&self, file: FileIndex) -> bool {
+        self.files.facts(file).manifest.as_ref().is_some_and(|it| !it.is_partial)
     }
 
     /// Adds everything in a folder, with a group for each folder inside it; false if it is empty.

@@ -78,7 +78,8 @@ fn passages_named(
     let whole = || {
         Vec::from_iter(Some(PassageIndex::FIRST..PassageIndex::new(entry.passage_count() as usize)))
     };
-    if fold(&entry.path).contains(folded) {
+    let names = [Some(&*entry.path), view.layout.listed_title(file)];
+    if names.into_iter().flatten().any(|name| fold(name).contains(folded)) {
         return Ok(whole());
     }
     // So that a vault is searched without opening its notes.

@@ -7,6 +7,7 @@ use inkdex_storage::{
     DocumentIndex, DocumentKind, FileDetail, FileEntry, FileIndex, PassageIndex, Snapshot,
     StoredText, index_at,
 };
+use inkdex_text::paths::stem_of;
 use sha2::{Digest, Sha256};
 
 use crate::refs::span_ref;
@@ -64,6 +65,12 @@ impl<'a> View<'a> {
     /// The kind of a document.
     pub fn kind(&self, file: &OpenFile, document: DocumentIndex) -> DocumentKind {
         self.layout.kind(file.index, &file.detail, document)
+    }
+
+    /// A title in a file. If it is only the file's name, a writing tool's title takes its place.
+    fn title(&self, file: &OpenFile, own: &str) -> String {
+        let listed = self.layout.listed_title(file.index);
+        listed.filter(|_| own == stem_of(&file.entry.path)).unwrap_or(own).to_owned()
     }
 
     /// The line of a byte of a file's text, counted from 1.
@@ -128,7 +135,7 @@ impl<'a> View<'a> {
         Ok(Item {
             reference: span_ref(self, file, passage)?,
             kind: self.kind(file, file.document_of(passage)).name().into(),
-            title: file.detail.heading_of(passage).into(),
+            title: self.title(file, file.detail.heading_of(passage)),
             score,
             source_kind: SourceKind::Deterministic,
             confidence: 1.0,
@@ -149,7 +156,7 @@ impl<'a> View<'a> {
         Item {
             reference: evidence.document_ref.clone(),
             kind: described.kind.name().into(),
-            title: described.title.clone(),
+            title: self.title(file, &described.title),
             score,
             source_kind: SourceKind::Native,
             confidence: 1.0,

@@ -6,7 +6,7 @@ use crate::chapters::Rank;
 use crate::manifest::MAX_ENTRIES;
 use crate::{Entry, EntryKind, Manifest};
 
-/// A file with more prose of its own in the main matter is a piece of the book, and no mere list.
+/// A main file with more prose of its own in the main matter is a piece of the book, and no mere list.
 const MAX_LIST_PROSE_BYTES: usize = 1000;
 
 #[derive(Default)]
@@ -64,14 +64,22 @@ impl Inputs {
         self.entries.extend((self.entries.len() <= MAX_ENTRIES).then_some(entry));
     }
 
-    /// The list of the file at `path`, if it takes in any other.
-    pub(super) fn into_manifest(mut self, path: &str, title: Option<&str>) -> Option<Manifest> {
+    /// The list of the file at `path`, if it takes in any other. Any prose makes an input a piece of
+    /// the book, but a main file has some on its title page.
+    pub(super) fn into_manifest(
+        mut self,
+        path: &str,
+        title: Option<&str>,
+        is_main: bool,
+    ) -> Option<Manifest> {
         if !self.has_files() {
             return None;
         }
-        if let Some(at) = self.prose_at.filter(|_| self.prose_bytes > MAX_LIST_PROSE_BYTES) {
-            // Its chapters are then found in its own text.
-            self.entries.insert(at, Entry::at(name_of(path), EntryKind::Text));
+        let is_piece = self.prose_bytes > if is_main { MAX_LIST_PROSE_BYTES } else { 0 };
+        if let Some(at) = self.prose_at.filter(|_| is_piece) {
+            // Its chapters are then found in its own text, which cannot be cut at each input.
+            let heading = self.entries[..at].iter().rposition(|entry| entry.path.is_none());
+            self.entries.insert(heading.unwrap_or(at), Entry::at(name_of(path), EntryKind::Text));
             self.entries.retain(|entry| entry.path.is_some());
             self.entries.iter_mut().for_each(|entry| entry.depth = 0);
         }

@@ -106,8 +106,8 @@ fn scrivener_is_read_in_the_order_of_its_binder() {
         layout.assert_roles(&[(snapshot, "copy")]);
         let found = places(&sandbox, "lantern swung");
         assert!(found.iter().all(|evidence| evidence["relativePath"] != path(8)), "{found:?}");
-        let people = sandbox.json(&["cast", "."]);
-        assert!(people.to_string().contains("\"Edda Marsh\""), "{people}");
+        let found = sandbox.json(&["quote", ".", "Edda lands"]);
+        assert_eq!(found["results"][0]["title"], "Quay");
     }
 }
 
@@ -230,6 +230,7 @@ fn latex_chapters_may_cut_across_its_inputs() {
         ("text/inner.tex", "SCENE"),
         ("text/y.tex", "SCENE\n\\chapter{Rain}\nSCENE"),
         ("text/x.tex", "\\chapter*{Ice}\nSCENE"),
+        ("preamble.tex", r"\usepackage{verse}\input{macros}"),
         ("words.tex", "\\chapter{Words}\nSCENE"),
     ]);
     assert_eq!(
@@ -240,6 +241,22 @@ fn latex_chapters_may_cut_across_its_inputs() {
             "Rain: text/y.tex",
             "Ice: text/x.tex"
         ]
+    );
+}
+
+#[test]
+fn an_input_may_only_list_the_scenes_of_its_chapter() {
+    let sandbox = with_scenes(&[
+        ("main.tex", "\\begin{document}\n\\include{fog/all}\\include{ice/all}\n\\end{document}"),
+        ("fog/all.tex", r"\chapter{Fog}\input{fog/z}\input{fog/y}"),
+        ("ice/all.tex", r"\chapter{Ice}\subimport{./}{x}"),
+        ("fog/z.tex", "SCENE"),
+        ("fog/y.tex", "SCENE"),
+        ("ice/x.tex", "SCENE"),
+    ]);
+    assert_eq!(
+        Layout::of(&sandbox).contents()[1..],
+        ["Fog: fog/z.tex fog/y.tex", "Ice: ice/x.tex"]
     );
 }
 
@@ -310,8 +327,11 @@ fn each_list_gives_the_order_that_the_names_do_not() {
         for (stem, title) in
             [("z", "Fog"), ("y", "Rain"), ("x", "Ice"), ("a", "Ahead"), ("b", "Behind")]
         {
-            let heading =
-                if extension.ends_with("md") { format!("# {title}\n\n") } else { String::new() };
+            let heading = if extension.ends_with("md") {
+                format!("{}# {title}\n\n", if stem == "y" { "{id: rain}\n" } else { "" })
+            } else {
+                String::new()
+            };
             if stem > "b" || has_matter && written.contains(&format!("{stem}.{extension}")) {
                 sandbox.write(&format!("{folder}{stem}.{extension}"), heading + &scene(stem));
             }
