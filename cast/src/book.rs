@@ -128,7 +128,7 @@ impl Book {
         };
         let mut used: HashSet<Key> = self.chapters.iter().flat_map(keys).collect();
         let found = self.cast.sought.iter().filter(|sought| used.contains(&sought.key()));
-        let found: Vec<_> = found.map(|sought| Key::of(&sought.name)).collect();
+        let found: Vec<_> = found.map(|sought| Key::of(sought.name())).collect();
         used.extend(found);
         move |name| used.contains(&Key::of(name))
     }
@@ -182,14 +182,14 @@ impl Book {
         let has_narrator = chapters as usize * 5 >= self.chapters.len();
         let mut unnamed = None;
         for (chapter, calls) in self.chapters.iter_mut().zip(told) {
-            let Some(calls) = calls else { continue };
+            let Some(calls) = calls.filter(|_| has_narrator) else { continue };
             let is_told_of = |entry: &EntryId| calls.get(entry).is_some_and(|it| it.narrated > 2);
             let here = calls.iter().filter(|(_, it)| it.narrated == 0 && it.addressed >= 2);
             let here = here.filter(|(entry, _)| totals[entry].addressed >= 4);
             let here = here.max_by_key(|&(&entry, calls)| (calls.addressed, Reverse(entry)));
             let named = usual.filter(|it| !is_told_of(it)).or(here.map(|(&entry, _)| entry));
             chapter.narrator = named.or_else(|| {
-                let entry = *has_narrator.then_some(&mut unnamed)?.get_or_insert_with(|| {
+                let entry = *unnamed.get_or_insert_with(|| {
                     let (names, shared_names) = (vec![NARRATOR.to_owned()], Vec::new());
                     let kind = Kind::Character;
                     self.cast.entries.push(Entry {

@@ -16,7 +16,7 @@ use crate::record::{Key, Record, Reference, Referent, Span};
 /// A name to look for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Sought {
-    pub(crate) name: String,
+    name: String,
     needs_capital: bool,
 }
 
@@ -26,6 +26,11 @@ impl Sought {
         let is_phrase = name.contains(' ') && (kind != Kind::Character || name.starts_with("The "));
         let name = name.trim().to_owned();
         Self { needs_capital: !is_phrase && name.starts_with(char::is_uppercase), name }
+    }
+
+    /// The name as it is spelled.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// The key of what a search for this very spelling finds. It is no candidate's key, so a record

@@ -8,6 +8,9 @@ use crate::record::{Lead, Quotation, Span};
 /// Every mark that can open a quotation.
 pub(crate) const OPENERS: [char; 10] = ['“', '"', '‘', '\'', '「', '『', '«', '„', '＂', '»'];
 
+/// In bytes. Without a bound, a long paragraph of unmatched marks would take quadratic time.
+const LOOKAHEAD: usize = 2 << 10;
+
 /// The number of the quotation that holds the byte at `offset`.
 pub(crate) fn at(quotations: &[Quotation], offset: u32) -> Option<usize> {
     let last = quotations.partition_point(|it| it.span.start <= offset).checked_sub(1)?;
@@ -36,9 +39,12 @@ pub(crate) fn find(text: &str, paragraphs: &[Span], language: &dyn Language) -> 
             from = end;
         }
         while let Some((start, opener)) = opening(words, from, takes_single) {
-            let end = closing(words, start + opener.len_utf8(), opener);
+            // It may be an apostrophe, as in 'tis.
+            let is_doubtful = is_single(opener) && !begins_like_speech(ahead(words, start));
+            let reach = if is_doubtful { start + ahead(words, start).len() } else { words.len() };
+            let end = closing(&words[..reach], start + opener.len_utf8(), opener);
             from = end.unwrap_or(words.len());
-            if end.is_none() && is_single(opener) && !begins_like_speech(&words[start..]) {
+            if end.is_none() && is_doubtful {
                 from = start + opener.len_utf8();
             } else if is_speech(&words[..start], &words[start..from], &words[from..]) {
                 add(start, from, start == 0 && left_open == Some(opener));
@@ -73,6 +79,11 @@ fn quotation(text: &str, range: Range<usize>, continues: bool) -> Quotation {
     let words = text[range.clone()].trim_end_matches(|c| "\"'”’」』»«“_* ".contains(c));
     let runs_on = words.ends_with([',', '，', ';']) || text[range.end..].starts_with(',');
     Quotation { span: range.into(), continues, lead, runs_on }
+}
+
+/// The text that is consulted to tell what the mark at `at` does.
+fn ahead(words: &str, at: usize) -> &str {
+    &words[at..words.floor_char_boundary(at + LOOKAHEAD)]
 }
 
 fn is_single(mark: char) -> bool {
@@ -134,7 +145,7 @@ fn opening(words: &str, from: usize, takes_single: bool) -> Option<(usize, char)
             '"' => !is_letter(before) && (!after.is_whitespace() || at == 0),
             '»' => is_letter(after),
             // As TeX is typed: ``like this''.
-            '`' => after == '`' && before != '`' && words[at..].contains("''"),
+            '`' => after == '`' && before != '`' && ahead(words, at).contains("''"),
             _ => OPENERS.contains(&mark),
         }
     })
@@ -161,13 +172,13 @@ fn closing(words: &str, from: usize, opener: char) -> Option<usize> {
                 return Some(end);
             }
         } else if closers(opener).contains(&mark) || opener == '“' && mark == '"' && depth == 0 {
-            if depth == 0 && (mark != '"' || opener == '"' || !words[end..].contains('”')) {
+            if depth == 0 && (mark != '"' || opener == '"' || !ahead(words, end).contains('”')) {
                 return Some(end);
             }
             depth = (depth - 1).max(0);
         } else if mark == opener {
             // Either a quotation within the quotation, or the first was never closed.
-            let count = |marks: &[char]| words[at..].matches(marks).take(64).count();
+            let count = |marks: &[char]| ahead(words, at).matches(marks).count();
             if count(closers(opener)) <= count(&[opener]) + depth as usize {
                 let stop = words[from..at].rfind(['。', '！', '？', '.', '!', '?']);
                 return Some(stop.map_or(at, |stop| words.ceil_char_boundary(from + stop + 1)));

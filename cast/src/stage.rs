@@ -55,8 +55,10 @@ impl<'a> Stage<'a> {
             let is_name = matches!(reference.referent, Referent::Name(_));
             let span = reference.span;
             let hides_name = !is_name && named.peek().is_some_and(|it| it.span.start < span.end);
-            // An unknown name that speaks is still somebody else than the known ones.
+            // An unknown name that speaks is still somebody else than the known ones, unless it is
+            // only there because another cast sought it.
             let is_stranger = reference.role == Role::Speaker
+                && matches!(reference.referent, Referent::Name(name) if !record.phrases.get(name).is_empty())
                 && named.peek().is_none_or(|it| it.span.start >= span.end);
             if entry.is_none() && (span.start < end || hides_name || is_name && !is_stranger)
                 || entry.is_some_and(|entry| cast.entry(entry).kind != Kind::Character)

@@ -1,6 +1,7 @@
 //! The story's operations, on a manuscript with Markdown sheets and on an InkOS book.
 
 mod cuts;
+mod english;
 mod nothing_dropped;
 mod present;
 

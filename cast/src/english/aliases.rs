@@ -145,8 +145,9 @@ impl<'a> People<'a> {
         let family = others
             .flat_map(|word| self.with(Word::of(word)))
             .fold(0, |all, it| all | it.used.presence);
-        full.used.declared.is_some()
-            || earlier <= 2 && (ours & theirs != 0 || ours.count_ones() > 2)
+        // A rare given name is seldom two people's.
+let is_rare = !short.parts.words.iter().any(|word| given_names::is_given(word));
+full.used.declared.is_some() || is_rare && ours & theirs != 0 || earlier <= 2 && (ours & theirs != 0 || ours.count_ones() > 2)
             || (ours & family).count_ones() * 5 >= ours.count_ones() * 2
     }
 
@@ -348,6 +349,9 @@ impl<'a> People<'a> {
             // A daughter has her mother's surname, and a wife her husband's.
             Some("Mrs" | "Lady") => sex_of(other) == Some(Sex::Female) && !has("Miss"),
             Some("Miss") => sex_of(other) == Some(Sex::Female) || !has("Mr"),
+            Some("Mr") if sex_of(other).is_none() => {
+                !has("Miss") || !other.parts.words[0].ends_with(['a', 'e'])
+            }
             _ => sex_of(other) != Some(Sex::Female) || !has("Mrs"),
         };
         let mut bearers: Vec<_> = family().filter(fits).collect();
@@ -395,8 +399,12 @@ impl<'a> People<'a> {
                 && (titled("Mr.") || titled("Master"))
                 && given_count(other) > name.used.count()
         };
-        if !is_bare && title != Some("Miss") && name.used.cues[Cue::Speaks as usize] >= 3 {
-            bearers.retain(|it| !(goes_by_given(it) && (has_several || is_junior(it))));
+        let speaks = name.used.cues[Cue::Speaks as usize] >= 3;
+        if !is_bare && title != Some("Miss") && (speaks || title.is_some_and(|it| it != "Mr")) {
+            bearers.retain(|it| {
+                !(goes_by_given(it)
+                    && (has_several && (speaks || it.parts.title() != title) || is_junior(it)))
+            });
         }
         // A name that comes up once or twice, and never near this one, is some relative's.
         if !is_bare && name.used.count() > 20 {

@@ -68,11 +68,11 @@ impl<'a> Parts<'a> {
         Self { titles, words }
     }
 
-    /// Its title in a normal form. "Aunt" and "Cousin" are none: they say who is speaking.
+    /// Its title in a normal form. "Aunt" and "Farmer" are none: who bears them is "Mrs." or "Mr." too.
     pub fn title(&self) -> Option<&'a str> {
         let title = self.titles.iter().rfind(|it| {
             !words::is(it, KIN)
-                && !["Mistress", "Auntie", "Aunty", "Granny", "Grandma", "Grandpa"].contains(it)
+                && !["Mistress", "Farmer", "Auntie", "Aunty", "Granny", "Grandma", "Grandpa"].contains(it)
         })?;
         Some(match title.trim_end_matches('.') {
             "Mister" | "Mester" | "Monsieur" | "M" | "Herr" | "Signor" | "Master" | "Mas'r"

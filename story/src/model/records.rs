@@ -4,13 +4,17 @@
 //! Invariant: what is kept never changes an answer. A record is a function of its chapter's text,
 //! and the names that it was completed with count only where a cast seeks them.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use inkdex_cast::{Book, Cast, Declarations, Finder, Record, Sought, extract};
-use inkdex_query::{QueryError, View};
-use inkdex_storage::{ChapterHash, Keeping, RecordStore, StoredText, TextReader};
+use inkdex_query::{QueryError, View, phrase_candidates};
+use inkdex_storage::{
+    ChapterHash, FileIndex, Keeping, PassageIndex, RecordStore, StoredText, TextReader,
+};
+use inkdex_text::{Class, Phrase, Strictness};
 use rayon::prelude::*;
 
 use super::Part;
@@ -97,6 +101,26 @@ impl<'a> Prose<'a> {
         stored.into_par_iter().filter_map(decode).collect()
     }
 
+    /// The passages that may hold any of these names; `None` unless the index is sure to know. It is
+    /// of names that it has character by character, which no rule of spelling can hide.
+    fn holders(
+        &self,
+        names: &indexmap::set::Slice<Sought>,
+    ) -> Result<Option<BTreeSet<(FileIndex, PassageIndex)>>, QueryError> {
+        let (view, mut holders) = (self.view, BTreeSet::new());
+        for name in names.iter().map(Sought::name) {
+            let is_plain = name.chars().all(|character| Class::of(character) == Class::Gram);
+            let Some(phrase) = Phrase::new(name, Strictness::Words).filter(|_| is_plain) else {
+                return Ok(None);
+            };
+            let passages = phrase_candidates(view, &phrase, view.snapshot.live())?;
+            holders.extend(
+                passages.iter().map(|it| view.snapshot.place(it)).map(|it| (it.file, it.passage)),
+            );
+        }
+        Ok(Some(holders))
+    }
+
     fn hashes(&self) -> HashSet<ChapterHash> {
         self.chapters.iter().map(|&(hash, _)| hash).collect()
     }
@@ -159,7 +183,25 @@ impl Records {
                 self.sought.insert(name.clone());
             }
         }
-        let behind = prose.distinct(|hash| self.held[hash].1 < self.sought.len());
+        let mut behind = prose.distinct(|hash| self.held[hash].1 < self.sought.len());
+        // An edit or a cut brings a few names, and the index tells which chapters may have them.
+        let searched = behind.iter().map(|(hash, _)| self.held[hash].1).filter(|&done| done > 0);
+        if let Some(done) = searched.min()
+            && let Some(holders) = prose.holders(&self.sought[done..])?
+        {
+            behind.retain(|(hash, part)| {
+                let Some((_, done)) = self.held.get_mut(hash).filter(|(_, done)| *done > 0) else {
+                    return true;
+                };
+                let place = |passage| (part.file, passage);
+                let may_hold = holders
+                    .range(place(part.passages.start)..place(part.passages.end))
+                    .next()
+                    .is_some();
+                *done = if may_hold { *done } else { self.sought.len() };
+                may_hold
+            });
+        }
         let mut finders = HashMap::default();
         for (hash, _) in &behind {
             let done = self.held[hash].1;
