@@ -18,6 +18,8 @@ const JOINING_STRENGTH: f32 = 0.5;
 /// The rules misread a few sentences: one sign of two people is forgiven for this many mentions, by
 /// the geometric mean of the two groups.
 const MENTIONS_PER_SLIP: u32 = 180;
+/// Somebody with no more mentions than this is an extra.
+const EXTRA_MENTIONS: u32 = 2;
 /// A name that more people than this could bear tells nothing of who is meant.
 const MOST_BEARERS: usize = 48;
 
@@ -293,6 +295,15 @@ impl<'a> Joiner<'a> {
         if default.is_some_and(|it| it != name && !possible.contains(&self.leader(it))) {
             let least = self.all[name].count() / 4;
             possible.retain(|bearer| self.count(&self.groups[bearer]) >= least);
+        }
+        // Nor do extras who are named once or twice contest it.
+        let usual = default.map(|it| self.leader(it)).filter(|it| possible.contains(it));
+        if usual.is_some() && self.all[name].count() >= EXTRA_MENTIONS * 2 {
+            possible.retain(|&it| {
+                Some(it) == usual
+                    || self.groups[&it].declared.is_some()
+                    || self.count(&self.groups[&it]) > EXTRA_MENTIONS
+            });
         }
         let Some(group) = self.groups.get_mut(&own).filter(|_| !is_taken) else { return true };
         match possible[..] {

@@ -146,8 +146,10 @@ impl<'a> People<'a> {
             .flat_map(|word| self.with(Word::of(word)))
             .fold(0, |all, it| all | it.used.presence);
         // A rare given name is seldom two people's.
-let is_rare = !short.parts.words.iter().any(|word| given_names::is_given(word));
-full.used.declared.is_some() || is_rare && ours & theirs != 0 || earlier <= 2 && (ours & theirs != 0 || ours.count_ones() > 2)
+        let is_rare = !short.parts.words.iter().any(|word| given_names::is_given(word));
+        full.used.declared.is_some()
+            || is_rare && ours & theirs != 0
+            || earlier <= 2 && (ours & theirs != 0 || ours.count_ones() > 2)
             || (ours & family).count_ones() * 5 >= ours.count_ones() * 2
     }
 
@@ -455,7 +457,14 @@ full.used.declared.is_some() || is_rare && ours & theirs != 0 || earlier <= 2 &&
 
 /// Whether two names differ in title, or are full names that differ in a part.
 pub fn conflict(one: &Candidate, other: &Candidate) -> bool {
+    let counts = [one.count(), other.count()];
     let (one, other) = (Parts::of(one.name), Parts::of(other.name));
+    // A rank that a full name has once, as on an envelope, does not part it from a much used name.
+    let is_passing = |parts: &Parts, [own, other]: [u32; 2]| {
+        own == 1 && other >= 10 && parts.words.len() > 1 && parts.sex().is_none()
+    };
+    let has_passing_title = one.words.last() == other.words.last()
+        && (is_passing(&one, counts) || is_passing(&other, [counts[1], counts[0]]));
     let is_plain = |parts: &Parts| {
         parts.title() == Some("Mr")
             && parts.words.len() == 1
@@ -464,6 +473,7 @@ pub fn conflict(one: &Candidate, other: &Candidate) -> bool {
     if one.title().zip(other.title()).is_some_and(|(a, b)| a != b)
         && !is_plain(&one)
         && !is_plain(&other)
+        && !has_passing_title
     {
         return true;
     }

@@ -72,7 +72,8 @@ impl<'a> Parts<'a> {
     pub fn title(&self) -> Option<&'a str> {
         let title = self.titles.iter().rfind(|it| {
             !words::is(it, KIN)
-                && !["Mistress", "Farmer", "Auntie", "Aunty", "Granny", "Grandma", "Grandpa"].contains(it)
+                && !["Mistress", "Farmer", "Auntie", "Aunty", "Granny", "Grandma", "Grandpa"]
+                    .contains(it)
         })?;
         Some(match title.trim_end_matches('.') {
             "Mister" | "Mester" | "Monsieur" | "M" | "Herr" | "Signor" | "Master" | "Mas'r"
@@ -146,7 +147,10 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
     let by_name = given.filter(|_| !is_surname).and_then(given_names::sex_of);
     let by_given =
         || sex_by_pronouns(&all[all.find(parts.words.first().filter(|_| parts.words.len() > 1)?)?]);
-    let sex = parts.sex().or(sex_by_pronouns(candidate)).or_else(by_given).or(by_name);
+    // A few pronouns may well be somebody else's.
+    let by_own = sex_by_pronouns(candidate);
+    let by_many = by_own.filter(|_| count(Cue::He) + count(Cue::She) >= 6.0);
+    let sex = parts.sex().or(by_many).or(by_name).or_else(by_given).or(by_own);
     let verdict = |kind, weight: f32| {
         Some(Verdict {
             kind,
@@ -211,7 +215,12 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
         || is_known && common == 0.0
         || is_acronym
         || common == 0.0 && (has_title(candidate.name) || given.is_some());
-    if !is_name {
+    // "In Dorring Ann found work" has two names.
+    let follows_place = || {
+        let place = candidate.name.rsplit_once(' ').and_then(|(place, _)| all.find(place));
+        place.is_some_and(|place| all[place].cues[Cue::Place as usize] * 4 > all[place].count())
+    };
+    if !is_name || seen < 2.0 && follows_place() {
         return None;
     }
     let frequency = seen.ln().min(3.0) * 0.5;

@@ -76,7 +76,7 @@ classes! {
         majesty highness excellency ladyship lordship okay ok esq sirs misses messrs gutenberg illustration hey hi hello \
         yeah alas aye ay nay eh ha hm hmm um uh please thanks maybe perhaps very such both two three \
         neither either most many none others several few more much less whoever whenever wherever \
-anyway besides instead otherwise therefore arabic hebrew polish swedish turkish persian portuguese \
+meanwhile anyway besides instead otherwise therefore arabic hebrew polish swedish turkish persian portuguese \
 welsh jews christians catholics indians americans germans russians whatever sorry good let lo hush damn tv yours th im ii iii iv vi vii viii ix xi xii";
     /// Comes before a name without being part of it.
     ENDEARMENT = "dear dearest poor darling sweet good young old little";
