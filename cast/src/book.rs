@@ -44,7 +44,7 @@ struct Chapter {
 impl Book {
     /// Reads a book from its chapters' text, with nothing stored.
     pub fn read(chapters: &[&str], declarations: &Declarations) -> Self {
-        let records: Vec<_> = chapters.par_iter().map(|text| extract(text)).collect();
+        let records: Vec<_> = chapters.par_iter().map(|text| extract(text, 0)).collect();
         let cast = Cast::join(&records.iter().collect::<Vec<_>>(), declarations);
         let finder = Finder::new(&cast.sought);
         let complete = |(record, text): (Record, &&str)| {

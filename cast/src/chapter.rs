@@ -22,10 +22,10 @@ pub(crate) struct Chapter<'a> {
 }
 
 impl<'a> Chapter<'a> {
-    pub fn new(text: &'a str, language: &dyn Language) -> Self {
+    pub fn new(text: &'a str, start: usize, language: &dyn Language) -> Self {
         let (mut paragraphs, mut headings, mut breaks) = (Vec::new(), Vec::new(), Vec::new());
         let mut is_broken = false;
-        for block in blocks(text) {
+        for block in blocks(text, start) {
             let words = &text[block.range()];
             if words.starts_with('%') || words.starts_with("<!--") {
                 // A comment is the author's, and no part of the story.
@@ -60,9 +60,8 @@ fn is_rule(line: &str) -> bool {
 }
 
 /// The paragraphs and headings, whether each has a line to itself or is wrapped over several.
-fn blocks(text: &str) -> Vec<Span> {
-    let body = after_front_matter(text);
-    let mut offset = text.len() - body.len();
+fn blocks(text: &str, start: usize) -> Vec<Span> {
+    let (body, mut offset) = (&text[start..], start);
     let mut lines = Vec::new();
     for line in body.split_inclusive('\n') {
         let words = line.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}');
@@ -99,12 +98,4 @@ fn blocks(text: &str) -> Vec<Span> {
         }
     }
     blocks
-}
-
-pub(crate) fn after_front_matter(text: &str) -> &str {
-    let fields = text.strip_prefix("---").filter(|rest| {
-        let first = rest.lines().nth(1).unwrap_or_default();
-        rest.starts_with(['\r', '\n']) && first.contains(':')
-    });
-    fields.and_then(|rest| rest.split_once("\n---")).map_or(text, |(_, body)| body)
 }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::candidates::CUES;
-use crate::chapter::{Chapter, after_front_matter};
+use crate::chapter::Chapter;
 use crate::language::Script;
 use crate::record::{
     CueCount, FactCue, Key, Link, LinkKind, PhraseId, Record, Reference, Referent, Role, Span,
@@ -14,13 +14,16 @@ use crate::{quotations, tags};
 /// Offsets are 32 bits wide. No chapter comes near this; what lies beyond it is not read.
 const LONGEST_CHAPTER: usize = 1 << 30;
 
-/// Records what one chapter shows by itself.
-pub fn extract(text: &str) -> Record {
+/// Records what one chapter shows by itself. Its prose begins at the byte `start`, after any front
+/// matter.
+pub fn extract(text: &str, start: usize) -> Record {
     let text = &text[..text.floor_char_boundary(LONGEST_CHAPTER)];
-    let script = Script::of(text);
-    let chapter = Chapter::new(text, script.language());
+    let start = text.floor_char_boundary(start);
+    let script = Script::of(&text[start..]);
+    let chapter = Chapter::new(text, start, script.language());
     let mut recorder = Recorder::default();
     script.language().read(&chapter, &mut recorder);
+    recorder.record.start = start as u32;
     recorder.finish(script, chapter)
 }
 
@@ -85,7 +88,7 @@ impl Recorder {
     fn finish(self, script: Script, chapter: Chapter) -> Record {
         let mut record = self.record;
         record.script = script;
-        record.words = inkdex_text::word_count(after_front_matter(chapter.text)) as u32;
+        record.words = inkdex_text::word_count(&chapter.text[record.start as usize..]) as u32;
         for (name, counts) in (0..).map(PhraseId).zip(&self.cues) {
             let seen = (0..).zip(counts).filter(|&(_, &count)| count > 0);
             record.cues.extend(seen.map(|(cue, &count)| CueCount { name, cue, count }));
@@ -100,7 +103,7 @@ impl Recorder {
         record.breaks.extend(chapter.breaks);
         record.breaks.sort_unstable();
         record.breaks.dedup();
-        record.start = (chapter.text.len() - after_front_matter(chapter.text).len()) as u32;
+
         record.links.extend(tags::links(&record));
         let narration = record.references.iter().filter(|it| {
             it.role.is_subject() && quotations::at(&record.quotations, it.span.start).is_none()

@@ -82,7 +82,7 @@ fn a_cut_of_records_that_the_whole_book_completed_equals_a_cut_copy() {
             }
         };
         let (early, all) = (declared(&names[..seed as usize % 3]), declared(&names[2..]));
-        let mut records: Vec<Record> = texts.iter().map(|text| extract(text)).collect();
+        let mut records: Vec<Record> = texts.iter().map(|text| extract(text, 0)).collect();
         let mut read = |chapters: usize, declarations: &Declarations| {
             let cast = Cast::join(&records[..chapters].iter().collect::<Vec<_>>(), declarations);
             let finder = Finder::new(&cast.sought);

@@ -188,7 +188,7 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
     let is_named_after = is_several && is_thing(ENDS_PLACE | ENDS_ORGANIZATION);
     if !parts.titles.is_empty() && !is_named_after {
         let is_doubtful = !words::is(parts.titles[0], ABBREVIATED) && seen < 3.0 && own < 0.0;
-        return verdict(Kind::Character, if is_doubtful { 1.0 } else { 3.5 + own.max(0.0) })
+        return verdict(Kind::Character, if is_doubtful { 2.4 } else { 3.5 + own.max(0.0) })
             .filter(|_| seen >= 1.0);
     }
     let is_person = |name: &str| {
@@ -230,7 +230,7 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
         (ENDS_ITEM, Kind::Item),
     ] {
         if is_thing(class) && own < 2.0 {
-            return verdict(kind, 1.2 + frequency);
+            return verdict(kind, if kind == Kind::Item { 1.4 } else { 2.4 } + frequency);
         }
     }
     if count(Cue::Vessel) * 15.0 >= seen && count(Cue::Speaks) == 0.0 && seen >= 2.0 {
@@ -250,7 +250,11 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
             0.0
         } - if is_word { 2.0 } else { 0.0 };
     if weight > 0.0 && (seen >= 2.0 || is_several || weight > 1.0) {
-        return verdict(Kind::Character, weight * (0.6 + frequency * 0.3));
+        return verdict(
+            Kind::Character,
+            0.3 + weight * (0.9 + frequency * 0.2)
+                + if is_several && given.is_some() { 1.0 } else { 0.0 },
+        );
     }
     let places = count(Cue::Place) + count(Cue::Way) * 0.3;
     if seen < 2.0 || is_word || words::is(candidate.name, SEASON) {
@@ -260,7 +264,7 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
     } else if count(Cue::Place) > 0.0 && places * 4.0 >= seen && count(Cue::Indefinite) * 4.0 < seen
         || is_several && words::is(first, STARTS_PLACE)
     {
-        verdict(Kind::Location, frequency + 2.0 * places / seen - count(Cue::Definite) / seen - 0.3)
+        verdict(Kind::Location, 0.6 + frequency + 1.5 * places / seen)
     } else {
         None
     }

@@ -153,9 +153,9 @@ fn name(
 ) -> Option<(usize, Form)> {
     let token = &tokens[first];
     let is_part = |at: usize| {
-        let is_titled = tokens[at - 1].is(TITLE)
-            && tokens[at].is(NEVER_NAME)
-            && tokens[at].span.range().len() > 4
+        let is_titled = tokens[at - 1].is(TITLE | ABBREVIATED)
+            && tokens[at].is(NEVER_NAME | ADVERB)
+            && tokens[at].span.range().len() > 3
             && !tokens[at].is_initial;
         tokens[at].shape == token.shape
             && (!tokens[at].is(GRAMMAR | PET_KIN) || is_titled && at > first)

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 use inkdex_cast::{Book, Cast, Declarations, Finder, Record, Sought, extract};
+use inkdex_formats::markdown::FrontMatter;
 use inkdex_query::{QueryError, View, phrase_candidates};
 use inkdex_storage::{
     ChapterHash, FileIndex, Keeping, PassageIndex, RecordStore, StoredText, TextReader,
@@ -82,7 +83,8 @@ impl<'a> Prose<'a> {
         let made = chapters.par_iter().map_init(
             || self.reader(),
             |reader, &(hash, part)| {
-                let record = extract(&self.text(reader, part)?);
+                let text = self.text(reader, part)?;
+                let record = extract(&text, FrontMatter::find(&text).map_or(0, |it| it.range.end));
                 let bytes = self.store.and_then(|_| postcard::to_stdvec(&record).ok());
                 Ok(((hash, record), bytes.map(|bytes| (hash, bytes))))
             },

@@ -202,7 +202,8 @@ fn word_files_are_read_as_novelists_type_them() {
 
 #[test]
 fn a_chapters_words_are_those_of_its_prose() {
-    let text = "The [[Old Mill|wheel]] turn*ed* %%or not%% again.[^1]\n";
+    let text =
+        "---\nstatus: first draft\n---\nThe [[Old Mill|wheel]] turn*ed* %%or not%% again.[^1]\n";
     let sandbox = Sandbox::with_files(&[("ch1.md", text)]);
     let mut client = sandbox.serve();
     let work = client.resolve(".");

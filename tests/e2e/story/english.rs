@@ -1,0 +1,106 @@
+//! The rules that find an English cast, on invented chapters.
+
+use serde_json::{Value, json};
+
+use crate::common::{Sandbox, list, text};
+
+/// Each entry of the cast as its sorted names, for a book of these chapters.
+fn cast_of(chapters: &[&str]) -> Vec<Vec<String>> {
+    let numbered =
+        (1..).zip(chapters).map(|(number, text)| format!("# Chapter {number}\n\n{text}\n\n"));
+    let sandbox = Sandbox::with_files(&[("book.md", &numbered.collect::<String>())]);
+    let names = |person: &Value| {
+        let aliases = person["aliases"].as_array().into_iter().flatten();
+        let mut names: Vec<_> =
+            aliases.chain([&person["title"]]).map(|it| text(it).to_owned()).collect();
+        names.sort();
+        names
+    };
+    let mut cast: Vec<_> =
+        list(&sandbox.json(&["cast", "."])["results"]).iter().map(names).collect();
+    cast.sort();
+    cast
+}
+
+#[track_caller]
+fn check(chapters: &[&str], expected: &[&[&str]]) {
+    assert_eq!(json!(cast_of(chapters)), json!(expected));
+}
+
+#[test]
+fn two_who_speak_to_each_other_are_never_one_entry() {
+    check(
+        &[
+            "Mr. Ardle Voss came in. \"Good day,\" said Mr. Voss. \"Sit,\" said Voss.\n\
+             Captain Ardle, his cousin, bowed to Mr. Voss. \"No,\" said Captain Ardle. Voss frowned.",
+            "\"Well,\" said Mr. Voss to Captain Ardle.",
+        ],
+        &[&["Captain Ardle"], &["Mr. Ardle Voss", "Mr. Voss", "Voss"]],
+    );
+    let talk = "“Sit down, Owen,” said Mr. Teal.\n\n“I will stand,” said Owen Teal.\n\nOwen stood.";
+    check(&[talk, talk], &[&["Mr. Teal"], &["Owen", "Owen Teal"]]);
+}
+
+#[test]
+fn a_title_or_a_sex_keeps_a_family_apart() {
+    let chapter = "Mr. Orrin and Mrs. Orrin sat down. Miss Orrin poured. Dr. Orrin nodded.\n\n\
+                   “Later,” said Nell Orrin, and she put on her hat. Nell took her bag.";
+    check(
+        &[chapter, chapter],
+        &[&["Dr. Orrin"], &["Miss Orrin", "Nell", "Nell Orrin"], &["Mr. Orrin"], &["Mrs. Orrin"]],
+    );
+}
+
+#[test]
+fn a_pet_name_and_a_stated_name_join_their_bearer() {
+    let chapter = "Margaret Vale came home. “Is that you, Meg?” called Mrs. Dunn.\n\n“It is,” said Margaret.\n\n\
+                   Outside stood Silas Crake, known as Ferret, and he coughed. Then Ferret knocked, and Crake waited.";
+    check(
+        &[chapter, chapter],
+        &[
+            &["Crake", "Ferret", "Silas Crake"],
+            &["Margaret", "Margaret Vale", "Meg"],
+            &["Mrs. Dunn"],
+        ],
+    );
+}
+
+#[test]
+fn a_namesake_who_comes_late_does_not_take_over_a_given_name() {
+    let early = "“Hush,” said Clara. Then Clara shut her book.";
+    let late = "They talked of Clara Penhale, who had gone abroad.";
+    check(&[early, early, early, early, early, late], &[&["Clara"], &["Clara Penhale"]]);
+}
+
+#[test]
+fn ordinary_words_places_and_things_are_not_people() {
+    let chapter = "Presently Anselm came to Dorring. Hope was gone, and he had no hope left. In March he lived in Dorring, \
+                   near Gull Street. The schooner Petrel lay at Dorring, and the Salt Guild owned it.\n\n\
+                   “Neither will do,” said Anselm. Neither did. “The Teals are here,” said Mr. Teal.";
+    check(&[chapter, chapter], &[&["Anselm"], &["Mr. Teal"]]);
+}
+
+#[test]
+fn a_narrator_is_a_person_with_or_without_a_name() {
+    let told =
+        "I opened the door, and I looked out. I saw the road.\n\n“Who is there?” I asked.\n\n";
+    let unnamed = format!("{told}“A friend,” said Mr. Lowe.");
+    check(&[&unnamed, &unnamed], &[&["Mr. Lowe"], &["Narrator"]]);
+    let named = format!("{told}“A friend, Edda,” said Mr. Lowe. “Let me in, Edda.”");
+    check(&[&named, &named], &[&["Edda"], &["Mr. Lowe"]]);
+}
+
+#[test]
+fn a_shared_name_counts_for_whoever_is_on_stage() {
+    let scene = |name: &str| {
+        let line = format!(
+            "{name} Rook took her coat. {name} smiled, and she left. “Good night, Miss Rook,” said Mr. Tarn.\n\n"
+        );
+        line.repeat(3)
+    };
+    let book = format!("# Chapter 1\n\n{}# Chapter 2\n\n{}", scene("Alice"), scene("Judith"));
+    let cast = Sandbox::with_files(&[("book.md", &book)]).json(&["cast", "."]);
+    let counts: Value =
+        list(&cast["results"]).iter().map(|it| json!([it["title"], it["mentionCount"]])).collect();
+    assert_eq!(counts, json!([["Alice Rook", 9], ["Judith Rook", 9], ["Mr. Tarn", 6]]));
+}
