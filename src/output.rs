@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use inkdex_library::Code;
 use inkdex_library::Notice;
 use serde::Serialize;
 
@@ -14,9 +13,6 @@ pub const DETAIL: Style = Style::new().dimmed();
 pub const MATCH: Style = AnsiColor::Red.on_default().bold();
 pub const ERROR: Style = MATCH;
 pub const NOTICE: Style = AnsiColor::Yellow.on_default();
-
-/// Notices that explain every search. They are in the JSON, and would be noise on a terminal.
-const ROUTINE: Code = Code::PrfExpanded;
 
 /// Prints an answer as JSON, or else as `describe` words it, with its notices.
 pub fn show(
@@ -56,10 +52,8 @@ fn send(mut stdout: impl Write, text: &[u8]) -> io::Result<()> {
 
 pub fn print_notices(notices: &[Notice]) {
     for Notice { code, message, path } in notices {
-        if *code != ROUTINE {
-            let path = path.as_ref().map(|path| format!("{path}: ")).unwrap_or_default();
-            note(&format!("{path}{message} [{code}]"));
-        }
+        let path = path.as_ref().map(|path| format!("{path}: ")).unwrap_or_default();
+        note(&format!("{path}{message} [{code}]"));
     }
 }
 

@@ -129,7 +129,9 @@ fn write_project(folder: &Path, files: usize) -> Result<()> {
         let text = format!("# Chapter {chapter}\n\n{}", prose.replace(". ", ", she said. "));
         let list = format!("# Chapter {chapter}\n\n{}", "- a point to keep in mind\n".repeat(40));
         let volume = format!("manuscript/Volume {}", chapter / 100 + 1);
-        for (place, text) in [(&*volume, &text), ("backup", &text), ("plans", &list), ("reviews", &list)] {
+        for (place, text) in
+            [(&*volume, &text), ("backup", &text), ("plans", &list), ("reviews", &list)]
+        {
             fs::create_dir_all(folder.join(place))?;
             fs::write(folder.join(place).join(format!("chapter-{chapter:04}.md")), text)?;
         }

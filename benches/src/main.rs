@@ -14,6 +14,7 @@ mod layout;
 mod process;
 mod quality;
 mod queries;
+mod questions;
 mod report;
 mod ripgrep;
 mod scale;
@@ -39,6 +40,8 @@ enum Call {
     Story(story::Options),
     /// How good the answers are, on judged data.
     Quality(quality::Options),
+    /// How often writers' questions are answered, and in how many tokens.
+    Questions(questions::Options),
     /// The same books saved in each format and encoding.
     Formats(formats::Options),
     /// Labelled writing projects, and the cost of laying out a large one.
@@ -62,6 +65,7 @@ fn main() -> Result<()> {
         Call::Churn(options) => churn::run(&options),
         Call::Story(options) => story::run(&options),
         Call::Quality(options) => quality::run(&options),
+        Call::Questions(options) => questions::run(&options),
         Call::Formats(options) => formats::run(&options),
         Call::Layout(options) => layout::run(&options),
         Call::Wiki(options) => wiki::run(&options),

@@ -2,6 +2,7 @@
 
 mod cast;
 mod judged;
+mod notes;
 mod packets;
 mod ranking;
 
@@ -29,17 +30,20 @@ pub struct Options {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Part {
     Ranking,
+    Notes,
     Cast,
     Packets,
 }
 
 pub fn run(options: &Options) -> Result<()> {
     let lab = Lab::new(&options.lab)?;
-    for part in
-        options.only.map_or(vec![Part::Ranking, Part::Cast, Part::Packets], |only| vec![only])
+    for part in options
+        .only
+        .map_or(vec![Part::Ranking, Part::Notes, Part::Cast, Part::Packets], |only| vec![only])
     {
         let table = match part {
             Part::Ranking => ranking::table(&lab, &options.data)?,
+            Part::Notes => notes::table(&lab, &options.data)?,
             Part::Cast => cast::table(&lab, &options.data)?,
             Part::Packets => packets::table(&lab, &options.data, options.every.get())?,
         };

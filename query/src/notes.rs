@@ -11,7 +11,9 @@ use inkdex_text::paths::{covers, name_key};
 use serde::Serialize;
 
 use crate::engine::check_length;
-use crate::search::{Marker, Query, Ranking, densest, nothing_to_match, with_excluded_words};
+use crate::search::{
+    Marker, Query, Ranking, densest, forgive, nothing_to_match, with_excluded_words,
+};
 use crate::view::{OpenFile, View};
 use crate::{Engine, Hit, QueryError, excerpt};
 
@@ -37,10 +39,8 @@ impl NoteFilter {
     fn admits(&self, note: &Note) -> bool {
         let has_kind =
             |wanted: &String| note.kind.as_deref().map(name_key) == Some(name_key(wanted));
-        let has_tag = |wanted: &String| {
-            note.tags.iter().any(|tag| covers(wanted.trim_start_matches('#'), tag))
-        };
-        self.kind.as_ref().is_none_or(has_kind) && self.tag.as_ref().is_none_or(has_tag)
+        self.kind.as_ref().is_none_or(has_kind)
+            && self.tag.as_ref().is_none_or(|wanted| has_tag(note, wanted))
     }
 
     /// The passages of `within` whose notes may pass, as far as the index can tell.
@@ -75,8 +75,13 @@ impl NoteFilter {
     }
 }
 
+/// Whether a note has a tag, or one nested under it.
+pub(crate) fn has_tag(note: &Note, wanted: &str) -> bool {
+    note.tags.iter().any(|tag| covers(wanted.trim_start_matches('#'), tag))
+}
+
 /// Every passage of the notes that have one of `passages`.
-fn whole_notes(catalog: &Catalog, passages: &Selection) -> Selection {
+pub(crate) fn whole_notes(catalog: &Catalog, passages: &Selection) -> Selection {
     passages
         .iter()
         .flat_map(|at| catalog.numbers(catalog.place(at).file, PassageIndex::ALL))
@@ -123,7 +128,9 @@ impl<'a> NoteHits<'a> {
     ) -> Result<Self, QueryError> {
         check_length(query)?;
         let view = engine.view_of_notes(snapshot);
-        let query = Query { is_for_notes: true, ..Query::parse(query) };
+        let mut query = Query::parse(query);
+        (query.is_for_notes, query.question) = (true, None);
+        forgive(&mut query, snapshot, snapshot.live())?;
         if query.terms.is_empty() {
             let notices = nothing_to_match().diagnostics;
             return Ok(Self { view, query, weights: Vec::new(), hits: Vec::new(), notices });
@@ -151,8 +158,7 @@ impl<'a> NoteHits<'a> {
                 hits.push(hit);
             }
         }
-        let (notices, weights) =
-            (ranking.unmatched().into_iter().collect(), ranking.matches.weighed.weights);
+        let (notices, weights) = (ranking.notices().collect(), ranking.matches.weighed.weights);
         Ok(Self { view, query, weights, hits, notices })
     }
 

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use inkdex_storage::Notice;
 
-use crate::{Details, Exploration, ExploreRequest, QueryError, Scope, View};
+use crate::{Background, Details, Exploration, ExploreRequest, QueryError, Question, Scope, View};
 
 /// One kind of question about a work. `M` is what the caller remembers of the work beyond its
 /// index, such as its stories.
@@ -42,10 +42,19 @@ pub struct Call<'a, M> {
     pub notices: &'a RefCell<Vec<Notice>>,
 }
 
-/// A source of the other names of whoever a query names.
+/// A source of what is known of whoever a query names, such as their other names.
 pub trait Aliases {
     /// The names to look for besides those in `query`.
     fn aliases(&self, view: &View, scope: &Scope, query: &str) -> Result<Vec<String>, QueryError>;
+
+    /// What is known that bears on a question, which `query` asks.
+    fn background(
+        &self,
+        view: &View,
+        scope: &Scope,
+        query: &str,
+        question: &Question,
+    ) -> Result<Background, QueryError>;
 
     /// Whether a word of a name is only a title, such as "Miss".
     fn is_title(&self, word: &str) -> bool;

@@ -1,12 +1,15 @@
 //! `search`: ranked passages, each with an excerpt that shows the match.
 
+mod filter;
 mod first_pass;
 mod marks;
 mod matches;
 mod parse;
+mod question;
 mod ranking;
 mod scorer;
 mod signals;
+mod spelling;
 mod stop_words;
 mod weighed;
 mod weights;
@@ -21,8 +24,10 @@ use serde::{Deserialize, Serialize};
 use marks::Mark;
 pub(crate) use marks::{Marker, densest};
 pub use parse::Query;
+pub use question::{Background, Lead, Presence, Question, Subject, Topic};
 pub use ranking::Ranking;
 pub use scorer::Hit;
+pub(crate) use spelling::forgive;
 use weighed::Weighed;
 pub use weights::{B, K1};
 
@@ -50,8 +55,8 @@ pub struct Search {}
 
 impl<M: Aliases> Operation<M> for Search {
     const NAME: &str = "search";
-    const SUMMARY: &str = "ranks passages for words or a plain question; \"a phrase\" must match and -word \
-        excludes.";
+    const SUMMARY: &str = "ranks passages for words or a plain question; \"a phrase\" must match, -word \
+        excludes, word* completes, tag: and path: filter, and typos are forgiven.";
     type Details = NoDetails;
 
     fn answer(&self, call: &Call<M>) -> Result<Exploration, QueryError> {
@@ -60,7 +65,7 @@ impl<M: Aliases> Operation<M> for Search {
     }
 }
 
-/// Reads a query, and adds the other names of whoever it names.
+/// Reads a query, forgives its spelling, and adds what is known of whoever it names.
 pub fn read_query(
     view: &View,
     scope: &Scope,
@@ -68,8 +73,17 @@ pub fn read_query(
     aliases: &impl Aliases,
 ) -> Result<Query, QueryError> {
     let mut query = Query::parse(text);
-    query.add_aliases(&aliases.aliases(view, scope, text)?, |word| aliases.is_title(word));
-    Ok(query)
+    forgive(&mut query, view.snapshot, &scope.passages)?;
+    let words = query.text.clone();
+    let mut names = aliases.aliases(view, scope, &words)?;
+    let mut question = query.question.take();
+    if let Some(question) = &mut question {
+        let background = aliases.background(view, scope, &words, question)?;
+        names.extend(background.subjects.iter().flat_map(|subject| subject.names.clone()));
+        question.understand(&mut query, &words, background);
+    }
+    query.add_aliases(&names, |word| aliases.is_title(word));
+    Ok(Query { question, ..query })
 }
 
 pub(crate) fn search_page(

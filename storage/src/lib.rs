@@ -33,6 +33,7 @@ mod selection;
 mod snapshot;
 mod source;
 mod spill;
+mod terms;
 mod text;
 mod writer;
 

@@ -40,16 +40,32 @@ struct Restart {
 impl Segment {
     /// The only block that can hold `term`, and the part of it to look in.
     pub(crate) fn block_for(&self, term: &[u8]) -> Option<(Block, Range<usize>)> {
-        let after = self.restarts.partition_point(|Restart { term: first, .. }| {
+        Some(self.part(self.restarts_up_to(term).checked_sub(1)?))
+    }
+
+    /// The parts of blocks that can hold a term which starts with `prefix`.
+    pub(crate) fn parts_starting(
+        &self,
+        prefix: &[u8],
+    ) -> impl Iterator<Item = (Block, Range<usize>)> {
+        // No UTF-8 has this byte, so it sorts after all that can follow the prefix.
+        let end = self.restarts_up_to(&[prefix, &[u8::MAX]].concat());
+        (self.restarts_up_to(prefix).saturating_sub(1)..end).map(|restart| self.part(restart))
+    }
+
+    /// How many restarts have a term that sorts no later than `term`.
+    fn restarts_up_to(&self, term: &[u8]) -> usize {
+        self.restarts.partition_point(|Restart { term: first, .. }| {
             self.term_bytes[first.start as usize..first.end as usize].iter().le(term)
-        });
-        let restart = &self.restarts[after.checked_sub(1)?];
+        })
+    }
+
+    /// The block of a restart, and the part of it up to the next.
+    fn part(&self, index: usize) -> (Block, Range<usize>) {
+        let restart = &self.restarts[index];
         let block = self.blocks[restart.block as usize];
-        let next = self.restarts.get(after).filter(|next| next.block == restart.block);
-        Some((
-            block,
-            restart.offset as usize..next.map_or(block.length, |next| next.offset) as usize,
-        ))
+        let next = self.restarts.get(index + 1).filter(|next| next.block == restart.block);
+        (block, restart.offset as usize..next.map_or(block.length, |next| next.offset) as usize)
     }
 }
 

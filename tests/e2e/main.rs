@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod activity;
+mod asking;
 mod bad_input;
 mod bridge;
 mod brief;

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use inkdex_storage::Selection;
+use inkdex_storage::{Place, Selection};
 use inkdex_text::{Phrase, heading_term};
 
+use super::filter::Filter;
 use super::parse::Query;
 use super::scorer::{Hit, POINTS_PER_UNIT, ScoredTerm, top};
 use super::weighed::Weighed;
@@ -26,6 +27,7 @@ pub(super) struct FirstPass<'a> {
     eligible: Cow<'a, Selection>,
     /// What is still to be checked against a hit's text: a phrase, and whether it must be there.
     phrases: Vec<(&'a Phrase, bool)>,
+    filters: &'a [Filter],
     /// The top of `eligible`, how long a top was asked for, and how much of it has been looked at.
     fetched: Vec<Hit>,
     asked_for: usize,
@@ -43,8 +45,18 @@ impl<'a> FirstPass<'a> {
     ) -> Result<Self, QueryError> {
         let heading_weight =
             if query.is_for_notes { weights::NOTE_HEADING } else { weights::HEADING };
-        let mut terms = weighed.body.clone();
-        for (term, &points) in query.terms.iter().zip(&weighed.weights) {
+        let mut terms = Vec::new();
+        if let Some(title) = query.title_term() {
+            terms.push(ScoredTerm::new(
+                view.snapshot.postings(&title)?,
+                weights::EXACT_TITLE,
+                0.0,
+                1.0,
+            ));
+        }
+        let weighed = query.terms.iter().zip(&weighed.body).zip(&weighed.weights);
+        for ((term, body), &points) in weighed.filter(|((term, _), _)| term.boost > 0.0) {
+            terms.push(body.clone());
             let in_headings = view.snapshot.postings(&heading_term(&term.term))?;
             terms.push(ScoredTerm::new(
                 in_headings,
@@ -55,6 +67,9 @@ impl<'a> FirstPass<'a> {
         }
         terms.retain(|term| term.postings.stored_len() > 0);
         let mut eligible = Cow::Borrowed(scope);
+        for filter in &query.filters {
+            eligible = Cow::Owned(filter.candidates(view, &eligible)?);
+        }
         for phrase in &query.required {
             eligible = Cow::Owned(phrase_candidates(view, phrase, &eligible)?);
         }
@@ -71,6 +86,7 @@ impl<'a> FirstPass<'a> {
             terms,
             eligible,
             phrases,
+            filters: &query.filters,
             fetched,
             asked_for: expected,
             passed: 0,
@@ -88,16 +104,32 @@ impl<'a> FirstPass<'a> {
             }
             let Some(&hit) = self.fetched.get(self.passed) else { return Ok(None) };
             self.passed += 1;
-            if self.meets_phrases(hit)? {
+            if !self.meets_phrases(hit)? {
+                self.misses += 1;
+            } else if self.passes_filters(hit)? {
                 return Ok(Some(hit));
             }
-            self.misses += 1;
         }
+    }
+
+    /// A passage as a hit with no points, if it meets the query's conditions.
+    pub fn admit(&self, place: Place) -> Result<Option<Hit>, QueryError> {
+        let passage = self.view.snapshot.number(place).filter(|&it| self.eligible.contains(it));
+        let Some(hit) = passage.map(|passage| Hit { place, passage, points: 0 }) else {
+            return Ok(None);
+        };
+        Ok((self.meets_phrases(hit)? && self.passes_filters(hit)?).then_some(hit))
+    }
+
+    fn passes_filters(&self, hit: Hit) -> Result<bool, QueryError> {
+        let admits =
+            |all: bool, filter: &Filter| Ok(all && filter.admits(self.view, hit.place.file)?);
+        self.filters.iter().try_fold(true, admits)
     }
 
     /// The passages that meet the query's conditions, if no text needs reading to tell.
     pub fn eligible(&self) -> Option<&Cow<'a, Selection>> {
-        self.phrases.is_empty().then_some(&self.eligible)
+        (self.phrases.is_empty() && self.filters.is_empty()).then_some(&self.eligible)
     }
 
     fn fetch(&mut self, count: usize) -> Result<(), QueryError> {

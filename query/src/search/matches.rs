@@ -1,9 +1,10 @@
 //! A query, with where it matches.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use inkdex_storage::{Notice, PassageNumber, Selection, StoredText};
+use inkdex_storage::{PassageNumber, Selection, StoredText};
 
 use super::marks::{Mark, Marker};
 use super::parse::Query;
@@ -14,12 +15,10 @@ use crate::{QueryError, View};
 /// What signals and excerpts know of a query. A passage's text is scanned once, when first needed.
 pub(crate) struct Matches<'a> {
     pub view: &'a View<'a>,
-    /// The passages that statistics are taken over.
-    pub scope: &'a Selection,
     pub query: &'a Query,
     pub weighed: Weighed<'a>,
-    /// What signals have to tell the caller.
-    pub notices: Vec<Notice>,
+    /// What a hit's excerpt must show, where a signal knows better than its densest stretch.
+    pub cores: HashMap<PassageNumber, Range<usize>>,
     marker: Marker<'a>,
     marked: HashMap<PassageNumber, Rc<[Mark]>>,
 }
@@ -30,10 +29,9 @@ impl<'a> Matches<'a> {
             (Weighed::new(view.snapshot, query, scope)?, Marker::new(&query.terms));
         Ok(Self {
             view,
-            scope,
             query,
             weighed,
-            notices: Vec::new(),
+            cores: HashMap::default(),
             marker,
             marked: HashMap::default(),
         })

@@ -1,28 +1,65 @@
-//! Reads a query: plain words, `"a phrase"` that must match and `-word` that must not.
+//! Reads a query: plain words, `"a phrase"` that must match, `-word` that must not, `word*` for
+//! any ending, and the filters `tag:` and `path:`.
 //! Nothing is a syntax error, and the terms come from the analyser that made the index.
 
-use inkdex_text::{Class, Phrase, Strictness, Token, TokenKind, fold, tokens};
+use inkdex_text::{
+    Class, Phrase, Strictness, Token, TokenKind, fold, label_terms, title_term, tokens,
+};
 
+use super::filter::{Filter, FilterKey};
+use super::question::Question;
 use super::stop_words::{is_stop_word, without_question_phrases};
 
 const QUOTES: [char; 4] = ['"', '“', '”', '＂'];
 
+/// One term that a query looks for.
 #[derive(Clone, Debug, PartialEq)]
 pub struct QueryTerm {
     pub term: String,
     /// As it was typed, folded.
     pub word: String,
     pub kind: TokenKind,
-    /// Scales its inverse document frequency.
+    /// Scales its inverse document frequency. At 0 it is only marked, and makes no passage a hit.
     pub boost: f32,
-    /// It comes from another name of someone, and was not typed.
-    pub is_alias: bool,
+    pub origin: Origin,
+    /// It was typed with a star after it.
+    pub is_prefix: bool,
+}
+
+/// Why a query has a term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Typed,
+    /// It is another spelling or a completion of the typed term with this index.
+    Variant(usize),
+    /// It may be what was meant by the typed term with this index, which no passage has.
+    Guess(usize),
+    /// It is of another name of somebody, or is a word that an answer may use.
+    Related,
+}
+
+impl QueryTerm {
+    /// A term that stands for itself.
+    pub(super) fn of(term: String, boost: f32, origin: Origin) -> Self {
+        let mut grams = term.chars().filter(|&c| Class::of(c) == Class::Gram);
+        let kind = match (grams.next(), grams.next()) {
+            (Some(first), Some(second)) => TokenKind::Pair(first, second),
+            (Some(only), None) => TokenKind::Single(only),
+            _ => TokenKind::Word,
+        };
+        Self { word: term.clone(), term, kind, boost, origin, is_prefix: false }
+    }
 }
 
 /// A query as search reads it.
 #[derive(Default)]
 pub struct Query {
-    /// What is looked for, in the order typed.
+    /// The words that are looked for, as they were typed.
+    pub(super) text: String,
+    /// What it asks, if it is a question.
+    pub question: Option<Question>,
+    pub(super) filters: Vec<Filter>,
+    /// What is looked for, starting with what was typed, in its order.
     pub terms: Vec<QueryTerm>,
     /// The phrases that a passage must have.
     pub required: Vec<Phrase>,
@@ -34,7 +71,7 @@ pub struct Query {
     pub excluded_phrases: Vec<Phrase>,
     /// The query is a misquotation of this many bytes, not a question: only its wording counts.
     pub misquotation: Option<usize>,
-    /// Ranks a wiki's notes: headings weigh more, and there is no feedback.
+    /// Ranks a wiki's notes: titles and headings weigh more.
     pub is_for_notes: bool,
 }
 
@@ -48,18 +85,34 @@ impl Query {
                 after.starts_with(|c: char| c.is_alphabetic() || QUOTES.contains(&c))
             });
             let body = negated.unwrap_or(rest);
+            let filter = body.split_once(':').and_then(|(key, value)| {
+                Some((key.parse().ok()?, value)).filter(|_| value.starts_with(|c| !is_gap(c)))
+            });
+            let body = filter.map_or(body, |(_, value)| value);
             let quoted = body.strip_prefix(QUOTES).and_then(|inside| inside.split_once(QUOTES));
             let word_end =
                 body.char_indices().skip(1).find(|&(_, c)| is_gap(c) || QUOTES.contains(&c));
             let (piece, after) =
                 quoted.unwrap_or_else(|| body.split_at(word_end.map_or(body.len(), |(at, _)| at)));
-            match (negated, quoted) {
-                (Some(_), _) => query.exclude(piece, quoted.is_some()),
-                (None, Some(_)) => {
+            match (filter, negated, quoted) {
+                (Some((key, _)), ..) => {
+                    let value =
+                        if key == FilterKey::Tag { piece.trim_start_matches('#') } else { piece };
+                    query.filters.push(Filter {
+                        key,
+                        value: value.into(),
+                        is_wanted: negated.is_none(),
+                    });
+                }
+                (None, Some(_), _) => query.exclude(piece, quoted.is_some()),
+                (None, None, Some(_)) => {
                     query.required.extend(Phrase::new(piece, Strictness::Words));
                     exact.extend([piece, SEPARATOR]);
                 }
-                (None, None) => loose.extend([piece, SEPARATOR]),
+                (None, None, None) => loose.extend([piece, SEPARATOR]),
+            }
+            if filter.is_none() && negated.is_none() {
+                query.text.extend([piece, " "]);
             }
             let spaced = after.trim_start_matches(is_gap);
             // A dash that touches a closing quote is punctuation, not an exclusion.
@@ -70,8 +123,33 @@ impl Query {
             };
         }
         query.add_terms(&fold(&exact), true);
-        query.add_meaningful_terms(&fold(&loose));
+        let loose = fold(&loose);
+        query.add_meaningful_terms(&loose);
+        query.question = Question::of(&loose);
+        if query.terms.is_empty() {
+            // A tag alone lists its notes.
+            let tags = query.filters.iter().filter(|it| it.key == FilterKey::Tag && it.is_wanted);
+            let terms = label_terms(None, tags.map(|filter| &*filter.value));
+            query.terms = terms.map(|term| QueryTerm::of(term, 1.0, Origin::Related)).collect();
+        }
         query
+    }
+
+    /// The term of a note whose title or alias is the query.
+    pub(super) fn title_term(&self) -> Option<String> {
+        Some(title_term(&self.text)).filter(|term| term.len() > 1)
+    }
+
+    /// Adds a term unless the query has it, and gives its index.
+    pub(super) fn add(&mut self, term: QueryTerm) -> usize {
+        let Some(known) = self.terms.iter().position(|known| known.term == term.term) else {
+            self.terms.push(term);
+            return self.terms.len() - 1;
+        };
+        if self.terms[known].boost == 0.0 {
+            self.terms[known].boost = term.boost;
+        }
+        known
     }
 
     /// Adds the terms of these names at a lower weight. A title is no part of a name's meaning.
@@ -85,7 +163,7 @@ impl Query {
             .filter(|term| !matches!(term.kind, TokenKind::Single(_)) && !is_title(&term.word));
         self.terms.extend(added.map(|term| QueryTerm {
             boost: super::weights::ALIAS,
-            is_alias: true,
+            origin: Origin::Related,
             ..term
         }));
     }
@@ -93,7 +171,7 @@ impl Query {
     /// Looks for the passages that come nearest to a quotation, with every character as text.
     pub fn misquotation(text: &str) -> Self {
         let mut query = Self { misquotation: Some(text.len()), ..Self::default() };
-        query.add_meaningful_terms(&fold(text));
+        query.add_terms(&fold(text), true);
         query
     }
 
@@ -128,10 +206,13 @@ impl Query {
             self.terms.iter().map(|known| known.term.clone()).collect();
         for (index, token) in all.iter().enumerate() {
             let (term, typed) = (token.term(folded).into_owned(), &folded[token.range.clone()]);
+            // A star on each side is emphasis.
+            let is_prefix = folded[token.range.end..].starts_with("* ")
+                && !folded[..token.range.start].ends_with('*');
             let boost = match token.kind {
                 TokenKind::Word
                     if is_contracted(folded, token)
-                        || (!keep_stop_words && is_stop_word(typed)) =>
+                        || (!keep_stop_words && !is_prefix && is_stop_word(typed)) =>
                 {
                     continue;
                 }
@@ -139,9 +220,10 @@ impl Query {
                 _ => 1.0,
             };
             if boost > 0.0 && known.insert(term.clone()) {
-                let word =
-                    if token.kind == TokenKind::Word { typed.to_owned() } else { term.clone() };
-                self.terms.push(QueryTerm { term, word, kind: token.kind, boost, is_alias: false });
+                let is_spelt = matches!(token.kind, TokenKind::Word | TokenKind::Compound);
+                let word = if is_spelt { typed.to_owned() } else { term.clone() };
+                let (kind, origin) = (token.kind, Origin::Typed);
+                self.terms.push(QueryTerm { term, word, kind, boost, origin, is_prefix });
             }
         }
     }
@@ -153,10 +235,10 @@ fn is_gap(c: char) -> bool {
 }
 
 /// Keeps the characters on its two sides from making a pair.
-const SEPARATOR: &str = " ; ";
+pub(super) const SEPARATOR: &str = " ; ";
 
 /// The `don` and `t` of `don't`, and the `s` of a possessive, mean nothing alone.
-fn is_contracted(folded: &str, word: &Token) -> bool {
+pub(super) fn is_contracted(folded: &str, word: &Token) -> bool {
     let ends_word = |rest: &str| Class::of_first(rest) != Class::Letter;
     let after_word = folded[..word.range.start]
         .strip_suffix('\'')

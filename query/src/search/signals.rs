@@ -3,8 +3,11 @@
 //! A signal only adds points, and to a fixed number of hits, so the order is the same on every page.
 
 mod chapter;
-mod feedback;
+mod exact;
+mod ideas;
 mod proximity;
+mod sentences;
+mod title;
 
 use super::matches::Matches;
 use super::parse::Query;
@@ -16,8 +19,14 @@ const WITH_INDEX: usize = 40;
 const WITH_TEXT: usize = 20;
 
 /// Every signal, in the order in which they act. None may reach further than the one before it.
-const SIGNALS: [&dyn Signal; 3] =
-    [&chapter::ChapterScore, &proximity::Proximity, &feedback::Feedback];
+const SIGNALS: [&dyn Signal; 6] = [
+    &ideas::Ideas,
+    &chapter::ChapterScore,
+    &title::Title,
+    &proximity::Proximity,
+    &exact::ExactForms,
+    &sentences::Sentences,
+];
 
 /// A reason to rank one hit above another.
 trait Signal {
@@ -36,7 +45,11 @@ pub(super) fn reach(query: &Query) -> usize {
 /// Lets each signal add its points, and leaves the hits best first.
 pub(super) fn rerank(matches: &mut Matches, hits: &mut [Hit]) -> Result<(), QueryError> {
     for signal in SIGNALS {
-        let count = signal.reach(matches.query).min(hits.len());
+        // The signal that reaches furthest also weighs the hits that came in as leads.
+        let count = match signal.reach(matches.query) {
+            own if own == reach(matches.query) => hits.len(),
+            own => own.min(hits.len()),
+        };
         if count > 0 {
             signal.add_points(matches, &mut hits[..count])?;
             hits[..count].sort_unstable_by_key(Hit::rank);

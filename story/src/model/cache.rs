@@ -10,13 +10,15 @@ use dashmap::DashMap;
 use foldhash::HashSet;
 use foldhash::quality::FixedState;
 use inkdex_query::{
-    Aliases, QueryError, Scope, SeveralBooks, View, books_meant, phrase_candidates, starts_in,
+    Aliases, Background, QueryError, Question, Scope, SeveralBooks, View, books_meant,
+    phrase_candidates, starts_in,
 };
 use inkdex_storage::{DocumentKind, FileEntry, FileIndex, IndexRange, RecordStore};
 use inkdex_text::{Phrase, Strictness};
 use parking_lot::Mutex;
 
 use super::Story;
+use super::background::background;
 use super::build::{build_story, parts_of};
 use super::lookup::has_words;
 use super::names::spelling_key;
@@ -29,6 +31,9 @@ const KEPT: usize = 12;
 const KEPT_MENTIONS: usize = 1 << 20;
 /// A packet is not held up to look for a cast among more notes than this.
 pub(crate) const MOST_FILES_FOR_SHEETS: usize = 5_000;
+
+/// A search is not held up to work out the cast of a longer book than this: about 80 MB.
+const MOST_PASSAGES_FOR_QUESTIONS: u32 = 40_000;
 
 /// The stories of one work's books, each worked out on first use.
 #[derive(Default)]
@@ -129,6 +134,21 @@ impl Stories {
 impl Aliases for Stories {
     fn aliases(&self, view: &View, scope: &Scope, query: &str) -> Result<Vec<String>, QueryError> {
         Ok(aliases_in(view, self, scope, query)?.concat())
+    }
+
+    fn background(
+        &self,
+        view: &View,
+        scope: &Scope,
+        query: &str,
+        question: &Question,
+    ) -> Result<Background, QueryError> {
+        if books_meant(view, scope).len() != 1 || scope.passages.len() > MOST_PASSAGES_FOR_QUESTIONS
+        {
+            return Ok(Background::default());
+        }
+        let Ok(story) = story_of(view, self, scope)? else { return Ok(Background::default()) };
+        background(view, &story, query, question)
     }
 
     fn is_title(&self, word: &str) -> bool {

@@ -4,6 +4,7 @@
 //! while the book's files, the settings and the `untilChapter` cut stay the same. A cut story is
 //! built from the chapters up to the cut alone, so no later chapter can sway it.
 
+mod background;
 mod build;
 mod cache;
 mod cut;
@@ -188,12 +189,19 @@ impl Story {
 
     /// As [`Self::named_in`], with those that the book has no evidence for.
     fn owners_in(&self, text: &str) -> Vec<EntityId> {
+        self.names_in(text).into_iter().map(|(id, _)| id).collect()
+    }
+
+    /// Each entity that a text names, with the words that first do.
+    fn names_in(&self, text: &str) -> Vec<(EntityId, String)> {
         let text =
             if text.contains(char::is_uppercase) { text.to_owned() } else { text.to_uppercase() };
-        let mut named = Vec::new();
-        for &id in self.matcher.find(&text).flat_map(|(name, _)| &self.owners[name]) {
-            if !named.contains(&id) {
-                named.push(id);
+        let mut named: Vec<(EntityId, String)> = Vec::new();
+        for (name, range) in self.matcher.find(&text) {
+            for &id in &self.owners[name] {
+                if named.iter().all(|(known, _)| *known != id) {
+                    named.push((id, text[range.clone()].to_owned()));
+                }
             }
         }
         named

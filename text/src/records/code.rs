@@ -226,8 +226,6 @@ pub enum Code {
     PathNotAllowed,
     /// The work has no such `path`.
     PathNotFound,
-    /// Hits were reordered by the words that the message names.
-    PrfExpanded,
     /// A writing tool's project file is damaged or too long, so its order is not used.
     ProjectFileInvalid,
     /// A server without tokens saw a forwarding header.
@@ -274,6 +272,8 @@ pub enum Code {
     TaxonomyEmpty,
     /// A new note's template has scripts that were left out, or could not be used.
     TemplateIncomplete,
+    /// A word that no passage has was searched for in the spelling that the message gives.
+    TermsCorrected,
     /// The text of `find` occurs more than once.
     TextAmbiguous,
     /// Some bytes of a file are invalid in its encoding. The rest was read.

@@ -53,6 +53,9 @@ impl Signal for ChapterScore {
         for ((term, scored), &weight) in
             matches.query.terms.iter().zip(&matches.weighed.body).zip(&matches.weighed.weights)
         {
+            if term.boost == 0.0 {
+                continue;
+            }
             let mut at = 0;
             scored.postings.visit(&selection, |passages, frequencies| {
                 for (&passage, &frequency) in passages.iter().zip(frequencies) {
