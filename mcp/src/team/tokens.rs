@@ -73,7 +73,7 @@ impl Grant {
     /// What is stored in place of the token. It covers the expiry, so a release that knows nothing
     /// of expiry refuses the token, and does not honour it for ever.
     fn hash_of(&self, token: &str) -> String {
-        sha256(&format!("{token}{}", self.expires.map(|end| end.to_string()).unwrap_or_default()))
+        sha256(format!("{token}{}", self.expires.map(|end| end.to_string()).unwrap_or_default()))
     }
 }
 

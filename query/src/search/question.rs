@@ -8,7 +8,7 @@ use inkdex_storage::Place;
 use inkdex_text::{Class, TokenKind, fold, tokens, word_term};
 
 pub use self::topics::Topic;
-use self::topics::{ASKINGS, FILLERS, MARKERS, OPENERS, SYNONYMS};
+use self::topics::{ASKINGS, Asking, FILLERS, MARKERS, OPENERS, SYNONYMS};
 use super::parse::{Origin, Query, QueryTerm, SEPARATOR, is_contracted};
 use super::stop_words::is_stop_word;
 use super::weights;
@@ -97,8 +97,7 @@ impl Question {
             || OPENERS.split('|').any(|word| Some(word) == opener)
             || has_any(folded, MARKERS);
         let text = folded.replace(SEPARATOR, " ");
-        let asked =
-            ASKINGS.iter().filter(|it| has_any(&text, it.phrases) || has_any(&text, it.words));
+        let asked = asked_in(&text);
         is_question.then(|| Self { topics: asked.map(|it| it.topic).collect(), ..Self::default() })
     }
 
@@ -121,8 +120,7 @@ impl Question {
             self.ideas.push(Idea { kind: IdeaKind::Subject(index), own: None, others: Vec::new() });
         }
         self.background = background;
-        let asked =
-            ASKINGS.iter().filter(|it| has_any(&rest, it.phrases) || has_any(&rest, it.words));
+        let asked = asked_in(&rest);
         for asking in asked.collect::<Vec<_>>() {
             rest = without(&rest, asking.phrases);
             for cues in asking.cues {
@@ -176,6 +174,18 @@ impl Question {
             self.ideas.push(Idea { kind, own: Some(own), others });
         }
     }
+}
+
+impl Query {
+    /// Whether it asks who somebody is, or where something first happens, as a question or not.
+    pub fn asks_for_a_beginning(&self) -> bool {
+        asked_in(&fold(&self.text)).any(|asking| asking.topic == Topic::Beginning)
+    }
+}
+
+/// The ways of asking that a folded text has.
+fn asked_in(text: &str) -> impl Iterator<Item = &'static Asking> {
+    ASKINGS.iter().filter(|it| has_any(text, it.phrases) || has_any(text, it.words))
 }
 
 /// Adds the words of a list to a query, and gives the index of each one's term.

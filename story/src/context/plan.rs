@@ -12,7 +12,7 @@ use self::people::on_stage;
 use super::filler::{Filler, Piece};
 use super::packet::ContextRequest;
 
-use inkdex_query::{Query, QueryError, Ranking, Scope, View, read_query};
+use inkdex_query::{Query, QueryError, Question, Ranking, Scope, View, read_query};
 
 use crate::model::{EntityId, Part, Stories, Story};
 use crate::sheets::{Detail, EntityKind, HookStatus};
@@ -25,9 +25,6 @@ const GLIMPSE: usize = 300;
 
 /// With a target chapter, this many of the best hits are taken by their distance from it.
 const REORDERED_HITS: usize = 12;
-/// Words that ask for a beginning, which ranking cannot know and the mentions can.
-const BEGINNINGS: [&str; 10] =
-    ["first", "meet", " met", "who is", "who was", "第一次", "初", "见面", "相识", "是谁"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Task {
@@ -96,9 +93,9 @@ impl Planner<'_> {
             || self.request.query.trim().is_empty()
                 && self.task != Task::Revise
                 && !self.filler.has_blocks();
-        let words = fold(&self.request.query);
-        if !is_writing && BEGINNINGS.iter().any(|word| words.contains(word)) {
-            self.beginnings(story, &named, self.share(0.6))?;
+        // Ranking cannot know where something begins, and the mentions can.
+        if !is_writing && query.asks_for_a_beginning() {
+            self.beginnings(story, &named, self.share(0.25))?;
         }
         match now {
             Some(now) if is_writing => self.stage(story, now, &named)?,
@@ -234,7 +231,7 @@ impl Planner<'_> {
     }
 
     /// The best hits come whole. Further down a hit is less likely to be the one, so more of them
-    /// are shown in less space.
+    /// are shown in less space. A question about somebody is answered by sentences, however far down.
     fn hits(
         &mut self,
         query: &Query,
@@ -246,6 +243,7 @@ impl Planner<'_> {
         }
         let limit = limit.min(self.request.budget_tokens);
         let room = limit.saturating_sub(self.filler.used);
+        let is_by_sentence = query.question.as_ref().is_some_and(Question::has_subjects);
         let whole_until = limit - (room * 9 / 20).min(1_400);
         let windows_until = limit - (room * 7 / 20).min(1_000);
         let mut hits = Ranking::new(self.view, query, &self.scope.passages, 24 + room / 300)?;
@@ -275,6 +273,7 @@ impl Planner<'_> {
             let piece = self.filler.span(hit.place, None, hit.score())?;
             let tokens = (piece.bounds.end - piece.bounds.start) as usize / 4;
             let size = match self.filler.used {
+                _ if is_by_sentence => WINDOW,
                 used if used + tokens <= whole_until => WHOLE,
                 used if used < windows_until => WINDOW,
                 _ => GLIMPSE,

@@ -49,7 +49,7 @@ const COLOURS: &str = "black|white|grey|gray|blue|green|brown|red|yellow|golden|
     dark|sandy|flaxen|blond|violet|amber|silver|purple|pink";
 
 #[rustfmt::skip]
-pub(super) const ASKINGS: [Asking; 20] = [
+pub(super) static ASKINGS: [Asking; 20] = [
     Asking { topic: Topic::Age, phrases: "how old|what age|age", words: "", cues: &[NUMBERS, "years|aged|summers"] },
     Asking { topic: Topic::Looks, phrases: "colour|color|colours|colors", words: "", cues: &[COLOURS] },
     Asking {
@@ -95,7 +95,7 @@ pub(super) const ASKINGS: [Asking; 20] = [
     Asking { topic: Topic::Name, phrases: "name|named|called", words: "", cues: &["name|called|christened"] },
     Asking { topic: Topic::Amount, phrases: "how many|how much|how long", words: "tall|far", cues: &[NUMBERS] },
     Asking { topic: Topic::Speech, phrases: "say|says|said|tell|tells|told|ask|asks|asked", words: "words", cues: &[] },
-    Asking { topic: Topic::Beginning, phrases: "first time|first", words: "meet|meets|met", cues: &[] },
+    Asking { topic: Topic::Beginning, phrases: "first time|first|who is|who was", words: "meet|meets|met|meeting", cues: &[] },
     Asking {
         topic: Topic::Age,
         phrases: "多大年纪|多大岁数|多少岁|多大|几岁|年纪|年龄|岁数|今年|那年",
@@ -128,7 +128,7 @@ pub(super) const ASKINGS: [Asking; 20] = [
         cues: &["名唤|名叫|名曰|唤作|唤做|叫做|叫作|本名|取名|人称"],
     },
     Asking { topic: Topic::Role, phrases: "做什么的|干什么的|职业|身份|为生|是谁", words: "官|工作", cues: &[] },
-    Asking { topic: Topic::Beginning, phrases: "第一次|初次|出场", words: "见面|相识", cues: &[] },
+    Asking { topic: Topic::Beginning, phrases: "第一次|初次|初见|出场|是谁", words: "见面|相识", cues: &[] },
 ];
 
 /// Words that prose uses for one another. A question that has one also looks for the others.
