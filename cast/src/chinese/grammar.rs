@@ -132,9 +132,8 @@ impl Place<'_> {
         let is_narrated = !self.is_spoken;
         let own = clause(self.after);
         let tags = is_narrated && (ends_saying(own) || self.after.get(own.len()) == Some(&':'));
-        let is_perceived = ends(self.before, PERCEIVES).is_some_and(|length| {
-            last_clause(&self.before[..self.before.len() - length]).len() < 2
-        });
+        let is_perceived = ends(self.before, PERCEIVES)
+            .is_some_and(|length| last_clause(&self.before[..self.before.len() - length]).len() < 2);
         let opens = self.opens_clause() || self.follows_attribute();
         let kin = self.after.strip_prefix(&['他']).unwrap_or(self.after);
         if matches!(own.first(), Some('的' | '之')) || starts(kin, KIN).is_some() {
@@ -143,16 +142,10 @@ impl Place<'_> {
         }
         if !opens && !is_perceived {
             let lead = last_clause(self.before);
-            let is_object =
-                (1..=lead.len()).any(|end| ends(&lead[..end], TAKES_PERSON | AND).is_some());
+            let is_object = (1..=lead.len()).any(|end| ends(&lead[..end], TAKES_PERSON | AND).is_some());
             return match ends(self.before, TAKES_LISTENER) {
                 Some(_) if tags => Role::Listener,
-                _ if is_narrated
-                    && !is_object
-                    && self.left() == Edge::Free
-                    && self.says()
-                    && lead.len() > 5 =>
-                {
+                _ if is_narrated && !is_object && self.left() == Edge::Free && self.says() && lead.len() > 5 => {
                     Role::Speaker
                 }
                 _ if ends(self.before, RECALLS).is_some() => Role::Recalled,
@@ -176,9 +169,7 @@ impl Place<'_> {
                 || lead.iter().any(|it| "了是他她我把".contains(*it))
         };
         match lead {
-            [rest @ .., '的'] => {
-                !is_object(rest) && (self.says() || self.acts() || self.has_body())
-            }
+            [rest @ .., '的'] => !is_object(rest) && (self.says() || self.acts() || self.has_body()),
             _ => ends(lead, SOMEBODY).is_some_and(|length| {
                 let rest = skip_back(&lead[..lead.len() - length], CONNECTIVE, 1);
                 length > 1 && rest.len() < 4 && !is_object(rest) && self.word.len() > 1

@@ -46,19 +46,16 @@ pub fn find(text: &Text) -> Vec<Introduction> {
         let follows_name = found.last().is_some_and(|last: &Introduction| at <= last.name.end + 1);
         let is_verb = match verb {
             _ if surname.is_some() || follows_name => true,
-            ['字'] => {
-                lead.is_empty() || lead.len() < 5 && text.place(at..at + 1).left() != Edge::Bound
-            }
+            ['字'] => lead.is_empty() || lead.len() < 5 && text.place(at..at + 1).left() != Edge::Bound,
             [_] | ['一', '名'] => lead.is_empty() && verb != ['一', '名'],
             _ => true,
         };
         let name = name_at(text, at + length, surname.is_some()).filter(|_| is_verb);
-        let takes_surname = verb.contains(&'字') || verb.contains(&'法');
+        let takes_surname = verb.iter().any(|it| "字法改".contains(*it));
         match name.filter(|name| name.len() > 1 || surname.is_some()) {
             Some(name) if verb != ['字'] || name.len() == 2 => {
                 let start = surname.as_ref().map_or(at, |it| it.start - 1);
-                let repeats =
-                    |it: &Range<usize>| chars[name.clone()].starts_with(&chars[it.clone()]);
+                let repeats = |it: &Range<usize>| chars[name.clone()].starts_with(&chars[it.clone()]);
                 let surname = surname.filter(|it| !repeats(it) && name.len() < 3);
                 at = name.end;
                 found.push(Introduction { start, surname, name, is_further, takes_surname });
@@ -73,6 +70,7 @@ pub fn find(text: &Text) -> Vec<Introduction> {
 fn name_at(text: &Text, mut at: usize, is_given_name: bool) -> Option<Range<usize>> {
     let chars = &text.chars;
     let is_filler = |it: char| "叫唤做作为是曰:\"".contains(it) || it == OPEN;
+    at += starts(&chars[at..], RENAMES).filter(|&length| length > 1).unwrap_or(0);
     at += chars[at..].iter().take(4).take_while(|&&it| is_filler(it)).count();
     // 单名一个某字.
     if let ['一', '个', _, '字', ..] = chars[at..] {

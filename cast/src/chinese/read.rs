@@ -5,12 +5,12 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 
 use super::form::{self, Form};
-use super::grammar::{Edge, is_pause};
+use super::grammar::{Edge, is_pause, is_stop};
 use super::introductions::{self, Introduction};
 use super::judge::{Cues, Parts, person_weight};
 use super::lexicon::{is, is_han, is_word, skip, starts};
 use super::sightings::{Cue, Sightings};
-use super::text::{BREAK, OPEN, Text};
+use super::text::{BREAK, CLOSE, Text};
 use super::words::*;
 use super::{facts, ties};
 use crate::chapter::Chapter;
@@ -22,6 +22,8 @@ use crate::record::{LinkKind, PhraseId, Referent, Role, Sex};
 const BELIEVED: f32 = -0.5;
 /// How far from its holder's name a further name may be given, in characters.
 const RENAMING_REACH: usize = 24;
+/// With more characters between them, two people are not in one exchange.
+const EXCHANGE_REACH: usize = 120;
 /// How far after a name a pronoun still shows its sex, in characters.
 const PRONOUN_REACH: usize = 60;
 
@@ -58,6 +60,7 @@ pub fn read(chapter: &Chapter, recorder: &mut Recorder) {
     }
     rename(&text, &introductions, &marks, recorder);
     link_neighbours(&text, &marks, recorder);
+    link_namesakes(&text, &marks, recorder);
     note_sexes(&text, &marks, recorder);
     facts::read(&text, &marks, &introductions, recorder);
     ties::read(&text, &marks, recorder);
@@ -88,14 +91,19 @@ fn names(text: &Text, introductions: &[Introduction], recorder: &mut Recorder) -
     let by_name: HashMap<_, _> = seeds.iter().map(|seed| (seed.name, Cues(&seed.cues))).collect();
     let mut known = Vec::with_capacity(seeds.len());
     for seed in &seeds {
+        let cues = Cues(&seed.cues);
+        if cues.count(Cue::Surnamed) == cues.count(Cue::Seen) {
+            known.push(None);
+            continue;
+        }
         let id = recorder.phrase(&text.spelling(seed.first..seed.first + seed.name.len()));
         for (cue, count) in (0..).zip(seed.cues) {
             (0..count).for_each(|_| recorder.cue(id, cue));
         }
         let parts = Parts::of(seed.name, |part| by_name.get(part).copied());
         let is_likely = Form::of(seed.name) != Form::Noun
-            && person_weight(seed.name, Cues(&seed.cues), parts) > BELIEVED;
-        known.push((id, is_likely));
+            && person_weight(seed.name, cues, parts) > BELIEVED;
+        known.push(Some((id, is_likely)));
     }
 
     let mut marks = Vec::new();
@@ -108,7 +116,8 @@ fn names(text: &Text, introductions: &[Introduction], recorder: &mut Recorder) -
         marks.push(Mark { range, referent: Referent::Name(id), role: Role::Recalled });
     }
     for (range, seed) in list {
-        let (place, (id, is_likely)) = (text.place(range.clone()), known[seed]);
+        let Some((id, is_likely)) = known[seed] else { continue };
+        let place = text.place(range.clone());
         let is_called = || place.is_called() && Form::of(place.word) != Form::Noun;
         if (is_likely || is_called()) && !place.is_chance() {
             marks.push(Mark { range, referent: Referent::Name(id), role: place.role() });
@@ -166,12 +175,7 @@ fn nameless(text: &Text, names: &[Mark], recorder: &mut Recorder) -> Vec<Mark> {
 }
 
 /// Where in `rest` the noun is, if `rest` starts with a description of somebody who takes part.
-fn description(
-    text: &Text,
-    at: usize,
-    rest: &[char],
-    short: &HashSet<char>,
-) -> Option<Range<usize>> {
+fn description(text: &Text, at: usize, rest: &[char], short: &HashSet<char>) -> Option<Range<usize>> {
     if !is_han(rest[0]) {
         return None;
     }
@@ -201,30 +205,33 @@ fn rename(text: &Text, introductions: &[Introduction], marks: &[Mark], recorder:
     let mut last: Option<(&Mark, usize)> = None;
     for introduction in introductions.iter().filter(|it| it.is_further) {
         let Introduction { start, name, .. } = introduction;
-        let is_near = |between: Range<usize>, reach| {
-            between.len() <= reach && !chars[between].iter().any(|&it| it == BREAK || it == OPEN)
-        };
         let before = marks[..marks.partition_point(|it| it.range.end <= *start)].last();
         let after = marks.get(marks.partition_point(|it| it.range.start < name.end));
-        let is_in_sentence = |mark: &&Mark| {
+        let is_apposed = |mark: &&Mark| match chars[name.end..mark.range.start] {
+            [] | ['的'] | [CLOSE] | [CLOSE, '的'] | [.., ',', '姓'] => mark.range.start - name.end < 4,
+            _ => false,
+        };
+        // 某某，某地人，字某: nothing else has come in since the name.
+        let is_still_topic = |mark: &&Mark| {
             let between = &chars[mark.range.end..*start];
-            between.len() < 2 || !between.contains(&'。') && !ties::names_a_relative(between)
+            between.len() <= RENAMING_REACH
+                && (chars[*start..name.start].contains(&'字') || is_pause(between[0]) || between.len() < 4)
+                && !between.iter().any(|&it| is_stop(it) || "有之的一个女子儿".contains(it) || is(it, KIN))
         };
         let holder = last
             .filter(|&(_, end)| start - end < 4)
             .map(|(holder, _)| holder)
-            .or(before.filter(|it| it.name().is_some() && it.range.end + 1 >= *start))
-            .or(after.filter(|it| is_near(name.end..it.range.start, 2) && it.role != Role::Speaker))
-            .or(before
-                .filter(is_in_sentence)
-                .filter(|it| is_near(it.range.end..*start, RENAMING_REACH)));
+            .or(before.filter(|it| it.range.end + 1 >= *start && chars[*start - 1] != '。'))
+            .or(after.filter(is_apposed))
+            .or_else(|| before.filter(is_still_topic));
         let Some((holder, id)) = holder.and_then(|it| Some((it, it.name()?))) else { continue };
         last = Some((holder, name.end));
         let span = text.span(holder.range.start.min(*start)..holder.range.end.max(name.end));
         let spelling = text.spelling(name.clone());
         let further = recorder.phrase(&spelling);
         recorder.link([id, further], LinkKind::Alias(Reason::Stated), span);
-        let surname = form::surname(&chars[holder.range.clone()]);
+        let whole = &chars[holder.range.clone()];
+        let surname = form::surname(whole).filter(|_| !matches!(Form::of(whole), Form::Titled { .. }));
         if let Some(length) = surname.filter(|_| introduction.takes_surname) {
             let surname = text.spelling(holder.range.start..holder.range.start + length);
             let full = recorder.phrase(&(surname + &spelling));
@@ -242,17 +249,28 @@ fn link_neighbours(text: &Text, marks: &[Mark], recorder: &mut Recorder) {
             [] => LinkKind::Alias(Reason::Nickname),
             ['、'] => LinkKind::Together,
             between if between.len() > 12 || between.iter().any(|&it| is_pause(it)) => continue,
-            between
-                if between
-                    .iter()
-                    .any(|&it| "是即乃为叫称唤作做".contains(it) || is(it, NAMES | RENAMES)) =>
-            {
-                continue;
-            }
+            between if between.iter().any(|&it| "是即乃为叫称唤作做".contains(it) || is(it, NAMES | RENAMES)) => continue,
             between if is_word(between, NAMES | RENAMES) => continue,
             _ => LinkKind::Together,
         };
         recorder.link([*one, *other], kind, text.span(first.start..second.end));
+    }
+}
+
+/// Links people of one surname who act on either side of a quotation. They are most likely two, and
+/// modern prose has too few speech tags to show it.
+fn link_namesakes(text: &Text, marks: &[Mark], recorder: &mut Recorder) {
+    let subjects = marks.iter().filter(|it| it.role.is_subject() && !text.spoken[it.range.start]);
+    let subjects: Vec<_> = subjects.filter_map(|it| Some((it.name()?, &it.range))).collect();
+    for [(one, first), (other, second)] in subjects.array_windows() {
+        let between = first.end..second.start;
+        if text.chars[first.start] == text.chars[second.start]
+            && between.len() < EXCHANGE_REACH
+            && text.chars[between.clone()].contains(&BREAK)
+            && text.spoken[between].contains(&true)
+        {
+            recorder.link([*one, *other], LinkKind::Together, text.span(first.start..second.end));
+        }
     }
 }
 
@@ -263,9 +281,7 @@ fn note_sexes(text: &Text, marks: &[Mark], recorder: &mut Recorder) {
         let is_taken_up = name.role.is_subject()
             && text.place(pronoun.range.clone()).opens_clause()
             && pronoun.range.start - name.range.end < PRONOUN_REACH;
-        if let (Some(name), Referent::Third(Some(sex)), true) =
-            (name.name(), pronoun.referent, is_taken_up)
-        {
+        if let (Some(name), Referent::Third(Some(sex)), true) = (name.name(), pronoun.referent, is_taken_up) {
             recorder.cue(name, if sex == Sex::Male { Cue::He } else { Cue::She } as u8);
         }
     }
