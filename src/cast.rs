@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use inkdex_library::query::{Exploration, ExploreRequest, Item, SourceKind};
-use inkdex_library::story::{AnyDetails, AnyOperation, Lookup, NameDetails};
+use inkdex_library::story::{AnyDetails, AnyOperation, Lookup, NameDetails, NamedKind, Order};
 
 use crate::between;
 use crate::evidence::list_books;
@@ -16,6 +16,12 @@ use crate::work::WorkArguments;
 pub struct Arguments {
     #[command(flatten)]
     scope: WorkArguments,
+    /// What to list: character, location, organization or item [default: character]
+    #[arg(long)]
+    kind: Option<NamedKind>,
+    /// The order: mentions, firstSeen or lastSeen [default: mentions]
+    #[arg(long, value_name = "ORDER")]
+    sort: Option<Order>,
     /// The most people to show
     #[arg(long, short = 'n', value_name = "N", default_value = "50", value_parser = between(1, 100))]
     limit: usize,
@@ -27,7 +33,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(Arguments { scope, limit, cursor, json }: Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { scope, kind, sort, limit, cursor, json }: Arguments) -> Result<(), Failure> {
     let request = ExploreRequest {
         limit,
         cursor,
@@ -36,8 +42,9 @@ pub fn run(Arguments { scope, limit, cursor, json }: Arguments) -> Result<(), Fa
         budget_tokens: usize::MAX,
         ..ExploreRequest::new("")
     };
-    let (_, answer) =
-        scope.ask(|work| work.explore(&AnyOperation::of(&Lookup {}), &request, &Bar::new()))?;
+    let (_, answer) = scope.ask(|work| {
+        work.explore(&AnyOperation::of(&Lookup { kind, sort }), &request, &Bar::new())
+    })?;
     let cast = &answer.found.exploration;
     Ok(show(json, &answer, &cast.diagnostics, |text| describe(text, cast))?)
 }

@@ -1,9 +1,9 @@
-//! `inkdex search` and `inkdex quote`.
+//! `inkdex search` and `inkdex quote`, and the page of results that other commands show too.
 
 use std::io::{self, Write};
 use std::path::Path;
 
-use inkdex_library::query::{Exploration, ExploreRequest, Quote};
+use inkdex_library::query::{Exploration, ExploreRequest, Item, Quote};
 use inkdex_library::story::{AnyDetails, AnyOperation};
 
 use crate::between;
@@ -20,6 +20,13 @@ pub struct Arguments {
     /// What to look for
     #[arg(allow_hyphen_values = true)]
     query: String,
+    #[command(flatten)]
+    page: PageArguments,
+}
+
+/// The options of every command that shows a page of results.
+#[derive(clap::Args)]
+pub struct PageArguments {
     /// The most results to show [default: 20]
     #[arg(long, short = 'n', value_name = "N", value_parser = between(1, 100))]
     limit: Option<usize>,
@@ -34,8 +41,21 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(operation: &AnyOperation, arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { scope, query, limit, budget, cursor, json } = arguments;
+pub fn run(
+    operation: &AnyOperation,
+    Arguments { scope, query, page }: Arguments,
+) -> Result<(), Failure> {
+    ask(operation, &scope, query, page, write_item)
+}
+
+/// Shows one page of an operation's results, each as `write` gives it.
+pub fn ask(
+    operation: &AnyOperation,
+    scope: &WorkArguments,
+    query: String,
+    PageArguments { limit, budget, cursor, json }: PageArguments,
+    write: fn(&mut Vec<u8>, &Path, &Item<AnyDetails>) -> io::Result<()>,
+) -> Result<(), Failure> {
     let usual = ExploreRequest::new(query);
     let request = ExploreRequest {
         limit: limit.unwrap_or(usual.limit),
@@ -47,16 +67,19 @@ pub fn run(operation: &AnyOperation, arguments: Arguments) -> Result<(), Failure
     };
     let (work, answer) = scope.ask(|work| work.explore(operation, &request, &Bar::new()))?;
     let (root, found) = (from_here(&work.location().root), &answer.found.exploration);
-    Ok(show(json, &answer, &found.diagnostics, |text| describe(text, root, operation, found))?)
+    Ok(show(json, &answer, &found.diagnostics, |text| {
+        found.results.iter().try_for_each(|item| write(text, root, item))?;
+        describe_rest(text, root, operation, found)
+    })?)
 }
 
-fn describe(
+/// What follows the results: what to choose from, their number, and the way to more.
+fn describe_rest(
     text: &mut Vec<u8>,
     root: &Path,
     operation: &AnyOperation,
     found: &Exploration<AnyDetails>,
 ) -> io::Result<()> {
-    found.results.iter().try_for_each(|item| write_item(text, root, item))?;
     if found.ambiguous.iter().any(|item| item.kind == "book") {
         list_books(text, &found.ambiguous)?;
     } else if found.results.is_empty() && !found.ambiguous.is_empty() {

@@ -12,6 +12,7 @@ mod failure;
 mod index;
 mod layout;
 mod output;
+mod people;
 mod progress;
 mod report;
 mod serve;
@@ -56,6 +57,12 @@ enum Command {
     /// List a book's people, most mentioned first
     #[command(after_help = example("cast ~/novels/saltmarsh"))]
     Cast(cast::Arguments),
+    /// Cite what a book says of a person's looks, age, role, kin, possessions and fate
+    #[command(after_help = example("profile ~/novels/saltmarsh Nora"))]
+    Profile(people::ProfileArguments),
+    /// List a book's quotations with their speakers
+    #[command(after_help = example("dialogue ~/novels/saltmarsh Nora --to Tobias"))]
+    Dialogue(people::DialogueArguments),
     /// Gather what a question or the next chapter needs, within a budget of tokens
     #[command(
         after_help = example("context ~/novels/saltmarsh --task continue_chapter --budget 4000")
@@ -104,6 +111,8 @@ fn main() -> ExitCode {
         Command::Quote(arguments) => explore::run(&AnyOperation::of(&Quote {}), arguments),
         Command::Doctor(arguments) => doctor::run(arguments),
         Command::Cast(arguments) => cast::run(arguments),
+        Command::Profile(arguments) => people::profile(arguments),
+        Command::Dialogue(arguments) => people::dialogue(arguments),
         Command::Context(arguments) => context::run(arguments),
         Command::Report(arguments) => report::run(arguments),
         Command::Setup(arguments) => setup::run(arguments),

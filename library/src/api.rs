@@ -21,8 +21,8 @@ pub mod query {
 /// The requests and results of a story's operations.
 pub mod story {
     pub use inkdex_story::{
-        AnyDetails, AnyOperation, ContextRequest, HookCourse, HookStatus, Lookup, NameDetails,
-        Overview, Packet,
+        AnyDetails, AnyOperation, ContextRequest, Dialogue, HookCourse, HookStatus, Lookup,
+        NameDetails, NamedKind, Order, Overview, Packet, Profile,
     };
 }
 

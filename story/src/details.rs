@@ -31,6 +31,9 @@ pub enum EntityDetails {
 pub struct NameDetails {
     /// Its other names.
     pub aliases: Vec<String>,
+    /// Names that it shares with others, which count for it where the text shows that it is meant.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shared_names: Vec<String>,
     /// How often any of its names stands in the prose.
     pub mention_count: u64,
     /// The chapter of its first mention.

@@ -19,7 +19,8 @@ pub use context::{Block, ContextRequest, Omission, OmissionReason, Packet, Packe
 pub use details::{ChapterDetails, DateDetails, EntityDetails, HookDetails, NameDetails};
 pub use model::{CastSettings, Stories, StorySettings};
 pub use operations::{
-    AnyDetails, AnyOperation, Hooks, Lookup, Neighborhood, OperationName, Relations, Timeline,
+    AnyDetails, AnyOperation, Dialogue, Hooks, Lookup, NamedKind, Neighborhood, OperationName,
+    Order, Profile, Relations, Scenes, Timeline,
 };
 pub use overview::{
     Appearance, ChapterSummary, HookCourse, Meeting, Overview, Person, Sample, overview,

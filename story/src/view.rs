@@ -56,8 +56,15 @@ impl Story {
         let mentions = self.mentions.of(id);
         let [first_chapter, last_chapter] =
             [mentions.first(), mentions.last()].map(|mention| self.part(mention?.part).position);
-        let aliases = self.entity(id).aliases.clone();
-        NameDetails { aliases, mention_count: mentions.len() as u64, first_chapter, last_chapter }
+        let (aliases, shared_names) =
+            (self.entity(id).aliases.clone(), self.entity(id).shared_names.clone());
+        NameDetails {
+            aliases,
+            shared_names,
+            mention_count: mentions.len() as u64,
+            first_chapter,
+            last_chapter,
+        }
     }
 
     fn details(&self, id: EntityId) -> EntityDetails {

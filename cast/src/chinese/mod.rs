@@ -75,6 +75,10 @@ impl Language for Chinese {
         short.into_iter().collect()
     }
 
+    fn is_title(&self, word: &str) -> bool {
+        lexicon::is_word(&folded(word), words::TITLE)
+    }
+
     fn fullness(&self, name: &Candidate) -> u32 {
         let cues = Cues(&name.cues);
         match Form::of(&folded(name.name)) {

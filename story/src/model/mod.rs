@@ -17,7 +17,6 @@ mod links;
 mod lookup;
 mod mentions;
 mod names;
-#[allow(dead_code)]
 mod prose;
 mod records;
 mod roster;

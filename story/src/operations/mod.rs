@@ -1,10 +1,15 @@
 //! The operations of `writing_explore`. Each is a module with a type that implements [`Operation`],
 //! and a line in [`OPERATIONS`], from which the tool's schemas and description are made.
 
+mod dialogue;
+mod doubts;
 mod entity;
 mod hooks;
 mod neighborhood;
+mod profile;
+mod reading;
 mod relations;
+mod scenes;
 mod timeline;
 
 use std::borrow::Cow;
@@ -20,19 +25,25 @@ use serde_json::{Map, Value};
 use crate::details::any_of;
 use crate::model::Stories;
 
-pub use entity::Lookup;
+pub use dialogue::Dialogue;
+pub use entity::{Lookup, NamedKind, Order};
 pub use hooks::Hooks;
 pub use neighborhood::Neighborhood;
+pub use profile::Profile;
 pub use relations::Relations;
+pub use scenes::Scenes;
 pub use timeline::Timeline;
 
 const OPERATIONS: &[Listed] = &[
     Listed::of::<Search>(),
     Listed::of::<Quote>(),
     Listed::of::<Lookup>(),
+    Listed::of::<Profile>(),
     Listed::of::<Relations>(),
     Listed::of::<Neighborhood>(),
     Listed::of::<Timeline>(),
+    Listed::of::<Dialogue>(),
+    Listed::of::<Scenes>(),
     Listed::of::<Hooks>(),
     Listed::of::<Document>(),
     Listed::of::<Statistics>(),
@@ -122,6 +133,11 @@ impl AnyOperation {
 }
 
 impl AnyDetails {
+    /// One field, if it is a string.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.0.get(name)?.as_str()
+    }
+
     /// The fields as the type that their operation gave them, if they are of it.
     pub fn read<D: DeserializeOwned>(&self) -> Option<D> {
         D::deserialize(&self.0).ok()

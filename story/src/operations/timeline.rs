@@ -38,16 +38,10 @@ impl Operation<Stories> for Timeline {
         let (view, request) = (&StoryView::of(call)?, call.request);
         let story = &*view.story;
         let (name, target) = (request.query.trim(), self.target_chapter);
-        let (Some(first), Some(last)) = (story.chapters.first(), story.chapters.last()) else {
+        if story.chapters.is_empty() {
             return Ok(Exploration::default().or_explain("No chapters were found here. Set `chapter_pattern` in inkdex.toml if there are some."));
-        };
-        if let Some(asked) = target.filter(|&position| story.chapter_at(position).is_none()) {
-            return Err(QueryError::NoSuchChapter {
-                asked,
-                first: story.position_of(first),
-                last: story.position_of(last),
-            });
         }
+        story.check_chapter(target)?;
         let words = fold(name);
         let is_titled = |chapter: &&StoryChapter| {
             fold(&story.entity(chapter.entity).name).contains(&words)

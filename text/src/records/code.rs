@@ -182,6 +182,8 @@ pub enum Code {
     MarkupInvalid,
     /// A file's markup is nested past the limit.
     MarkupTooDeep,
+    /// Two entries of the cast may be one person. The message has the evidence and the setting that joins them.
+    MayBeOne,
     /// Another note has the same name or title.
     NameShared,
     /// Several notes have that name. Give the whole path.
