@@ -61,7 +61,7 @@ enum Command {
     #[command(after_help = example("profile ~/novels/saltmarsh Nora"))]
     Profile(people::ProfileArguments),
     /// List a book's quotations with their speakers
-    #[command(after_help = example("dialogue ~/novels/saltmarsh Nora --to Tobias"))]
+    #[command(after_help = example("dialogue ~/novels/saltmarsh Tobias"))]
     Dialogue(people::DialogueArguments),
     /// Gather what a question or the next chapter needs, within a budget of tokens
     #[command(

@@ -337,16 +337,17 @@ impl<'a> Joiner<'a> {
             return Some(Obstacle::Plain);
         }
         let pairs = || one.names.iter().flat_map(|&a| other.names.iter().map(move |&b| [a, b]));
+        // Where the text states that two names are one, a speaker who uses the other is only formal.
+        let is_stated = reason == Reason::Stated;
         let apart = |[a, b]: [NameId; 2]| {
             let count = |kind| self.all.linked([a, b], kind) + self.all.linked([b, a], kind);
             let signs = (count(LinkKind::Addresses) + count(LinkKind::Together)) * 3
-                + count(LinkKind::SpeaksOf);
+                + if is_stated { 0 } else { count(LinkKind::SpeaksOf) };
             let (a, b) = (self.all[a].name, self.all[b].name);
             // People say their own full names, and narrators vary them.
             let is_part = a.contains(b) || b.contains(a);
-            if is_part && signs < 9 { signs / 3 } else { signs }
+            if is_part && (signs < 9 || self.script == Script::Han) { signs / 3 } else { signs }
         };
-        let is_stated = reason == Reason::Stated;
         let slips = (u64::from(self.count(one)) * u64::from(self.count(other))).isqrt() as u32
             / MENTIONS_PER_SLIP
             + u32::from(is_stated);

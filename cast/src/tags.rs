@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
+use crate::language::Script;
 use crate::record::{Lead, Link, LinkKind, Record, Reference, Referent, Role, Span};
 
 /// A tag that follows its quotation starts within this many bytes of it.
 const TAG_REACH: u32 = 48;
+/// The most bytes between two paragraphs: line ends and an indent.
+const LINE_BREAK: u32 = 12;
 /// With more bytes of narration between them, two quotations are not an exchange.
 const EXCHANGE_REACH: u32 = 160;
 
@@ -66,7 +69,17 @@ pub(crate) fn clues(record: &Record, references: &[Reference]) -> Vec<Clues> {
             leading.clone().find(acts).filter(|_| is_announced)
         });
 
-        let trail_end = sentence_end(end + 2).min(after_end);
+        // Chinese often gives the tag a paragraph of its own.
+        let below = record.paragraphs.get(paragraph + 1).filter(|&&below| {
+            let limit = next.map_or(u32::MAX, |next| next.span.start);
+            record.script == Script::Han
+                && below - end <= LINE_BREAK
+                && sentence_end(below) <= limit
+                && between(below, sentence_end(below))
+                    .find(acts)
+                    .is_some_and(|at| has(Role::Speaker)(&at))
+        });
+        let trail_end = below.map_or(sentence_end(end + 2).min(after_end), |&it| sentence_end(it));
         let announces_next = next.is_some_and(|next| {
             next.lead == Lead::Colon && next.span.start <= trail_end && !quotation.runs_on
         });

@@ -1,9 +1,11 @@
 //! The story's operations, on a manuscript with Markdown sheets and on an InkOS book.
 
+mod chinese;
 mod cuts;
 mod english;
 mod nothing_dropped;
 mod present;
+mod people;
 
 use serde_json::{Value, json};
 

@@ -64,7 +64,6 @@ pub fn propose(all: &Candidates) -> Vec<Proposal> {
     proposer.add_up();
     proposer.titles(&names);
     proposer.answers();
-    if std::env::var_os("SIGNS").is_some() { for p in &proposer.proposals { match p { Proposal::Same{names,strength,reason} => eprintln!("P {} {} {strength} {reason:?} apart {}", all[names[0]].name, all[names[1]].name, proposer.apart(names[0],names[1])), Proposal::Shared{name,bearers,default} => eprintln!("S {} {:?} {:?}", all[*name].name, bearers.iter().map(|b| all[*b].name).collect::<Vec<_>>(), default.map(|b| all[b].name)) } } } // DEBUG
     proposer.proposals
 }
 
@@ -99,11 +98,14 @@ impl Proposer<'_> {
         for link in all.links.iter().filter(|it| it.names.iter().all(|&it| all[it].is_person())) {
             let [first, second] = link.names;
             match link.kind {
-                LinkKind::Alias(_) if self.apart(first, second) > 2 + link.count + all[second].count() / 100 => {}
+                LinkKind::Alias(_)
+                    if self.apart(first, second) > 2 + link.count + all[second].count() / 100 => {}
                 LinkKind::Alias(Reason::Stated) if !self.heads.contains_key(&second) => {
                     self.adopt(second, first, STATED, Reason::Stated);
                 }
-                LinkKind::Alias(Reason::Stated) => self.suggest([second, first], LIKELY, Reason::Form),
+                LinkKind::Alias(Reason::Stated) => {
+                    self.suggest([second, first], LIKELY, Reason::Form)
+                }
                 LinkKind::Alias(Reason::Nickname) if self.apart(first, second) == 0 => {
                     let epithet = folded(all[first].name);
                     let is_epithet = matches!(Form::of(&epithet), Form::Plain) || epithet.len() > 2;
@@ -132,16 +134,22 @@ impl Proposer<'_> {
                     let bearer = bearer.or(person(name.strip_suffix(&['儿']).unwrap_or_default()));
                     bearer.into_iter().for_each(|it| self.adopt(*id, it, GIVEN_NAME, Reason::Form));
                 }
-                (_, [short @ .., '儿'] | ['小' | '老' | '阿', short @ ..]) if person(short).is_some() => {
-                    person(short).into_iter().for_each(|it| self.adopt(*id, it, GIVEN_NAME, Reason::Form));
+                (_, [short @ .., '儿'] | ['小' | '老' | '阿', short @ ..])
+                    if person(short).is_some() =>
+                {
+                    person(short)
+                        .into_iter()
+                        .for_each(|it| self.adopt(*id, it, GIVEN_NAME, Reason::Form));
                 }
                 (Form::Foreign, _) if name.contains(&DOT) => {
-                    wholes.extend(name.split(|&it| it == DOT).filter_map(person).map(|it| (it, *id)));
+                    wholes
+                        .extend(name.split(|&it| it == DOT).filter_map(person).map(|it| (it, *id)));
                 }
                 _ => {}
             }
             let given = form::surname(name).map(|length| &name[length..]);
-            let given = given.filter(|it| !matches!(Form::of(it), Form::Noun | Form::Titled { .. }));
+            let given =
+                given.filter(|it| !matches!(Form::of(it), Form::Noun | Form::Titled { .. }));
             wholes.extend(given.and_then(person).map(|given| (given, *id)));
         }
         wholes.sort_unstable();
@@ -153,7 +161,11 @@ impl Proposer<'_> {
                 (!is_stated, self.apart(part, it) > 0, std::cmp::Reverse(all[it].chapters))
             });
             match best {
-                Some(best) if bearers.len() == 1 || all[part].count() > uses || self.head(best) == self.head(part) => {
+                Some(best)
+                    if bearers.len() == 1
+                        || all[part].count() > uses
+                        || self.head(best) == self.head(part) =>
+                {
                     self.adopt(part, best, GIVEN_NAME, Reason::Form);
                 }
                 default => self.proposals.push(Proposal::Shared { name: part, bearers, default }),
@@ -188,7 +200,9 @@ impl Proposer<'_> {
         for (id, name) in names {
             let keys = match Form::of(name) {
                 Form::Plain | Form::Foreign if name.len() == 2 => name.chunks(1).collect(),
-                Form::Full { given, .. } if matches!(Form::of(given), Form::Titled { .. }) => Vec::new(),
+                Form::Full { given, .. } if matches!(Form::of(given), Form::Titled { .. }) => {
+                    Vec::new()
+                }
                 Form::Full { surname, given } => given.chunks(1).chain([surname]).collect(),
                 Form::Titled { title, .. } => vec![title, &name[1..]],
                 _ => Vec::new(),
@@ -208,11 +222,24 @@ impl Proposer<'_> {
                 let whole = folded(self.all[bearer].name);
                 match Form::of(&whole) {
                     Form::Titled { .. } => form == Form::Noun,
-                    Form::Full { surname, .. } if surname == key => is_surname || is_given_name(&self.all[bearer]),
-                    _ => !is_word(key, SURNAME) || !is_surname || whole.ends_with(key) && is(key[0], OFTEN_IN_NAME),
+                    Form::Full { surname, .. } if surname == key => {
+                        is_surname || is_given_name(&self.all[bearer])
+                    }
+                    _ => {
+                        !is_word(key, SURNAME)
+                            || !is_surname
+                            || whole.ends_with(key) && is(key[0], OFTEN_IN_NAME)
+                    }
                 }
             };
-            let mut found: Vec<_> = bearers.get(key).into_iter().flatten().copied().filter(fits).map(|it| self.head(it)).collect();
+            let mut found: Vec<_> = bearers
+                .get(key)
+                .into_iter()
+                .flatten()
+                .copied()
+                .filter(fits)
+                .map(|it| self.head(it))
+                .collect();
             found.sort_unstable_by_key(|it| (std::cmp::Reverse(self.families[it].count), *it));
             found.dedup();
             found.truncate(MOST_BEARERS);
@@ -240,11 +267,14 @@ impl Proposer<'_> {
             let is_other = own.sex.zip(family.sex).is_some_and(|(a, b)| a != b)
                 || dealings.apart > own.count.min(family.count) / 60 + dealings.answers / 3;
             // Most people in most books are men, and a woman's title does not make one a woman.
-            let is_unproven = own.sex == Some(Sex::Female) && family.sex.is_none() && is_by_surname && dealings.answers == 0;
-            let weight = cover * cover * (family.count as f32).sqrt() * (1 + 2 * dealings.answers) as f32
-                / (1.0 + 100.0 * dealings.apart as f32 / own.count.min(family.count) as f32);
+            let is_unproven = own.sex == Some(Sex::Female)
+                && family.sex.is_none()
+                && is_by_surname
+                && dealings.answers == 0;
+            let weight =
+                cover * cover * (family.count as f32).sqrt() * (1 + 2 * dealings.answers) as f32
+                    / (1.0 + 100.0 * dealings.apart as f32 / own.count.min(family.count) as f32);
             let cover = if is_unproven { cover.min(0.3) } else { cover };
-            if std::env::var_os("SIGNS").is_some() && both > 0.0 && own.count > 40 { eprintln!("W {} {} w{weight:.1} c{cover:.1} ap{} an{} {is_other}", self.all[name].name, self.all[bearer].name, dealings.apart, dealings.answers); } // DEBUG
             (!is_other && both > 0.0).then_some((bearer, weight, cover, dealings.answers))
         };
         let mut weighed: Vec<_> = bearers.into_iter().filter_map(weigh).collect();
@@ -254,13 +284,19 @@ impl Proposer<'_> {
         let bearers = weighed.iter().map(|it| it.0).collect();
         let shared = |default| Proposal::Shared { name, bearers, default };
         // Two names that narration uses side by side for chapters, and never sets against each other.
-        let is_borne_out = !is_usual || answers > 0 || (own.presence & self.families[&best].presence).count_ones() >= 3;
+        let is_borne_out = !is_usual
+            || answers > 0
+            || (own.presence & self.families[&best].presence).count_ones() >= 3;
         let is_pet_name = matches!(form, Form::Familiar(_)) && !is_by_surname;
         match form {
-            Form::Noun if cover >= 0.4 && is_clear => self.suggest([name, best], LIKELY, Reason::Form),
+            Form::Noun if cover >= 0.4 && is_clear => {
+                self.suggest([name, best], LIKELY, Reason::Form)
+            }
             Form::Noun => self.proposals.push(shared(Some(if cover >= 0.6 { best } else { name }))),
             // 平儿 and 小红 are as often whole names.
-            _ if is_pet_name && (is_usual || answers == 0) => self.suggest([name, best], DOUBTFUL, Reason::Nickname),
+            _ if is_pet_name && (is_usual || answers == 0) => {
+                self.suggest([name, best], DOUBTFUL, Reason::Nickname)
+            }
             _ if is_clear && cover >= 0.6 && is_borne_out && own.count >= USUAL_NAME => {
                 self.suggest([name, best], LIKELY, Reason::Form);
                 self.families.entry(best).and_modify(|it| it.sex = it.sex.or(own.sex));
@@ -278,9 +314,14 @@ impl Proposer<'_> {
         for same in answered.chunk_by(|a, b| a.0[0] == b.0[0]) {
             let (names, Dealings { answers, apart }) = same[same.len() - 1];
             let all: u32 = same.iter().map(|it| it.1.answers).sum();
-            let are_people = names[0] != names[1] && names.iter().all(|&it| self.all[it].is_person());
+            let are_people =
+                names[0] != names[1] && names.iter().all(|&it| self.all[it].is_person());
             if are_people && answers >= 2 && answers * 5 >= all * 3 && apart * 4 <= answers {
-                self.suggest(names, if answers >= 3 { LIKELY - 0.05 } else { DOUBTFUL }, Reason::Answers);
+                self.suggest(
+                    names,
+                    if answers >= 3 { LIKELY - 0.05 } else { DOUBTFUL },
+                    Reason::Answers,
+                );
             }
         }
     }
@@ -300,7 +341,8 @@ pub fn conflict(one: &Candidate, other: &Candidate) -> bool {
     }
     // What is only ever said may be a courtesy name, or an office that the lists lack.
     let is_said = |name: &Candidate| Cues(&name.cues).share(Cue::Spoken) > 0.6;
-    let rank = |name: &[char]| name.iter().skip(1).copied().find(|it| "二三四五六七八九".contains(*it));
+    let rank =
+        |name: &[char]| name.iter().skip(1).copied().find(|it| "二三四五六七八九".contains(*it));
     match (Form::of(&a), Form::of(&b)) {
         (Form::Full { surname, .. }, Form::Full { surname: second, .. }) => {
             surname != second || !is_said(one) && !is_said(other)
@@ -311,8 +353,12 @@ pub fn conflict(one: &Candidate, other: &Candidate) -> bool {
                 && (rank(&a).zip(rank(&b)).is_some_and(|(a, b)| a != b)
                     || is_word(title, HOUSEHOLD) != is_word(other, HOUSEHOLD))
         }
-        (Form::Titled { stem, .. }, Form::Full { .. }) => is_word(stem, SURNAME) && !b.contains(&stem[0]),
-        (Form::Full { .. }, Form::Titled { stem, .. }) => is_word(stem, SURNAME) && !a.contains(&stem[0]),
+        (Form::Titled { stem, .. }, Form::Full { .. }) => {
+            is_word(stem, SURNAME) && !b.contains(&stem[0])
+        }
+        (Form::Full { .. }, Form::Titled { stem, .. }) => {
+            is_word(stem, SURNAME) && !a.contains(&stem[0])
+        }
         _ => false,
     }
 }

@@ -18,7 +18,8 @@ use crate::record::{Attribute, Facet, FactCue, Party, Referent, Role};
 const STRANGER_REACH: usize = 150;
 const COLOURS: &str = "黑白灰蓝绿碧红赤紫金银黄棕褐青栗橙粉乌";
 /// Words of shape and texture, which make a part of the body a trait.
-const SHAPES: &str = "大小长短高矮胖瘦圆方尖宽窄细粗浓淡薄厚卷直秃阔挺凹塌弯秀俊丑嫩皙黝魁壮苗丰健纤如若似";
+const SHAPES: &str =
+    "大小长短高矮胖瘦圆方尖宽窄细粗浓淡薄厚卷直秃阔挺凹塌弯秀俊丑嫩皙黝魁壮苗丰健纤如若似";
 const NUMERALS: &str = "零一二三四五六七八九十百两廿0123456789";
 
 /// What must stand by a word for it to tell anything.
@@ -40,24 +41,84 @@ const TOPICS: &[Topic] = &[
     ("眼", Facet::Looks, 5, Needs::Trait, "眼睛 眼 眼珠 眼眸 眸子 眸 瞳孔 瞳 双眼 双目 双眸 睛"),
     ("发", Facet::Looks, 5, Needs::Trait, "头发 发 发丝 发色 鬓 辫子"),
     ("发", Facet::Looks, 4, Needs::Nothing, "马尾 刘海 光头 秃顶 寸头 麻花辫 发髻"),
-    ("脸", Facet::Looks, 4, Needs::Trait, "脸 脸庞 脸蛋 面孔 面容 面皮 眉 眉毛 鼻 鼻子 鼻梁 下巴 颧骨 腮 唇"),
-    ("脸", Facet::Looks, 6, Needs::Nothing, "面如 面若 目若 目如 唇若 唇如 眉如 眉目 眉清目秀 五官 浓眉"),
+    (
+        "脸",
+        Facet::Looks,
+        4,
+        Needs::Trait,
+        "脸 脸庞 脸蛋 面孔 面容 面皮 眉 眉毛 鼻 鼻子 鼻梁 下巴 颧骨 腮 唇",
+    ),
+    (
+        "脸",
+        Facet::Looks,
+        6,
+        Needs::Nothing,
+        "面如 面若 目若 目如 唇若 唇如 眉如 眉目 眉清目秀 五官 浓眉",
+    ),
     ("须", Facet::Looks, 5, Needs::Trait, "胡子 胡须 髯 髭 胡茬"),
     ("肤", Facet::Looks, 5, Needs::Trait, "皮肤 肌肤 肤色"),
     ("身", Facet::Looks, 7, Needs::Nothing, "身长 身高 身材 身量 个子 个头 体格 体态 身躯凛凛"),
-    ("身", Facet::Looks, 3, Needs::Nothing, "高大 魁梧 瘦削 瘦小 消瘦 清瘦 瘦瘦 瘦高 矮胖 高挑 苗条 驼背"),
-    ("貌", Facet::Looks, 7, Needs::Nothing, "生得 生的 长得 长相 相貌 容貌 形貌 面貌 样貌 姿容 姿色 仪表"),
+    (
+        "身",
+        Facet::Looks,
+        3,
+        Needs::Nothing,
+        "高大 魁梧 瘦削 瘦小 消瘦 清瘦 瘦瘦 瘦高 矮胖 高挑 苗条 驼背",
+    ),
+    (
+        "貌",
+        Facet::Looks,
+        7,
+        Needs::Nothing,
+        "生得 生的 长得 长相 相貌 容貌 形貌 面貌 样貌 姿容 姿色 仪表",
+    ),
     ("貌", Facet::Looks, 2, Needs::Nothing, "模样 漂亮 英俊 俊美 清秀 美貌 丑陋 标致 俊俏"),
-    ("疤", Facet::Looks, 5, Needs::Nothing, "疤 伤疤 疤痕 刀疤 胎记 痣 雀斑 酒窝 纹身 刺青 皱纹 麻子"),
+    (
+        "疤",
+        Facet::Looks,
+        5,
+        Needs::Nothing,
+        "疤 伤疤 疤痕 刀疤 胎记 痣 雀斑 酒窝 纹身 刺青 皱纹 麻子",
+    ),
     ("镜", Facet::Looks, 4, Needs::Nothing, "眼镜"),
-    ("衣", Facet::Looks, 5, Needs::Nothing, "身穿 穿着 身着 身披 头戴 头带 戴着 打扮 穿一 穿了一 一袭 披着"),
+    (
+        "衣",
+        Facet::Looks,
+        5,
+        Needs::Nothing,
+        "身穿 穿着 身着 身披 头戴 头带 戴着 打扮 穿一 穿了一 一袭 披着",
+    ),
     ("年", Facet::Age, 4, Needs::Nothing, "出生 生于 生日 生辰 属相"),
     ("籍", Facet::Role, 7, Needs::Nothing, "人氏 人也 出身 祖籍 本贯 籍贯 祖居 老家"),
     ("籍", Facet::Role, 3, Needs::Nothing, "住在 家住 来自"),
-    ("职", Facet::Role, 6, Needs::Nothing, "担任 现任 官拜 官居 官至 升任 封为 拜为 任命 钦点 为业 为生 职业 就职 任职 官封"),
-    ("职", Facet::Role, 3, Needs::Nothing, "上班 毕业 入职 当上 升为 职位 专业 编号 修为 身份是 工作了 负责"),
-    ("婚", Facet::Kin, 6, Needs::Event, "嫁 嫁给 嫁与 娶 娶了 许配 许与 许给 成亲 完婚 结婚 订婚 离婚 为妻 为妾 结拜 结为"),
-    ("兵", Facet::Has, 4, Needs::Nothing, "手持 手执 手提 手使 惯使 善使 使一 腰悬 腰挎 腰佩 背负 佩剑 兵器 法宝"),
+    (
+        "职",
+        Facet::Role,
+        6,
+        Needs::Nothing,
+        "担任 现任 官拜 官居 官至 升任 封为 拜为 任命 钦点 为业 为生 职业 就职 任职 官封",
+    ),
+    (
+        "职",
+        Facet::Role,
+        3,
+        Needs::Nothing,
+        "上班 毕业 入职 当上 升为 职位 专业 编号 修为 身份是 工作了 负责",
+    ),
+    (
+        "婚",
+        Facet::Kin,
+        6,
+        Needs::Event,
+        "嫁 嫁给 嫁与 娶 娶了 许配 许与 许给 成亲 完婚 结婚 订婚 离婚 为妻 为妾 结拜 结为",
+    ),
+    (
+        "兵",
+        Facet::Has,
+        4,
+        Needs::Nothing,
+        "手持 手执 手提 手使 惯使 善使 使一 腰悬 腰挎 腰佩 背负 佩剑 兵器 法宝",
+    ),
     ("骑", Facet::Has, 4, Needs::Nothing, "坐骑 坐下马 胯下 骑一"),
     ("物", Facet::Has, 4, Needs::Nothing, "随身 贴身 祖传 家传 遗物 留给 送给 赠与 拥有 养了 养着"),
     (
@@ -68,10 +129,28 @@ const TOPICS: &[Topic] = &[
         "死了 死于 死在 已死 身死 而死 病死 战死 惨死 死去 身亡 而亡 阵亡 去世 过世 逝世 病逝 病故 亡故 殒命 毙命 丧命 \
          气绝 断气 咽气 自尽 自杀 自刎 自缢 牺牲 陨落 遇害 被杀 驾崩 而卒 而薨 圆寂 归天 夭亡",
     ),
-    ("死", Facet::Fate, 7, Needs::Victim, "杀死 杀了 斩了 刺死 打死 砍死 射死 害死 毒死 勒死 处死 斩杀 斩于 斩首"),
+    (
+        "死",
+        Facet::Fate,
+        7,
+        Needs::Victim,
+        "杀死 杀了 斩了 刺死 打死 砍死 射死 害死 毒死 勒死 处死 斩杀 斩于 斩首",
+    ),
     ("葬", Facet::Fate, 4, Needs::Event, "葬于 安葬 葬礼 遗体 尸首 之死 的死 临终 灵柩"),
-    ("伤", Facet::Fate, 5, Needs::Event, "受伤 重伤 中箭 身中 中毒 断臂 失明 瞎了 残废 病重 病倒 昏迷 车祸 正中"),
-    ("囚", Facet::Fate, 5, Needs::Event, "被捕 被擒 被抓 入狱 下狱 坐牢 判刑 发配 流放 充军 被贬 开除"),
+    (
+        "伤",
+        Facet::Fate,
+        5,
+        Needs::Event,
+        "受伤 重伤 中箭 身中 中毒 断臂 失明 瞎了 残废 病重 病倒 昏迷 车祸 正中",
+    ),
+    (
+        "囚",
+        Facet::Fate,
+        5,
+        Needs::Event,
+        "被捕 被擒 被抓 入狱 下狱 坐牢 判刑 发配 流放 充军 被贬 开除",
+    ),
     ("去", Facet::Fate, 5, Needs::Event, "失踪 出家 出走 归隐 辞职 退学 投降 飞升 远嫁 即位 登基"),
 ];
 
@@ -110,7 +189,9 @@ pub fn read(text: &Text, marks: &[Mark], introductions: &[Introduction], recorde
     while at < text.chars.len() - 1 {
         if let Some(name) = names.next_if(|name| name.range.start <= at) {
             at = at.max(name.range.end);
-        } else if let Some(telling) = age(text, at).or_else(|| listed(text, at)).or_else(|| office(text, at)) {
+        } else if let Some(telling) =
+            age(text, at).or_else(|| listed(text, at)).or_else(|| office(text, at))
+        {
             at = telling.range.end;
             let owner = owner(text, marks, introductions, &telling);
             note(telling, owner);
@@ -141,29 +222,44 @@ fn listed(text: &Text, at: usize) -> Option<Telling> {
     let place = text.place(at..at + length);
     let (lead, tail) = (last_clause(place.before), clause(place.after));
     let mut telling = Telling::new(at..at + length, facet, weight, topic);
-    if (length == 1 || facet != Facet::Fate) && needs != Needs::Trait && place.left() == Edge::Bound {
+    if (length == 1 || facet != Facet::Fate) && needs != Needs::Trait && place.left() == Edge::Bound
+    {
         return None;
     }
     match needs {
         Needs::Nothing => telling.weight -= if text.spoken[at] { weight / 3 } else { 0 },
         Needs::Trait => {
             let before = lead.iter().rev().skip_while(|it| "的色".contains(**it)).take(1);
-            let after = tail.iter().skip_while(|it| "是很呈极有些却也又深浅淡".contains(**it)).take(2);
+            let after =
+                tail.iter().skip_while(|it| "是很呈极有些却也又深浅淡".contains(**it)).take(2);
             let near: Vec<char> = before.chain(after.filter(|_| length > 1)).copied().collect();
             let colour = near.iter().find(|it| COLOURS.contains(**it));
             // Eyes and faces redden and pale with feeling.
-            let is_feeling = matches!(topic, "眼" | "脸") && colour.is_some_and(|it| "红白青".contains(*it));
-            let is_shaped = near.iter().any(|it| SHAPES.contains(*it)) && !lead.ends_with(&['睁', '大']) && !lead.ends_with(&['瞪', '大']);
-            if length == 1 && place.right() == Edge::Bound || is_feeling || colour.is_none() && !is_shaped {
+            let is_feeling =
+                matches!(topic, "眼" | "脸") && colour.is_some_and(|it| "红白青".contains(*it));
+            let is_shaped = near.iter().any(|it| SHAPES.contains(*it))
+                && !lead.ends_with(&['睁', '大'])
+                && !lead.ends_with(&['瞪', '大']);
+            if length == 1 && place.right() == Edge::Bound
+                || is_feeling
+                || colour.is_none() && !is_shaped
+            {
                 return None;
             }
-            let attribute = [("眼", Attribute::Eyes), ("发", Attribute::Hair)].into_iter().find(|it| it.0 == topic);
-            telling.value = attribute.zip(colour).map(|((_, attribute), &it)| (attribute, plain_colour(it).into()));
+            let attribute = [("眼", Attribute::Eyes), ("发", Attribute::Hair)]
+                .into_iter()
+                .find(|it| it.0 == topic);
+            telling.value = attribute
+                .zip(colour)
+                .map(|((_, attribute), &it)| (attribute, plain_colour(it).into()));
             telling.weight += 2 * u8::from(telling.value.is_some());
         }
         Needs::Event | Needs::Victim => {
-            let is_unreal = lead.iter().any(|it| "不没未若如倘要会想怕恐欲必愿敢能别莫休岂宁该就像似差险".contains(*it));
-            let is_hyperbole = topic == "死" && lead.last().is_some_and(|it| "笑吓气急累饿烦困热冷疼羞闷唬堵锁".contains(*it));
+            let is_unreal = lead
+                .iter()
+                .any(|it| "不没未若如倘要会想怕恐欲必愿敢能别莫休岂宁该就像似差险".contains(*it));
+            let is_hyperbole = topic == "死"
+                && lead.last().is_some_and(|it| "笑吓气急累饿烦困热冷疼羞闷唬堵锁".contains(*it));
             let is_asked = place.after.get(tail.len()) == Some(&'?');
             if is_unreal || is_hyperbole || is_asked {
                 return None;
@@ -171,7 +267,9 @@ fn listed(text: &Text, at: usize) -> Option<Telling> {
             telling.is_about_object = needs == Needs::Victim;
             telling.weight -= 2 * u8::from(place.is_spoken);
             // 死了 alone is as often a threat or a guess.
-            let is_told = topic == "死" && needs == Needs::Event && (!place.is_spoken || place.word != ['死', '了']);
+            let is_told = topic == "死"
+                && needs == Needs::Event
+                && (!place.is_spoken || place.word != ['死', '了']);
             telling.value = is_told.then(|| (Attribute::Death, String::from_iter(place.word)));
         }
     }
@@ -196,16 +294,22 @@ fn age(text: &Text, at: usize) -> Option<Telling> {
         return None;
     }
     let (number, after) = rest.split_at(rest.iter().take_while(|it| is_numeral(it)).count());
-    let is_announced = matches!(before, [.., '年', '方' | '约' | '近' | '过' | '已' | '纪' | '逾' | '仅'] | [.., '今', '年']);
+    let is_announced = matches!(
+        before,
+        [.., '年', '方' | '约' | '近' | '过' | '已' | '纪' | '逾' | '仅'] | [.., '今', '年']
+    );
     let (unit, is_exact) = match after {
         ['岁', ..] => (1, true),
-        ['多' | '来' | '余' | '几', '岁', ..] | ['出', '头', ..] | ['旬', _, ..] => (2, false),
+        ['多' | '来' | '余' | '几', '岁', ..] | ['出', '头', ..] | ['旬', _, ..] => {
+            (2, false)
+        }
         _ if is_announced && number.len() > 1 && !"年月日天个".contains(after[0]) => (0, true),
         _ => return None,
     };
     let tail = clause(&after[unit.min(after.len())..]);
     // 七岁那年 and 大三岁 give no present age.
-    let is_other = tail.first().is_some_and(|it| "那时起就便开以之前后上".contains(*it)) || "大小长差".contains(before[at - 1]);
+    let is_other = tail.first().is_some_and(|it| "那时起就便开以之前后上".contains(*it))
+        || "大小长差".contains(before[at - 1]);
     let end = (at + number.len() + unit).min(text.chars.len() - 1);
     let mut telling = Telling::new(at..end, Facet::Age, if is_other { 2 } else { 8 }, "年");
     let years = years(number).filter(|_| is_exact && !is_other);
@@ -215,7 +319,8 @@ fn age(text: &Text, at: usize) -> Option<Telling> {
 
 /// The value of a number below a hundred. A range, such as 十五六, has none.
 fn years(number: &[char]) -> Option<u32> {
-    let digit = |it: char| "零一二三四五六七八九".chars().position(|digit| digit == it).map(|it| it as u32);
+    let digit =
+        |it: char| "零一二三四五六七八九".chars().position(|digit| digit == it).map(|it| it as u32);
     match *number {
         [first, ..] if first.is_ascii_digit() => String::from_iter(number).parse().ok(),
         ['十'] => Some(10),
@@ -234,7 +339,9 @@ fn office(text: &Text, at: usize) -> Option<Telling> {
     let place = text.place(range.clone());
     let (lead, tail) = (last_clause(place.before), clause(place.after));
     let verb = lead.iter().rposition(|it| "是为任做当乃".contains(*it))?;
-    let is_stated = tail.len() < 2 && !lead[..verb].contains(&'不') && ends(&lead[..=verb], CONNECTIVE).is_none();
+    let is_stated = tail.len() < 2
+        && !lead[..verb].contains(&'不')
+        && ends(&lead[..=verb], CONNECTIVE).is_none();
     is_stated.then(|| Telling::new(range, Facet::Role, if place.is_spoken { 5 } else { 7 }, "职"))
 }
 
@@ -259,12 +366,12 @@ fn owner(text: &Text, marks: &[Mark], introductions: &[Introduction], telling: &
         };
     }
     // An attribute stands before its noun: 穿红衣的某某.
-    if let Some(next) = next.filter(|it| chars[it.range.start - 1] == '的' && it.range.start >= end) {
+    if let Some(next) = next.filter(|it| chars[it.range.start - 1] == '的' && it.range.start >= end)
+    {
         return at(next.range.start);
     }
-    let is_stranger = last.is_none_or(|it| {
-        matches!(it.referent, Referent::Description(..) | Referent::Third(None))
-    });
+    let is_stranger = last
+        .is_none_or(|it| matches!(it.referent, Referent::Description(..) | Referent::Third(None)));
     let named = introductions.get(introductions.partition_point(|it| it.start < end));
     let named = named.filter(|it| is_stranger && !it.is_further && it.start - end < STRANGER_REACH);
     if let Some(named) = named.filter(|it| !chars[end..it.start].contains(&BREAK)) {
@@ -274,10 +381,23 @@ fn owner(text: &Text, marks: &[Mark], introductions: &[Introduction], telling: &
     match &chars[last.range.end..start] {
         between if between.len() > 40 => Party::Topic,
         // 他父亲死了 tells of his father.
-        between if (0..between.len().min(3)).any(|at| starts(&between[at..], KIN).is_some()) && last.role == Role::Owner => at(start),
-        [] | ['的' | '那' | ':', ..] if last.range.end >= clause.start || chars[last.range.end] == ':' => at(last.range.start),
+        between
+            if (0..between.len().min(3)).any(|at| starts(&between[at..], KIN).is_some())
+                && last.role == Role::Owner =>
+        {
+            at(start)
+        }
+        [] | ['的' | '那' | ':', ..]
+            if last.range.end >= clause.start || chars[last.range.end] == ':' =>
+        {
+            at(last.range.start)
+        }
         ['为', ..] if telling.facet == Facet::Role => at(last.range.start),
-        between if last.role.is_subject() && last.name().is_some() && !between.iter().any(|&it| is_stop(it)) => {
+        between
+            if last.role.is_subject()
+                && last.name().is_some()
+                && !between.iter().any(|&it| is_stop(it)) =>
+        {
             at(last.range.start)
         }
         _ => Party::Topic,

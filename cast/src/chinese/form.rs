@@ -42,7 +42,10 @@ pub fn is_foreign(character: char) -> bool {
 impl<'a> Form<'a> {
     pub fn of(name: &'a [char]) -> Self {
         let is_noun = |word| is_word(word, SOMEBODY);
-        if name.len() < 2 || is_noun(name) || is(name[0], RANK) && name.len() > 2 && is_noun(&name[1..]) {
+        if name.len() < 2
+            || is_noun(name)
+            || is(name[0], RANK) && name.len() > 2 && is_noun(&name[1..])
+        {
             return Self::Noun;
         }
         if let Some(titled) = Self::titled(name) {
@@ -55,8 +58,13 @@ impl<'a> Form<'a> {
             (&[core, again], _) if core == again => Self::Familiar(core),
             (_, Some(length)) if (1..=2).contains(&(name.len() - length)) => {
                 let (surname, given) = name.split_at(length);
-                let is_spelled = given.len() == 2 && given.iter().any(|it| "尔斯姆兹".contains(*it));
-                if sounds_foreign && is_spelled { Self::Foreign } else { Self::Full { surname, given } }
+                let is_spelled =
+                    given.len() == 2 && given.iter().any(|it| "尔斯姆兹".contains(*it));
+                if sounds_foreign && is_spelled {
+                    Self::Foreign
+                } else {
+                    Self::Full { surname, given }
+                }
             }
             _ if sounds_foreign => Self::Foreign,
             _ => Self::Plain,
@@ -88,9 +96,13 @@ pub fn sex_of_noun(noun: &[char]) -> Option<Sex> {
 
 /// The kind of place, body or thing that a name's ending shows, and the rest of the name.
 pub fn thing(name: &[char]) -> Option<(Kind, &[char])> {
-    let endings =
-        [(ENDS_ITEM, Kind::Item), (ENDS_PLACE, Kind::Location), (ENDS_ORGANIZATION, Kind::Organization)];
-    let found = endings.into_iter().filter_map(|(set, kind)| Some((ends(name.get(1..)?, set)?, kind)));
+    let endings = [
+        (ENDS_ITEM, Kind::Item),
+        (ENDS_PLACE, Kind::Location),
+        (ENDS_ORGANIZATION, Kind::Organization),
+    ];
+    let found =
+        endings.into_iter().filter_map(|(set, kind)| Some((ends(name.get(1..)?, set)?, kind)));
     found.max_by_key(|it| it.0).map(|(length, kind)| (kind, &name[..name.len() - length]))
 }
 

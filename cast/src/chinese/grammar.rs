@@ -43,7 +43,12 @@ pub fn last_clause(text: &[char]) -> &[char] {
 /// Whether a clause ends in a verb of speech.
 fn ends_saying(clause: &[char]) -> bool {
     let clause = clause.strip_suffix(&['着']).unwrap_or(clause);
+    let is_asking = |at: usize| {
+        let object = &clause[at + 1..];
+        clause[at] == '问' && (1..=4).contains(&object.len()) && !matches!(object[0], '题' | '候')
+    };
     ends(clause, SAYS).is_some() && ends(clause, SAYS_NOTHING).is_none()
+        || (0..clause.len()).any(|at| is_asking(at) && ends(&clause[..=at], SAYS_NOTHING).is_none())
 }
 
 impl Place<'_> {
@@ -132,20 +137,34 @@ impl Place<'_> {
         let is_narrated = !self.is_spoken;
         let own = clause(self.after);
         let tags = is_narrated && (ends_saying(own) || self.after.get(own.len()) == Some(&':'));
-        let is_perceived = ends(self.before, PERCEIVES)
-            .is_some_and(|length| last_clause(&self.before[..self.before.len() - length]).len() < 2);
+        let is_perceived = ends(self.before, PERCEIVES).is_some_and(|length| {
+            last_clause(&self.before[..self.before.len() - length]).len() < 2
+        });
         let opens = self.opens_clause() || self.follows_attribute();
         let kin = self.after.strip_prefix(&['他']).unwrap_or(self.after);
-        if matches!(own.first(), Some('的' | '之')) || starts(kin, KIN).is_some() {
+        if matches!(own.first(), Some('的' | '之'))
+            || starts(kin, KIN).is_some()
+                && (kin.len() < self.after.len()
+                    || self.word.len() == 1
+                    || starts(kin, TITLE).is_none())
+        {
             let is_beat = is_narrated && opens && self.has_body();
             return if is_beat { Role::Subject } else { Role::Owner };
         }
         if !opens && !is_perceived {
             let lead = last_clause(self.before);
-            let is_object = (1..=lead.len()).any(|end| ends(&lead[..end], TAKES_PERSON | AND).is_some());
+            let is_object =
+                (1..=lead.len()).any(|end| ends(&lead[..end], TAKES_PERSON | AND).is_some());
             return match ends(self.before, TAKES_LISTENER) {
-                Some(_) if tags => Role::Listener,
-                _ if is_narrated && !is_object && self.left() == Edge::Free && self.says() && lead.len() > 5 => {
+                Some(_) if tags || is_narrated && own.is_empty() && lead.ends_with(&['问']) => {
+                    Role::Listener
+                }
+                _ if is_narrated
+                    && !is_object
+                    && self.left() == Edge::Free
+                    && self.says()
+                    && lead.len() > 5 =>
+                {
                     Role::Speaker
                 }
                 _ if ends(self.before, RECALLS).is_some() => Role::Recalled,
@@ -154,7 +173,9 @@ impl Place<'_> {
         }
         match () {
             () if own.is_empty() && !tags && self.after.first() != Some(&'、') => Role::Other,
-            () if tags && (opens || self.says() || self.before.contains(&'听')) => Role::Speaker,
+            () if tags && (opens || self.says() || last_clause(self.before).contains(&'听')) => {
+                Role::Speaker
+            }
             () if starts(own, RECALLS).or(ends(self.before, RECALLS)).is_some() => Role::Recalled,
             () if is_narrated && opens && self.goes_on_to_speak() => Role::Speaker,
             () => Role::Subject,
@@ -169,10 +190,19 @@ impl Place<'_> {
                 || lead.iter().any(|it| "了是他她我把".contains(*it))
         };
         match lead {
-            [rest @ .., '的'] => !is_object(rest) && (self.says() || self.acts() || self.has_body()),
+            [rest @ .., '的'] => {
+                let goes_on =
+                    ends(clause(self.after), SAYS).is_some() || self.acts() || self.has_body();
+                !is_object(rest) && goes_on
+            }
+            [.., '的' | '之' | '他' | '她', _] | [.., '的' | '之' | '他' | '她', _, _]
+                if ends(lead, KIN).is_some() =>
+            {
+                lead.len() < 8 && !is_object(&lead[1..])
+            }
             _ => ends(lead, SOMEBODY).is_some_and(|length| {
                 let rest = skip_back(&lead[..lead.len() - length], CONNECTIVE, 1);
-                length > 1 && rest.len() < 4 && !is_object(rest) && self.word.len() > 1
+                length > 1 && rest.len() < 8 && !is_object(rest) && self.word.len() > 1
             }),
         }
     }

@@ -46,7 +46,9 @@ pub fn find(text: &Text) -> Vec<Introduction> {
         let follows_name = found.last().is_some_and(|last: &Introduction| at <= last.name.end + 1);
         let is_verb = match verb {
             _ if surname.is_some() || follows_name => true,
-            ['字'] => lead.is_empty() || lead.len() < 5 && text.place(at..at + 1).left() != Edge::Bound,
+            ['字'] => {
+                lead.is_empty() || lead.len() < 5 && text.place(at..at + 1).left() != Edge::Bound
+            }
             [_] | ['一', '名'] => lead.is_empty() && verb != ['一', '名'],
             _ => true,
         };
@@ -55,7 +57,8 @@ pub fn find(text: &Text) -> Vec<Introduction> {
         match name.filter(|name| name.len() > 1 || surname.is_some()) {
             Some(name) if verb != ['字'] || name.len() == 2 => {
                 let start = surname.as_ref().map_or(at, |it| it.start - 1);
-                let repeats = |it: &Range<usize>| chars[name.clone()].starts_with(&chars[it.clone()]);
+                let repeats =
+                    |it: &Range<usize>| chars[name.clone()].starts_with(&chars[it.clone()]);
                 let surname = surname.filter(|it| !repeats(it) && name.len() < 3);
                 at = name.end;
                 found.push(Introduction { start, surname, name, is_further, takes_surname });

@@ -64,11 +64,15 @@ fn signs(name: &[char], cues: Cues, parts: Parts) -> Vec<(f32, f32)> {
         Form::Titled { stem, .. } => stem,
         _ => name,
     };
-    let share_of = |set| own.iter().filter(|&&it| is(it, set)).count() as f32 / own.len().max(1) as f32;
+    let share_of =
+        |set| own.iter().filter(|&&it| is(it, set)).count() as f32 / own.len().max(1) as f32;
     let word = dictionary::whole(name);
-    let as_word = |class| word.filter(|it| it.class == class).map_or(0.0, |it| f32::from(it.commonness) / 8.0);
+    let as_word = |class| {
+        word.filter(|it| it.class == class).map_or(0.0, |it| f32::from(it.commonness) / 8.0)
+    };
     let holds_word = |at: usize| {
-        let part = name.get(at..at + 2).filter(|_| name.len() > 2 && !matches!(form, Form::Titled { .. }));
+        let part =
+            name.get(at..at + 2).filter(|_| name.len() > 2 && !matches!(form, Form::Titled { .. }));
         let word = part.and_then(dictionary::whole).filter(|word| word.class != Class::Name);
         word.map_or(0.0, |word| f32::from(word.commonness) / 8.0)
     };
@@ -79,15 +83,36 @@ fn signs(name: &[char], cues: Cues, parts: Parts) -> Vec<(f32, f32)> {
         let free = part.map_or(0, |part| part.count(Cue::FreeRight));
         ((free as f32 + 1.0) / (seen + 1.0)).ln().clamp(0.0, 3.0)
     };
-    let human = [Cue::Says, Cue::Acts, Cue::HasBody, Cue::Called].map(|cue| cues.count(cue)).iter().sum::<u32>() as f32;
+    let human = [Cue::Says, Cue::Acts, Cue::HasBody, Cue::Called]
+        .map(|cue| cues.count(cue))
+        .iter()
+        .sum::<u32>() as f32;
     let is_surnamed = form::surname(name).is_some_and(|length| is_word(&name[..length], SURNAME));
-    let is_shapeless = form == Form::Plain || is_full && !is_surnamed || word.is_some_and(|word| word.class != Class::Name);
+    let is_shapeless = form == Form::Plain
+        || is_full && !is_surnamed
+        || word.is_some_and(|word| word.class != Class::Name);
     vec![
         (-3.0, 1.0),
         (-0.3, flag(cues.share(Cue::Says) > 0.04)),
-        (0.4, flag(cues.share(Cue::Says) + cues.share(Cue::Acts) + cues.share(Cue::HasBody) > 0.15)),
-        (-1.1, flag(seen > 12.0 && cues.count(Cue::Says) + cues.count(Cue::Called) + cues.count(Cue::HasBody) == 0)),
-        (-2.1, flag(name.last().is_some_and(|it| "兵军寨家府氏人们".contains(*it)) && !matches!(form, Form::Titled { .. }))),
+        (
+            0.4,
+            flag(cues.share(Cue::Says) + cues.share(Cue::Acts) + cues.share(Cue::HasBody) > 0.15),
+        ),
+        (
+            -1.1,
+            flag(
+                seen > 12.0
+                    && cues.count(Cue::Says) + cues.count(Cue::Called) + cues.count(Cue::HasBody)
+                        == 0,
+            ),
+        ),
+        (
+            -2.1,
+            flag(
+                name.last().is_some_and(|it| "兵军寨家府氏人们".contains(*it))
+                    && !matches!(form, Form::Titled { .. }),
+            ),
+        ),
         (1.7, flag(is_full && is_surnamed)),
         (0.6, flag(is_full && own.len() == 2)),
         (2.8, flag(own.is_empty())),
@@ -151,14 +176,16 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
     name.get(1)?;
     let find = |part: &[char]| all.find(&String::from_iter(part)).map(|id| Cues(&all[id].cues));
     let parts = Parts::of(&name, find);
-    if std::env::var_os("SIGNS").is_some() && Form::of(&name) != Form::Noun { eprintln!("{} {} {:?}", candidate.name, candidate.count(), signs(&name, cues, parts).iter().map(|it| it.1).collect::<Vec<_>>()); } // DEBUG
     let person = match Form::of(&name) {
         Form::Noun => noun_weight(&name, cues),
         Form::Titled { title: ['家', '的'], .. } if cues.count(Cue::Says) == 0 => -9.0,
         _ if cues.share(Cue::Bracketed) > 0.3 => -9.0,
         // A name that the text states needs no other sign, unless it is also a common word.
-        _ if cues.count(Cue::Renamed) > 0 && dictionary::whole(&name).is_none_or(|it| it.commonness < 9) => {
-            person_weight(&name, cues, parts).max(1.0 - 6.0 * cues.share(Cue::Counted) - 4.0 * cues.share(Cue::AtPlace))
+        _ if cues.count(Cue::Renamed) > 0
+            && dictionary::whole(&name).is_none_or(|it| it.commonness < 9) =>
+        {
+            person_weight(&name, cues, parts)
+                .max(1.0 - 6.0 * cues.share(Cue::Counted) - 4.0 * cues.share(Cue::AtPlace))
         }
         _ => person_weight(&name, cues, parts),
     };
@@ -168,7 +195,11 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
     };
     let confidence = logistic(weight);
     let sex = sex(&name, cues).filter(|_| kind == Kind::Character);
-    (confidence >= LEAST_CONFIDENCE || candidate.declared.is_some()).then_some(Verdict { kind, confidence, sex })
+    (confidence >= LEAST_CONFIDENCE || candidate.declared.is_some()).then_some(Verdict {
+        kind,
+        confidence,
+        sex,
+    })
 }
 
 /// The weight of a title's being used as a name: the narration has it speak and act, and does not
@@ -191,15 +222,23 @@ fn thing_weight(name: &[char], cues: Cues, parts: Parts) -> Option<(Kind, f32)> 
     let (kind, stem) = form::thing(name).or(is_known_place.then_some((Kind::Location, name)))?;
     let kind = if is_known_place { Kind::Location } else { kind };
     let share_of = |set| stem.iter().filter(|&&it| is(it, set)).count() as f32 / stem.len() as f32;
-    let is_family = form::surname(stem) == Some(stem.len()) && matches!(name.last(), Some('家' | '府' | '国'));
-    let stem_word = dictionary::whole(stem).filter(|word| matches!(word.class, Class::Noun | Class::Other));
-    let last_word = dictionary::whole(&name[name.len() - 2..]).filter(|word| word.class != Class::Place);
+    let is_family =
+        form::surname(stem) == Some(stem.len()) && matches!(name.last(), Some('家' | '府' | '国'));
+    let stem_word =
+        dictionary::whole(stem).filter(|word| matches!(word.class, Class::Noun | Class::Other));
+    let last_word =
+        dictionary::whole(&name[name.len() - 2..]).filter(|word| word.class != Class::Place);
     let is_long_ending = name.len() - stem.len() > 1;
     // 某某会 and 某某教 are mostly somebody and a verb.
     let acts = parts.head.is_some_and(|head| head.count(Cue::Acts) > cues.count(Cue::Seen) / 4);
     let shape = match (stem.len(), kind) {
         _ if acts && name.last() != Some(&'府') => return None,
-        _ if name.last() == Some(&'家') && !is_family && !stem.iter().all(|&it| is(it, FOREIGN)) => return None,
+        _ if name.last() == Some(&'家')
+            && !is_family
+            && !stem.iter().all(|&it| is(it, FOREIGN)) =>
+        {
+            return None;
+        }
         _ if is_family => 0.5,
         _ if is_known_place => -0.5 + f32::from(stem.len() == 1) * 0.5,
         (1, Kind::Location) => -1.5,
@@ -213,8 +252,11 @@ fn thing_weight(name: &[char], cues: Cues, parts: Parts) -> Option<(Kind, f32)> 
         + share_of(OFTEN_IN_NAME | FOREIGN | SURNAME)
         - 4.0 * share_of(SELDOM_IN_NAME | ACTS | TAKES_PERSON)
         - stem_word.map_or(0.0, |word| f32::from(word.commonness) / 5.0)
-        - last_word.filter(|_| !is_long_ending && !is_family).map_or(0.0, |it| f32::from(it.commonness) / 8.0)
-        - 5.0 * (cues.share(Cue::Counted) + cues.share(Cue::BoundLeft) + cues.share(Cue::StuckLeft))
+        - last_word
+            .filter(|_| !is_long_ending && !is_family)
+            .map_or(0.0, |it| f32::from(it.commonness) / 8.0)
+        - 5.0
+            * (cues.share(Cue::Counted) + cues.share(Cue::BoundLeft) + cues.share(Cue::StuckLeft))
         - 3.0 * (cues.share(Cue::BoundRight) + cues.share(Cue::StuckRight));
     Some((kind, weight))
 }
@@ -223,7 +265,9 @@ fn thing_weight(name: &[char], cues: Cues, parts: Parts) -> Option<(Kind, f32)> 
 fn sex(name: &[char], cues: Cues) -> Option<Sex> {
     let (he, she) = (cues.count(Cue::He), cues.count(Cue::She));
     match Form::of(name) {
-        Form::Titled { title: noun, .. } if form::sex_of_noun(noun).is_some() => form::sex_of_noun(noun),
+        Form::Titled { title: noun, .. } if form::sex_of_noun(noun).is_some() => {
+            form::sex_of_noun(noun)
+        }
         Form::Noun => form::sex_of_noun(name),
         _ if he >= 2 + she * 3 => Some(Sex::Male),
         _ if she >= 2 + he * 3 => Some(Sex::Female),

@@ -40,7 +40,8 @@ impl Language for Chinese {
 
     fn unmarked_speech(&self, paragraph: &str) -> Option<Range<usize>> {
         let (tag, speech) = paragraph.split_once(['：', ':'])?;
-        let is_tag = tag.ends_with(['道', '曰', '说', '說', '问', '問']) && !speech.trim().is_empty();
+        let is_tag =
+            tag.ends_with(['道', '曰', '说', '說', '问', '問']) && !speech.trim().is_empty();
         is_tag.then(|| paragraph.len() - speech.trim_start().len()..paragraph.len())
     }
 
@@ -69,7 +70,9 @@ impl Language for Chinese {
     fn short_forms(&self, name: &str) -> Vec<String> {
         let spelled: Vec<char> = name.chars().collect();
         let short = match Form::of(&folded(name)) {
-            Form::Full { given: given @ [_, _], .. } if !form::is_plain_word(given) => spelled.last_chunk::<2>().map(String::from_iter),
+            Form::Full { given: given @ [_, _], .. } if !form::is_plain_word(given) => {
+                spelled.last_chunk::<2>().map(String::from_iter)
+            }
             _ => name.split_once(['·', '•', '・']).map(|(first, _)| first.to_owned()),
         };
         short.into_iter().collect()

@@ -101,8 +101,8 @@ fn names(text: &Text, introductions: &[Introduction], recorder: &mut Recorder) -
             (0..count).for_each(|_| recorder.cue(id, cue));
         }
         let parts = Parts::of(seed.name, |part| by_name.get(part).copied());
-        let is_likely = Form::of(seed.name) != Form::Noun
-            && person_weight(seed.name, cues, parts) > BELIEVED;
+        let is_likely =
+            Form::of(seed.name) != Form::Noun && person_weight(seed.name, cues, parts) > BELIEVED;
         known.push(Some((id, is_likely)));
     }
 
@@ -175,7 +175,12 @@ fn nameless(text: &Text, names: &[Mark], recorder: &mut Recorder) -> Vec<Mark> {
 }
 
 /// Where in `rest` the noun is, if `rest` starts with a description of somebody who takes part.
-fn description(text: &Text, at: usize, rest: &[char], short: &HashSet<char>) -> Option<Range<usize>> {
+fn description(
+    text: &Text,
+    at: usize,
+    rest: &[char],
+    short: &HashSet<char>,
+) -> Option<Range<usize>> {
     if !is_han(rest[0]) {
         return None;
     }
@@ -208,15 +213,21 @@ fn rename(text: &Text, introductions: &[Introduction], marks: &[Mark], recorder:
         let before = marks[..marks.partition_point(|it| it.range.end <= *start)].last();
         let after = marks.get(marks.partition_point(|it| it.range.start < name.end));
         let is_apposed = |mark: &&Mark| match chars[name.end..mark.range.start] {
-            [] | ['的'] | [CLOSE] | [CLOSE, '的'] | [.., ',', '姓'] => mark.range.start - name.end < 4,
+            [] | ['的'] | [CLOSE] | [CLOSE, '的'] | [.., ',', '姓'] => {
+                mark.range.start - name.end < 4
+            }
             _ => false,
         };
         // 某某，某地人，字某: nothing else has come in since the name.
         let is_still_topic = |mark: &&Mark| {
             let between = &chars[mark.range.end..*start];
             between.len() <= RENAMING_REACH
-                && (chars[*start..name.start].contains(&'字') || is_pause(between[0]) || between.len() < 4)
-                && !between.iter().any(|&it| is_stop(it) || "有之的一个女子儿".contains(it) || is(it, KIN))
+                && (chars[*start..name.start].contains(&'字')
+                    || is_pause(between[0])
+                    || between.len() < 4)
+                && !between
+                    .iter()
+                    .any(|&it| is_stop(it) || "有之的一个女子儿".contains(it) || is(it, KIN))
         };
         let holder = last
             .filter(|&(_, end)| start - end < 4)
@@ -231,7 +242,8 @@ fn rename(text: &Text, introductions: &[Introduction], marks: &[Mark], recorder:
         let further = recorder.phrase(&spelling);
         recorder.link([id, further], LinkKind::Alias(Reason::Stated), span);
         let whole = &chars[holder.range.clone()];
-        let surname = form::surname(whole).filter(|_| !matches!(Form::of(whole), Form::Titled { .. }));
+        let surname =
+            form::surname(whole).filter(|_| !matches!(Form::of(whole), Form::Titled { .. }));
         if let Some(length) = surname.filter(|_| introduction.takes_surname) {
             let surname = text.spelling(holder.range.start..holder.range.start + length);
             let full = recorder.phrase(&(surname + &spelling));
@@ -249,7 +261,13 @@ fn link_neighbours(text: &Text, marks: &[Mark], recorder: &mut Recorder) {
             [] => LinkKind::Alias(Reason::Nickname),
             ['、'] => LinkKind::Together,
             between if between.len() > 12 || between.iter().any(|&it| is_pause(it)) => continue,
-            between if between.iter().any(|&it| "是即乃为叫称唤作做".contains(it) || is(it, NAMES | RENAMES)) => continue,
+            between
+                if between
+                    .iter()
+                    .any(|&it| "是即乃为叫称唤作做".contains(it) || is(it, NAMES | RENAMES)) =>
+            {
+                continue;
+            }
             between if is_word(between, NAMES | RENAMES) => continue,
             _ => LinkKind::Together,
         };
@@ -281,7 +299,9 @@ fn note_sexes(text: &Text, marks: &[Mark], recorder: &mut Recorder) {
         let is_taken_up = name.role.is_subject()
             && text.place(pronoun.range.clone()).opens_clause()
             && pronoun.range.start - name.range.end < PRONOUN_REACH;
-        if let (Some(name), Referent::Third(Some(sex)), true) = (name.name(), pronoun.referent, is_taken_up) {
+        if let (Some(name), Referent::Third(Some(sex)), true) =
+            (name.name(), pronoun.referent, is_taken_up)
+        {
             recorder.cue(name, if sex == Sex::Male { Cue::He } else { Cue::She } as u8);
         }
     }

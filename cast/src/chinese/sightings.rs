@@ -130,7 +130,13 @@ impl<'a> Sightings<'a> {
     /// Counts how often each candidate has its usual neighbour, if it has one that is not grammar.
     fn count_stuck(&mut self, cue: Cue, neighbour: impl Fn(&Range<usize>) -> char) {
         let all = self.list.iter().map(|(range, seed)| (*seed, neighbour(range)));
-        let is_part = |it| is_han(it) && !is(it, NEVER_IN_NAME) && it != '道' || it == DOT;
+        let is_part = |it| {
+            is_han(it)
+                && !is(it, NEVER_IN_NAME | TAKES_PERSON | TAKES_PLACE)
+                && it != '道'
+                && it != '来'
+                || it == DOT
+        };
         let mut all: Vec<_> = all.filter(|it| is_part(it.1)).collect();
         all.sort_unstable();
         for same in all.chunk_by(|a, b| a == b).filter(|same| same.len() > 1) {
@@ -180,7 +186,11 @@ fn points<'a>(text: &'a Text) -> IndexMap<&'a [char], u32, foldhash::fast::Rando
             || is(first, SURNAME)
             || is(first, FOREIGN) && !is(last, FOREIGN)
             || ends(&chars[..at], CONNECTIVE | TAKES_PERSON | TAKES_PLACE).is_some();
-        if !may_start || last == DOT || !fits(&[first]) || text.place(at..at + 1).left() == Edge::Bound {
+        if !may_start
+            || last == DOT
+            || !fits(&[first])
+            || text.place(at..at + 1).left() == Edge::Bound
+        {
             continue;
         }
         let rest = &chars[at..chars.len().min(at + LONGEST)];
@@ -189,8 +199,10 @@ fn points<'a>(text: &'a Text) -> IndexMap<&'a [char], u32, foldhash::fast::Rando
         let is_household = rest[run.saturating_sub(1)..].starts_with(&['家', '的']);
         for length in 2..=run + usize::from(is_household) {
             let name = &rest[..length];
-            let is_whole = length == sounds || length == run && (last == '《' || name.contains(&DOT));
-            let has_ending = || ends(name, TITLE | ENDS_PLACE | ENDS_ORGANIZATION | ENDS_ITEM).is_some();
+            let is_whole =
+                length == sounds || length == run && (last == '《' || name.contains(&DOT));
+            let has_ending =
+                || ends(name, TITLE | ENDS_PLACE | ENDS_ORGANIZATION | ENDS_ITEM).is_some();
             if name[length - 1] != DOT && (length <= 4 || is_whole || length <= 7 && has_ending()) {
                 let score = score(text.place(at..at + length));
                 if score > 0 {
@@ -216,7 +228,8 @@ fn score(place: Place) -> u32 {
     let follows = |set| ends(place.before, set).is_some();
     let is_place = word.is_some_and(|word| word.class == Class::Place);
     let thing = form::thing(name).filter(|(_, stem)| {
-        word.is_none_or(|word| word.class == Class::Name) && !stem.iter().any(|&it| is(it, TAKES_WORD | TAKES_PLACE))
+        word.is_none_or(|word| word.class == Class::Name)
+            && !stem.iter().any(|&it| is(it, TAKES_WORD | TAKES_PLACE))
     });
     let as_thing = match thing.is_some() || is_place {
         true if follows(TAKES_PLACE) => 3,
@@ -232,7 +245,9 @@ fn score(place: Place) -> u32 {
                 .is_some_and(|word| word.class == Class::Other && word.commonness > 9));
     let shape = match Form::of(name) {
         Form::Titled { stem, .. } if form::surname(stem) == Some(stem.len()) => 2,
-        Form::Titled { stem, .. } if stem.iter().any(|it| is_seldom(&it)) && !place.says() => return as_thing,
+        Form::Titled { stem, .. } if stem.iter().any(|it| is_seldom(&it)) && !place.says() => {
+            return as_thing;
+        }
         Form::Titled { .. } | Form::Noun => u32::from(!is_word),
         _ if ends_in_verb || seldom > 1 + usize::from(name.len() == 3) => return as_thing,
         _ if is_word => 0,

@@ -149,5 +149,10 @@ pub fn with_place<T>(
     let end = chars.len();
     let later = source[range.end..].chars().filter_map(seen).map(straight(after));
     chars.extend(later.chain([BREAK]).take(REACH.1));
-    read(Place { before: &chars[..start], word: &chars[start..end], after: &chars[end..], is_spoken })
+    read(Place {
+        before: &chars[..start],
+        word: &chars[start..end],
+        after: &chars[end..],
+        is_spoken,
+    })
 }

@@ -15,17 +15,21 @@ const SUBJECT_REACH: usize = 24;
 /// The length of the word for a relative that starts at `at`. 子 and 女 are such only after 之 or 其.
 fn kin_at(text: &Text, at: usize) -> Option<usize> {
     let (last, rest) = (text.chars[at - 1], &text.chars[at..]);
-    let is_classical = matches!(last, '之' | '其' | '一') && matches!(rest[0], '子' | '女' | '孙' | '夫');
+    let is_classical =
+        matches!(last, '之' | '其' | '一') && matches!(rest[0], '子' | '女' | '孙' | '夫');
     let length = starts(rest, KIN).or(is_classical.then_some(1))?;
     let place = text.place(at..at + length);
-    (length > 1 || commonness(rest) == 0 && (is_classical || place.left() != Edge::Bound)).then_some(length)
+    (length > 1 || commonness(rest) == 0 && (is_classical || place.left() != Edge::Bound))
+        .then_some(length)
 }
 
 /// Notes each tie, and its sentence for the profiles of both people.
 pub fn read(text: &Text, marks: &[Mark], recorder: &mut Recorder) {
     let chars = &text.chars;
     let ending_at = |end: usize| {
-        marks[..marks.partition_point(|it| it.range.end <= end)].last().filter(|it| it.range.end == end)
+        marks[..marks.partition_point(|it| it.range.end <= end)]
+            .last()
+            .filter(|it| it.range.end == end)
     };
     let party = |mark: &Mark| Party::At(text.offset(mark.range.start));
     let mut at = 1;
@@ -42,12 +46,17 @@ pub fn read(text: &Text, marks: &[Mark], recorder: &mut Recorder) {
             continue;
         }
         let lead = &chars[word.start.saturating_sub(6)..word.start];
-        let filler = lead.iter().rev().take_while(|it| "的之亲大小二三长次幼那这个位有一两生他她".contains(**it));
+        let filler = lead
+            .iter()
+            .rev()
+            .take_while(|it| "的之亲大小二三长次幼那这个位有一两生他她".contains(**it));
         let holder = (0..=filler.count()).rev().find_map(|back| ending_at(word.start - back));
         let is_named = |mark: &&Mark| mark.name().is_some();
         let is_apposed = |mark: &&Mark| match &chars[word.end..mark.range.start] {
             [] | ['是' | '乃'] => true,
-            [',', verb @ ..] | verb => is_word(verb, NAMES | RENAMES) || verb == ['叫'] || verb == ['姓'],
+            [',', verb @ ..] | verb => {
+                is_word(verb, NAMES | RENAMES) || verb == ['叫'] || verb == ['姓']
+            }
         };
         let apposed = marks.get(marks.partition_point(|it| it.range.start < word.end));
         let apposed = apposed.filter(is_named).filter(is_apposed);
@@ -58,22 +67,35 @@ pub fn read(text: &Text, marks: &[Mark], recorder: &mut Recorder) {
             let verb = verb.or(chars[..holder.range.start].strip_suffix(&['即']))?;
             let subject = marks[..marks.partition_point(|it| it.range.end <= verb.len())].last()?;
             let between = &chars[subject.range.end..verb.len()];
-            let is_own = between.len() < 3 || subject.role.is_subject() && between.len() < SUBJECT_REACH;
+            let is_own =
+                between.len() < 3 || subject.role.is_subject() && between.len() < SUBJECT_REACH;
             let is_denied = between.ends_with(&['不']) || between.ends_with(&['像']);
-            (is_own && !is_denied && chars[word.end] != '的' && !between.iter().any(|&it| is_stop(it)))
-                .then_some(subject)
+            (is_own
+                && !is_denied
+                && chars[word.end] != '的'
+                && !between.iter().any(|&it| is_stop(it)))
+            .then_some(subject)
         });
         let is_called = covering.is_some_and(|it| it.role == Role::Addressed);
         let (holder_party, relative) = match (holder, apposed.or(subject)) {
             (Some(holder), relative) => (party(holder), relative.map(party)),
-            (None, Some(relative)) if text.spoken[word.start] => (Party::Speaker, Some(party(relative))),
+            (None, Some(relative)) if text.spoken[word.start] => {
+                (Party::Speaker, Some(party(relative)))
+            }
             (None, Some(relative)) => (Party::Topic, Some(party(relative))),
             // Strangers are called brother, sister and uncle too.
-            (None, None) if is_called && !is_word(&chars[word.clone()], TITLE) && chars[word.start] != '大'
-                || is_called && chars[word.start] == '师' => (Party::Speaker, Some(Party::Listener)),
+            (None, None)
+                if is_called
+                    && !is_word(&chars[word.clone()], TITLE)
+                    && chars[word.start] != '大'
+                    || is_called && chars[word.start] == '师' =>
+            {
+                (Party::Speaker, Some(Party::Listener))
+            }
             (None, None) => continue,
         };
-        let (span, topic) = (text.span(word.clone()), recorder.phrase(&text.spelling(word.clone())));
+        let (span, topic) =
+            (text.span(word.clone()), recorder.phrase(&text.spelling(word.clone())));
         if let Some(relative) = relative {
             recorder.tie(TieCue { span, word: topic, holder: holder_party, relative });
         }
