@@ -162,6 +162,8 @@ fn relations_start_where_two_people_first_meet() {
     assert_eq!(
         rows,
         [
+            "quotation 2",
+            "quotation 2",
             "appears_with-relation 2 5",
             "chapter 2",
             "chapter 4",
@@ -170,7 +172,7 @@ fn relations_start_where_two_people_first_meet() {
             "chapter 7"
         ]
     );
-    assert!(text(&found["results"][1]["evidence"]["excerpt"]).contains("头一回见面"));
+    assert!(text(&found["results"][3]["evidence"]["excerpt"]).contains("头一回见面"));
 }
 
 #[test]

@@ -87,7 +87,7 @@ impl Language for Chinese {
         match Form::of(&folded(name.name)) {
             _ if cues.count(Cue::Renamed) + cues.count(Cue::Surnamed) > 0 => 2,
             Form::Full { .. } => 3,
-            Form::Foreign if name.name.contains(['·', '•', '・']) => 3,
+            Form::Foreign if name.name.contains(['·', '•', '・']) => 4,
             Form::Noun => 0,
             Form::Titled { .. } => 1,
             _ => 2,

@@ -71,7 +71,7 @@ fn dialogue_gives_each_quotation_its_speaker() {
         [
             "Miss Edda Orrin tag “Is the ferry late?”",
             "Mr. Vale tag “It is always late,”",
-            "Miss Edda Orrin turn “Then we walk.”",
+            "Miss Edda Orrin addressed “Then we walk.”",
             "Mr. Vale pronoun “In this rain, Edda?”",
         ]
     );
