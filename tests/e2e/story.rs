@@ -4,8 +4,8 @@ mod chinese;
 mod cuts;
 mod english;
 mod nothing_dropped;
-mod present;
 mod people;
+mod present;
 
 use serde_json::{Value, json};
 

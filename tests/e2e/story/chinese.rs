@@ -115,7 +115,7 @@ fn a_modern_novel_has_people_and_not_words() {
     );
     let profile = book.ask("profile", "晚舟", json!({}));
     let facets = rows(&profile, &["/facet", "/value"]);
-    for wanted in ["looks 灰", "looks 蓝", "age null", "kin null"] {
+    for wanted in ["looks 灰", "looks 蓝", "age", "kin"] {
         assert!(facets.contains(&wanted.into()), "{wanted} is not in {facets:?}");
     }
 }
