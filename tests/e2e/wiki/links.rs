@@ -153,3 +153,10 @@ fn after_any_run_of_writes_the_graph_is_that_of_a_fresh_start() {
         );
     }
 }
+
+#[test]
+fn a_link_within_a_note_does_not_lead_to_the_note_named_like_its_folder() {
+    let (_sandbox, mut client) =
+        vault(&[("sea.md", ""), ("sea/port.md", "## Tides\n[up](#tides)")]);
+    assert_eq!(client.data("health", json!({}))["missingAnchors"], 0);
+}

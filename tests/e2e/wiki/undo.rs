@@ -277,11 +277,16 @@ fn mixed_run(sandbox: &Sandbox, seed: u64, count: usize) -> BTreeMap<&'static st
                 _ if created.contains(&&**path) => text(&reply["path"]).to_owned(),
                 _ => path.clone(),
             };
+            // Lint passes over a template's links, so those of one that leaves its folder look new.
+            if origin != *path && origin.to_lowercase().starts_with("templates/") {
+                continue;
+            }
             let is_named =
                 [path, &origin].iter().any(|path| reply["deadLinks"].get(path).is_some());
             assert!(
                 count <= dead.get(&origin).copied().unwrap_or(0) || is_named,
-                "{path} after {case}"
+                "{case}: {}",
+                client.data("lint_note", json!({"path": path}))
             );
         }
         dead = now;

@@ -149,6 +149,10 @@ impl Resolver {
         from: &str,
         address: Address,
     ) -> Option<Resolved> {
+        // A link within a note is none to a note that is named like its folder.
+        if address.target.is_empty() {
+            return None;
+        }
         let key = path_key(address.target);
         let written = without_markdown_extension(name_of(address.target));
         let exactly = |key: &str| {
