@@ -38,7 +38,7 @@ pub fn run(Arguments { scope, kind, sort, limit, cursor, json }: Arguments) -> R
         limit,
         cursor,
         path: scope.part.clone(),
-        until_chapter: scope.until_chapter,
+        until_chapter: scope.until()?,
         budget_tokens: usize::MAX,
         ..ExploreRequest::new("")
     };

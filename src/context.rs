@@ -26,9 +26,9 @@ pub struct Arguments {
     /// answer, revise, continue_chapter or draft_chapter
     #[arg(long, value_name = "TYPE")]
     task: Option<String>,
-    /// The position of the chapter that is being written or revised
-    #[arg(long, value_name = "POSITION")]
-    target_chapter: Option<u32>,
+    /// The chapter that is being written or revised: a position, or a label such as "Chapter 23"
+    #[arg(long, value_name = "CHAPTER")]
+    target_chapter: Option<String>,
     /// A ref that must be in the packet; may be repeated
     #[arg(long, value_name = "REF")]
     require: Vec<String>,
@@ -57,8 +57,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         required_refs: arguments.require,
         pinned_refs: arguments.pin,
         exclude_refs: arguments.exclude,
-        target_chapter: arguments.target_chapter,
-        until_chapter: arguments.scope.until_chapter,
+        target_chapter: arguments.scope.position_of(arguments.target_chapter.as_deref())?,
+        until_chapter: arguments.scope.until()?,
         task_type: arguments.task,
         path: arguments.scope.part.clone(),
         tokenizer: arguments.tokenizer,

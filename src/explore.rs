@@ -60,7 +60,7 @@ pub fn ask(
     let request = ExploreRequest {
         limit: limit.unwrap_or(usual.limit),
         path: scope.part.clone(),
-        until_chapter: scope.until_chapter,
+        until_chapter: scope.until()?,
         budget_tokens: budget.unwrap_or(usual.budget_tokens),
         cursor,
         ..usual

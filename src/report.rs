@@ -62,7 +62,7 @@ fn of_vault(work: &Work) -> Result<String, LibraryError> {
 }
 
 fn of_novel(work: &Arc<Work>, scope: &WorkArguments) -> Result<String, Failure> {
-    let overview = work.overview(scope.part.as_deref(), scope.until_chapter, &Bar::new())?;
+    let overview = work.overview(scope.part.as_deref(), scope.until()?, &Bar::new())?;
     match overview {
         Ok(overview) if overview.title.is_empty() => {
             Ok(novel::render(&overview, &work.location().name()))

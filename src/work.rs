@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use inkdex_library::{Homes, Library, LibraryError, Location, Roots, Work};
 
+use crate::progress::Bar;
+
 /// Which work, which part of it, and how far into it.
 #[derive(clap::Args)]
 pub struct WorkArguments {
@@ -13,12 +15,24 @@ pub struct WorkArguments {
     /// Only this file or folder of the work; picks the book where there are several
     #[arg(long = "path", value_name = "PART")]
     pub part: Option<String>,
-    /// Answer as if the book ended after the chapter at this position
-    #[arg(long, value_name = "POSITION")]
-    pub until_chapter: Option<u32>,
+    /// Answer as if the book ended after this chapter: a position, or a label such as "Chapter 23"
+    #[arg(long, value_name = "CHAPTER")]
+    pub until_chapter: Option<String>,
 }
 
 impl WorkArguments {
+    /// The position of the chapter that the book is cut after.
+    pub fn until(&self) -> Result<Option<u32>, LibraryError> {
+        self.position_of(self.until_chapter.as_deref())
+    }
+
+    /// The position of a chapter that is given as one, or by its label.
+    pub fn position_of(&self, chapter: Option<&str>) -> Result<Option<u32>, LibraryError> {
+        let by_label =
+            |label| open(&self.path)?.position_of(label, self.part.as_deref(), &Bar::new());
+        chapter.map(|chapter| chapter.trim().parse().or_else(|_| by_label(chapter))).transpose()
+    }
+
     /// Opens the work and asks it something. A work with no sources is a mistaken path.
     pub fn ask<T, E: From<LibraryError>>(
         &self,

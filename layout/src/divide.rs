@@ -24,6 +24,10 @@ pub fn divide(
     preset: &Preset,
     content: &mut Content,
 ) -> (String, Vec<(u64, Document)>) {
+    if content.note.is_some() {
+        // In Markdown, `- Chapter 3: they sail` is an item of a list.
+        content.marks.retain(|mark| !mark.title.starts_with("- ") || mark.title.ends_with(" -"));
+    }
     let stem = stem_of(path);
     let title = content.title.as_deref().map_or_else(|| stem.to_owned(), title);
     let is_book = inkdex_formats::is_book(path);

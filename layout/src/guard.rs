@@ -1,20 +1,46 @@
 //! Tells a manuscript, which the wiki leaves alone, from a note that only divides like one.
 
 use inkdex_formats::heading::chapter_number;
-use inkdex_storage::{ChapterLabel, DocumentKind, LinkKind};
+use inkdex_storage::{ChapterLabel, DocumentKind, LinkKind, Note};
 use inkdex_text::numerals::arabic;
 use inkdex_text::paths::{folder_of, name_of, stem_of};
 
+use crate::facts::is_wiki_page;
 use crate::names::{is_manuscript_type, means_chapters};
 use crate::texture::Texture;
-use crate::{Disk, FileText};
+use crate::{Disk, FileText, Role};
 
 /// Chapters that average less than this may be notes on a book's chapters.
 const SCANT_CHAPTER_BYTES: u64 = 2 << 10;
 
-/// Whether a file of the work on `disk` holds the text of a book. In a catalogue, such as a log,
-/// only numbered chapters count.
-pub fn is_manuscript(file: &FileText, disk: &dyn Disk, is_catalogue: bool) -> bool {
+/// Whether a file of the work on `disk` holds the text of a book, as far as it shows that itself.
+/// `None` for a story with no chapter of its own, which only the [`Layout`](crate::Layout) can
+/// place. In a catalogue, such as a log, only numbered chapters count.
+pub fn is_manuscript(file: &FileText, disk: &dyn Disk, is_catalogue: bool) -> Option<bool> {
+    if let Some(role) = file.preset.role {
+        return Some(role == Role::Manuscript as u8);
+    }
+    let note = file.note.cloned().unwrap_or_default();
+    let texture = Texture::of(file.text.get(note.body_start as usize..).unwrap_or_default());
+    if file.documents.iter().any(|(_, document)| document.chapter.is_some()) {
+        return Some(are_real_chapters(file, &note, texture, disk, is_catalogue));
+    }
+    let may_be_scene = texture == Texture::Narrative
+        && !is_catalogue
+        && !is_wiki_page(&note)
+        && file.preset.kind.is_none()
+        && arabic(stem_of(file.path)).is_none_or(|(year, _)| year < 1900);
+    (!may_be_scene && file.preset.named_book.is_none()).then_some(false)
+}
+
+/// Whether the chapters that a file was read with are a manuscript's, and not a note's sections.
+fn are_real_chapters(
+    file: &FileText,
+    note: &Note,
+    texture: Texture,
+    disk: &dyn Disk,
+    is_catalogue: bool,
+) -> bool {
     let chapters: Vec<(&str, &ChapterLabel)> = (file.documents.iter())
         .filter_map(|(_, document)| Some((&*document.title, document.chapter.as_ref()?)))
         .collect();
@@ -22,15 +48,10 @@ pub fn is_manuscript(file: &FileText, disk: &dyn Disk, is_catalogue: bool) -> bo
     if file.preset.kind == Some(DocumentKind::Chapter) {
         return true;
     }
-    let note = file.note.cloned().unwrap_or_default();
-    let texture = Texture::of(file.text.get(note.body_start as usize..).unwrap_or_default());
     let is_narrative = texture == Texture::Narrative;
     let is_tagged = note.has_key("tags") || note.has_key("id");
     let is_typed = note.kind.as_deref().is_some_and(|kind| !is_manuscript_type(kind));
-    if texture == Texture::Lists
-        || is_typed && is_tagged
-        || (is_typed || is_tagged) && !is_narrative
-    {
+    if texture == Texture::Lists || is_wiki_page(note) || (is_typed || is_tagged) && !is_narrative {
         return false;
     }
     let has_wikilinks = note.links.iter().any(|link| link.kind == LinkKind::Wiki);

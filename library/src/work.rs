@@ -207,6 +207,18 @@ impl Work {
         })
     }
 
+    /// The position of the chapter that a label such as `Chapter 23` names, in the book at `path`.
+    pub fn position_of(
+        self: &Arc<Self>,
+        label: &str,
+        path: Option<&str>,
+        caller: &dyn Caller,
+    ) -> Result<u32, LibraryError> {
+        self.read(caller, |current| {
+            Ok(inkdex_query::position_of_label(&self.engine.view(&current.snapshot), label, path)?)
+        })
+    }
+
     /// Each book with its chapters, and every other file's role.
     pub fn layout(
         self: &Arc<Self>,

@@ -14,6 +14,7 @@ mod diagnostics;
 mod envelope;
 mod failure;
 mod http;
+mod labels;
 mod outline;
 mod prompts;
 mod schema;

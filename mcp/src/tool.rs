@@ -58,6 +58,7 @@ impl Tool {
             input: LazyLock::new(|| Arc::new(schema::input::<A>())),
             envelope: None,
             handler: Box::new(move |call, schema, arguments| {
+                crate::labels::resolve(call, arguments)?;
                 let result = run(call, arguments::decode(schema, arguments)?)?;
                 serde_json::to_value(result).map_err(Failure::internal)
             }),

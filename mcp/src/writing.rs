@@ -122,7 +122,7 @@ struct ExploreArguments {
     /// Only this file or folder of the work. It also picks the book, where there are several.
     #[schemars(length(max = 4096))]
     path: Option<String>,
-    /// Answer as if the book ended after the chapter at this position. Notes are withheld.
+    /// Answer as if the book ended after this chapter: a position or a label. Notes are withheld.
     #[schemars(range(max = 1_000_000))]
     until_chapter: Option<u32>,
     /// The most tokens that the results may take. Default 6000.
@@ -203,10 +203,10 @@ struct ContextArguments {
     #[serde(default)]
     #[schemars(length(max = 128))]
     exclude_refs: Vec<Ref>,
-    /// The position of the chapter being written or revised. It orders, and never filters.
+    /// The chapter being written or revised: a position, or a label such as "Chapter 23". It orders, and never filters.
     #[schemars(range(max = 1_000_000))]
     target_chapter: Option<u32>,
-    /// Answer as if the book ended after the chapter at this position. Notes are withheld.
+    /// Answer as if the book ended after this chapter: a position or a label. Notes are withheld.
     #[schemars(range(max = 1_000_000))]
     until_chapter: Option<u32>,
     /// `answer` (the default), `revise`, `continue_chapter` or `draft_chapter`.

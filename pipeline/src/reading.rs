@@ -46,14 +46,15 @@ pub fn read(dir: &Dir, found: &Found, settings: &Settings) -> Result<Reading, No
     contained(&found.path, || read_whole(dir, found, settings))
 }
 
-/// Whether `found` holds the text of a book, which the wiki leaves alone. In a catalogue, such as a
-/// log, only numbered chapters count. The error says why the file cannot be read.
+/// Whether `found` holds the text of a book, which the wiki leaves alone; `None` if only the files
+/// around it can show that. In a catalogue, such as a log, only numbered chapters count. The error
+/// says why the file cannot be read.
 pub fn is_manuscript(
     dir: &Dir,
     found: &Found,
     settings: &Settings,
     is_catalogue: bool,
-) -> Result<bool, Notice> {
+) -> Result<Option<bool>, Notice> {
     let reading = read(dir, found, settings)?;
     let opening = reading.text.slice(0)?.text;
     Ok(inkdex_layout::is_manuscript(&reading.of(found, &opening), &OnDisk(dir), is_catalogue))

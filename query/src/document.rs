@@ -19,7 +19,7 @@ use crate::{
 #[derive(Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Document {
-    /// A chapter's position in reading order: from 1, and 0 for a prologue.
+    /// A chapter's position in reading order (from 1; a prologue is 0), or a label such as "Chapter 23".
     #[schemars(range(max = 1_000_000))]
     pub target_chapter: Option<u32>,
 }

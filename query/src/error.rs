@@ -19,6 +19,9 @@ pub enum QueryError {
     /// The work has no such file or folder.
     #[error("the work has no indexed file or folder `{0}`")]
     NoSuchPath(String),
+    /// A chapter's label names none, or several.
+    #[error("the chapter {0:?} was asked for, but {1}")]
+    BadLabel(String, inkdex_layout::LabelError),
     /// The book has no such chapter.
     #[error("chapter {asked} was asked for; the book has chapters {first} to {last}")]
     NoSuchChapter {
@@ -57,7 +60,9 @@ impl QueryError {
         match self {
             Self::QueryTooLarge { .. } => Code::QueryTooLarge,
             Self::NoSuchPath(_) => Code::PathNotFound,
-            Self::NoSuchChapter { .. } | Self::NoChapters => Code::ChapterNotFound,
+            Self::NoSuchChapter { .. } | Self::BadLabel(..) | Self::NoChapters => {
+                Code::ChapterNotFound
+            }
             Self::BadCursor | Self::StaleCursor => Code::CursorInvalid,
             Self::BadArgument(_) => Code::InvalidArgument,
             Self::SeveralBooks(_) => Code::AmbiguousBook,
@@ -72,7 +77,9 @@ impl QueryError {
             Self::NoSuchPath(_) => {
                 "Give a path relative to the work, as in a result's `relativePath`."
             }
-            Self::NoSuchChapter { .. } => "List the chapters and their positions with `timeline`.",
+            Self::NoSuchChapter { .. } | Self::BadLabel(..) => {
+                "List the chapters and their positions with `timeline`."
+            }
             Self::NoChapters => "Leave the chapter out, or set `chapter_pattern` in inkdex.toml.",
             Self::BadCursor => {
                 "Pass `nextCursor` back unchanged with the same arguments, or leave it out."

@@ -36,7 +36,9 @@ pub use page::Page;
 pub use quote::Quote;
 pub use refs::{RefKind, document_ref, file_ref, find_span, reference, span_ref};
 pub use request::{ExploreRequest, Tokenizer};
-pub use scope::{Scope, SeveralBooks, ask_which_book, books_meant, scope_of, scope_of_book};
+pub use scope::{
+    Scope, SeveralBooks, ask_which_book, books_meant, position_of_label, scope_of, scope_of_book,
+};
 pub use search::{
     B, Background, Hit, K1, Lead, Presence, Query, Question, Ranking, Search, Subject, Topic,
     literal_terms, read_query,

@@ -201,6 +201,17 @@ pub fn one_book<'a>(
     }
 }
 
+/// The position of the chapter that `label` names, in the one book at `path`.
+pub fn position_of_label(view: &View, label: &str, path: Option<&str>) -> Result<u32, QueryError> {
+    let book = one_book(view, &folder_scope(view, path)?)?.map_err(QueryError::SeveralBooks)?;
+    let mut chapters = Vec::with_capacity(book.chapters as usize);
+    for &file in &book.files {
+        chapters.extend(view.layout.chapters(file, &view.open(file)?.detail));
+    }
+    inkdex_layout::position_of_label(label, &chapters)
+        .map_err(|error| QueryError::BadLabel(label.into(), error))
+}
+
 /// Each file and document of the chapter at `position`, in reading order; at least one.
 pub fn chapter_at<'a>(
     view: &View<'a>,

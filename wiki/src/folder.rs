@@ -53,6 +53,8 @@ pub struct Wiki {
     pub(crate) sources: Sources,
     pub(crate) settings: WikiSettings,
     pub(crate) options: WikiOptions,
+    /// The paths of the books' files, once a write has needed them.
+    manuscript: std::sync::OnceLock<std::collections::HashSet<Box<str>>>,
 }
 
 impl Wiki {
@@ -63,7 +65,8 @@ impl Wiki {
         options: WikiOptions,
     ) -> Result<Self, WikiError> {
         let dir = Dir::open_ambient_dir(&sources.root, cap_std::ambient_authority());
-        Ok(Self { dir: dir.map_err(WikiError::io("the vault"))?, sources, settings, options })
+        let dir = dir.map_err(WikiError::io("the vault"))?;
+        Ok(Self { dir, sources, settings, options, manuscript: Default::default() })
     }
 
     /// Starts a wiki in `root`, with the starter schema unless one is `proposed`, and returns the

@@ -75,6 +75,7 @@ fn matter_and_notes_among_the_chapters_are_no_chapters() {
         ("chapters/AboutTheAuthor.md", "She was born inland."),
         ("chapters/ch2-summary.md", LISTS),
         ("chapters/progress.md", LISTS),
+        ("so-far.md", "- Chapter 1: she had rowed\n- Chapter 2: he was gone\n"),
         ("chapters/ch3.md", "- they reach the weir\n- the boat sinks\n"),
     ];
     let layout =

@@ -97,7 +97,6 @@ fn a_cut_follows_the_books_order_and_not_the_names() {
 }
 
 #[test]
-#[ignore = "labels"]
 fn a_label_means_the_printed_number() {
     let sandbox = Sandbox::with_files(&[("11b.md", "# Interlude\nShe had slept.")]);
     sandbox.write_chapters("{}.md", 11..=13);

@@ -71,3 +71,19 @@ fn a_chapter_is_read_only_however_it_is_named() {
     ];
     check(&manuscripts, false);
 }
+
+#[test]
+fn a_scene_is_read_only_where_the_layout_places_it() {
+    let index =
+        "---\nlongform:\n  format: scenes\n  sceneFolder: /\n  scenes:\n    - The weir\n---\n";
+    let roles = "[roles]\n'pinned.md' = 'manuscript'\n'ch9.md' = 'notes'";
+    let stories = ["Salt/The weir.md", "第1章/雨.md", "pinned.md", "ch9.md", "dream.md"];
+    let mut files = vec![("Salt/Index.md", index), ("inkdex.toml", roles)];
+    files.extend(stories.map(|path| (path, STORY)));
+    let (_sandbox, mut client) = vault(&files);
+    let is_refused = |path| {
+        let append = json!({"path": path, "section_title": "More", "content": "Fog."});
+        client.call("append_section", append)["isError"] == true
+    };
+    assert_eq!(stories.map(is_refused), [true, true, true, false, false]);
+}

@@ -1,7 +1,8 @@
 //! Which files the wiki may write.
 
 use inkdex_formats::{format_of, is_book};
-use inkdex_pipeline::{Found, is_manuscript, preset_at};
+use inkdex_layout::{Layout, Shape};
+use inkdex_pipeline::{Found, is_manuscript, preset_at, preview};
 use inkdex_storage::{DocumentKind, Preset};
 
 use crate::disk::path;
@@ -21,7 +22,8 @@ impl Wiki {
         self.check_unprotected(&path)?;
         let is_catalogue = self.settings.catalogues.contains(&path);
         let found = Found { path, stamp: Default::default(), preset, real_path: None };
-        match is_manuscript(&self.dir, &found, &self.sources.settings, is_catalogue) {
+        let verdict = is_manuscript(&self.dir, &found, &self.sources.settings, is_catalogue);
+        match verdict.map(|it| it.unwrap_or_else(|| self.is_placed_in_book(&found.path))) {
             Ok(true) if !self.settings.write_chapters => Err(chapter(found.path)),
             Ok(_) => Ok(()),
             Err(_) => {
@@ -66,9 +68,23 @@ impl Wiki {
             real_path: None,
         });
         match found.map(|found| is_manuscript(&self.dir, &found, &self.sources.settings, false)) {
-            Some(Ok(true)) => Err(chapter(path.to_owned())),
+            Some(Ok(verdict)) if verdict.unwrap_or_else(|| self.is_placed_in_book(path)) => {
+                Err(chapter(path.to_owned()))
+            }
             _ => Ok(()),
         }
+    }
+
+    /// Whether the layout makes a chapter or a scene of a file, as a tool's manifest does. It is
+    /// worked out from the files as they are now, since a write does not wait for the index.
+    fn is_placed_in_book(&self, path: &str) -> bool {
+        let placed = self.manuscript.get_or_init(|| {
+            let files = preview(&self.sources).unwrap_or_default();
+            let layout = Layout::new(&files);
+            let books = layout.books().iter().filter(|_| layout.shape() == Shape::Project);
+            books.flat_map(|book| &book.files).map(|&file| files[file].path.clone()).collect()
+        });
+        placed.contains(path)
     }
 
     fn open_place(&self, asked: &str) -> Result<(String, Preset), WikiError> {
