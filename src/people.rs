@@ -31,9 +31,9 @@ pub struct DialogueArguments {
     /// Only what is said to this person
     #[arg(long, value_name = "NAME")]
     to: Option<String>,
-    /// Only the chapter at this position
+    /// Only this chapter: a position, or a label such as "Chapter 23"
     #[arg(long, value_name = "N")]
-    chapter: Option<u32>,
+    chapter: Option<String>,
     #[command(flatten)]
     page: PageArguments,
 }
@@ -49,7 +49,8 @@ pub fn profile(ProfileArguments { scope, name, page }: ProfileArguments) -> Resu
 
 pub fn dialogue(arguments: DialogueArguments) -> Result<(), Failure> {
     let DialogueArguments { scope, name, to, chapter, page } = arguments;
-    let operation = AnyOperation::of(&Dialogue { other: to, target_chapter: chapter });
+    let target_chapter = scope.position_of(chapter.as_deref())?;
+    let operation = AnyOperation::of(&Dialogue { other: to, target_chapter });
     ask(&operation, &scope, name.unwrap_or_default(), page, |text, root, item| {
         let field = |name| item.details.text(name);
         let speaker = field("speaker").unwrap_or("?");

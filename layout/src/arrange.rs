@@ -49,15 +49,16 @@ impl<'a> Arranger<'a, '_> {
         let mut inside = group.files;
         let list = self.lists.best_for(&inside);
         let (mut twins, mut matter) = (0, Vec::new());
-        if self.is_project && inside.len() > 1 {
-            if origin != Origin::Preset {
-                (matter, inside) = inside.iter().partition(|&&file| self.is_matter(file));
-                self.drop_apparatus(&mut inside, group.texture);
-            }
+        // Files that are named as chapters one by one all count, in the order of their paths.
+        let is_settled = origin == Origin::Preset;
+        if self.is_project && inside.len() > 1 && !is_settled {
+            (matter, inside) = inside.iter().partition(|&&file| self.is_matter(file));
+            self.drop_apparatus(&mut inside, group.texture);
             twins = self.drop_twins(&mut inside, list.as_ref().map(|(_, places)| places));
         }
         let mut slots = self.slots(&inside);
-        if !self.sort_by_own_evidence(&mut slots)
+        if !is_settled
+            && !self.sort_by_own_evidence(&mut slots)
             && let Some((list, places)) = list
         {
             slots.sort_by_key(|slot| places.get(&slot.files[0]).copied().unwrap_or(usize::MAX));
@@ -239,6 +240,7 @@ impl<'a> Arranger<'a, '_> {
                 None => (names::counted(self.files.stem(file)).map(|it| it.1), None),
             };
             let is_next_scene = |last: &Slot| match folder {
+                None if self.files.entries[file].preset.kind.is_some() => false,
                 Some(_) => last.folder == folder,
                 None => {
                     number.is_some()

@@ -121,7 +121,12 @@ fn shape(files: &Files, sets: &[Set], groups: &[Group]) -> Shape {
     let stated = stated.count() + groups.iter().filter(|group| is_preset(group)).count();
     let told: Vec<&Group> = groups.iter().filter(is_told).collect();
     if stated == 0 && told.is_empty() {
-        return if is_wiki || groups.is_empty() { Shape::Vault } else { Shape::Library };
+        let in_books: usize = groups.iter().map(|group| group.files.len()).sum();
+        return if is_wiki || in_books * 10 <= files.entries.len() {
+            Shape::Vault
+        } else {
+            Shape::Library
+        };
     }
     let mut stories: Vec<Vec<u16>> = Vec::new();
     for group in told.iter().filter(is_own) {

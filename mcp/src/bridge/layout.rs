@@ -25,6 +25,8 @@ pub(super) struct Layout {
 struct Settings<'a> {
     join: [&'static str; 1],
     kinds: BTreeMap<&'a str, &'static str>,
+    /// So that no name makes a backup or a review of what the host keeps as notes.
+    roles: BTreeMap<&'a str, &'static str>,
 }
 
 impl Layout {
@@ -74,7 +76,16 @@ impl Layout {
             Category::Foreshadow => "foreshadow",
         };
         let kinds = placed.iter().map(|(path, document)| (&**path, kind(document.category)));
-        toml::to_string(&Settings { join: [SOURCE], kinds: kinds.collect() })
+        let roles = placed.iter().filter_map(|(path, document)| match document.category {
+            Category::Chapter => None,
+            Category::Outline => Some((&**path, "plan")),
+            _ => Some((&**path, "notes")),
+        });
+        toml::to_string(&Settings {
+            join: [SOURCE],
+            kinds: kinds.collect(),
+            roles: roles.collect(),
+        })
     }
 
     /// Where the index has what the host calls `path`: a moved chapter, or the folder of them all.
