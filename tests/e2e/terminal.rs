@@ -57,7 +57,8 @@ fn json_has_no_colour_even_on_a_terminal() {
 
 #[test]
 fn a_finding_is_a_place_to_open_from_here() {
-    let sandbox = Sandbox::with_files(&[("notes/a.md", "No front matter.")]);
+    let sandbox =
+        Sandbox::with_files(&[("notes/SCHEMA.md", ""), ("notes/a.md", "No front matter.")]);
     let shown = on_terminal(sandbox.command(&["wiki", "lint", "notes"]));
     assert!(shown.contains("\x1b[35mnotes/a.md:1\x1b[0m: "), "{shown:?}");
     assert!(sandbox.run(&["wiki", "lint", "notes"]).stdout.starts_with("a.md:1: "));
