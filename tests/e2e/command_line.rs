@@ -81,6 +81,7 @@ fn colour_marks_matches_and_a_file_cannot_drive_the_terminal() {
 #[test]
 fn a_closed_pipe_changes_no_exit_status() {
     let sandbox = Sandbox::with_fixture("tide-ledger");
+    sandbox.write("SCHEMA.md", "");
     for (arguments, status) in [
         (&["search", ".", "ledger"][..], 0),
         (&["index", ".", "--json"], 0),
