@@ -20,7 +20,7 @@ use crate::{Engine, Hit, QueryError, excerpt};
 /// In bytes. The first is about 24 words; a tight budget takes the next.
 pub const SNIPPET_SIZES: [usize; 4] = [160, 120, 84, 48];
 /// A filter that lets fewer than one file in this many pass is applied before the ranking.
-const FEW_FILES: usize = 8;
+const FEW_FILES: usize = 20;
 
 /// The conditions that a note must meet.
 #[derive(Clone, Debug, Default, Hash)]
