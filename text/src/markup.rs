@@ -110,13 +110,14 @@ pub(crate) fn joined_word(folded: &str, start: usize) -> (String, usize) {
     }
 }
 
-/// Whether a text that is cut at `cut` has a link, a tag or a broken word cut in two.
+/// Whether a text that is cut at `cut` has a link, a tag, a command or a broken word cut in two.
 pub fn cuts_markup(text: &str, cut: usize) -> bool {
     let from = text.ceil_char_boundary(cut.saturating_sub(LONGEST));
     let before = &text[from..cut];
     let broken_word = before.trim_end_matches([' ', '\t', '>']).strip_suffix('\n');
     broken_word.is_some_and(|line| line.trim_end_matches(' ').ends_with(['-', '\u{AD}']))
         || memchr::memchr3_iter(b'[', b']', b'<', before.as_bytes())
+            .chain(memchr::memchr2_iter(b'\\', b'%', before.as_bytes()))
             .chain(before.char_indices().next_back().map(|last| last.0))
             .any(|start| at(text, from + start).is_some_and(|markup| markup.end > cut))
 }

@@ -6,7 +6,7 @@ use crate::prose;
 use crate::work::{Operation, Request, Work, request};
 
 /// What goes before and after a word. No word of the prose is in any of them.
-const WRAPPERS: [(&str, &str); 12] = [
+const WRAPPERS: [(&str, &str); 17] = [
     ("*", "*"),
     ("**", "**"),
     ("_", "_"),
@@ -16,6 +16,11 @@ const WRAPPERS: [(&str, &str); 12] = [
     ("[[Zq. Yx|", "]]"),
     ("[", "](zq.md 'Yx. Zq')"),
     ("<i lang=\"zq\">", "</i>"),
+    ("\\emph{", "}"),
+    ("{\\itshape ", "}"),
+    ("[[zq.org][", "]]"),
+    ("[i]", "[/i]"),
+    ("", "\\footnote{Zq. Yx}"),
     ("", "[^7]"),
     ("", "⁷"),
     ("", "<!-- Zq. Yx -->"),
