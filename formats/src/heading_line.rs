@@ -44,6 +44,10 @@ pub(crate) fn lines(text: &str, mut start: usize) -> impl Iterator<Item = Range<
 /// A heading as it is shown: on one line, of bounded length, without emphasis around it.
 pub fn title(line: &str) -> String {
     let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    // Pandoc, Quarto and Leanpub do not print a heading's attributes: `{#fog}`, `{.wide}`, `{-}`.
+    let attributes = line.strip_suffix('}').and_then(|open| open.rsplit_once(" {"));
+    let attributes = attributes.filter(|(_, inside)| inside.starts_with(['#', '.', '-']));
+    let line = attributes.map_or(line, |(title, _)| title.trim_end());
     let bare = line.trim_start_matches(['#', ' ']);
     let bare = ["**", "__", "*", "_"]
         .iter()

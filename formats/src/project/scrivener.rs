@@ -49,7 +49,11 @@ pub(super) fn parse(stem: &str, source: &str) -> Result<Option<Manifest>, String
                 true => project.kind_in_draft(item),
                 false => project.kind_outside_draft(item, above.last().copied()),
             };
-            above.push(kind);
+            // The documents under a character's sheet are more notes on that one person.
+            let is_sheet = kind == EntryKind::Character
+                && item.class == "Text"
+                && item.icon.starts_with("Characters");
+            above.push(if is_sheet { EntryKind::Notes } else { kind });
             let file = |role, kind| Entry::at(item.path(role), kind).titled(&item.title);
             let mut entry = file(Role::Text, kind);
             if is_draft && (item.depth == 0 || has_ticks && !item.is_compiled()) {

@@ -40,7 +40,8 @@ pub(super) fn read_definitions(
         if !is_sheet {
             return Ok(None);
         }
-        let (stem, text) = (stem_of(path), &*part_text(view, part)?);
+        let stem = view.layout.listed_title(part.file).unwrap_or(stem_of(path));
+        let text = &*part_text(view, part)?;
         let declared = sheets::read(&Sheet {
             kind: part.kind,
             stem,

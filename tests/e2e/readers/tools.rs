@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{PROSE, chapters, holding, places, problems};
-use crate::common::{Sandbox, list, text};
+use crate::common::{Sandbox, list, pluck, text};
 use crate::markup::zip;
 
 /// A few paragraphs that no other file has, so that none is taken for a copy.
@@ -80,7 +80,13 @@ fn scrivener_is_read_in_the_order_of_its_binder() {
         let icon = "<IconFileName>Characters (Photo).tiff</IconFileName>";
         let binder = [
             item(0, "DraftFolder", "Entwurf", "", &draft),
-            item(12, "Folder", "Personen", icon, &[scene(6, "Edda Marsh")]),
+            item(
+                12,
+                "Folder",
+                "Personen",
+                icon,
+                &[item(6, "Text", "Edda Marsh", icon, &[scene(15, "Youth")])],
+            ),
             item(1, "ResearchFolder", "Research", "", &[scene(7, "Mills")]),
             item(13, "Folder", "Sheets", "", &[scene(14, "Blank")]),
             item(2, "TrashFolder", "Trash", "", &[scene(8, "Chapter 9")]),
@@ -92,7 +98,7 @@ fn scrivener_is_read_in_the_order_of_its_binder() {
             binder.concat()
         );
         let (synopsis, snapshot) = (synopsis.replace('#', "9"), "Snapshots/9.snapshots/2020.rtf");
-        let paths = [3, 4, 5, 6, 7, 8, 9, 14, 20].map(path);
+        let paths = [3, 4, 5, 6, 7, 8, 9, 14, 15, 20].map(path);
         let mut files = vec![("Weir.scrivx", &*project), (&synopsis, "Edda lands.")];
         files.extend(paths.iter().map(|path| (&**path, r"{\rtf1 SCENE}")));
         files.push((snapshot, r"{\rtf1 SCENE}"));
@@ -108,6 +114,9 @@ fn scrivener_is_read_in_the_order_of_its_binder() {
         assert!(found.iter().all(|evidence| evidence["relativePath"] != path(8)), "{found:?}");
         let found = sandbox.json(&["quote", ".", "Edda lands"]);
         assert_eq!(found["results"][0]["title"], "Quay");
+        let people = sandbox.json(&["cast", "."]);
+        let names = pluck(&people["results"], "/title");
+        assert!(names.contains(&"Edda Marsh") && !names.contains(&"Youth"), "{names:?}");
     }
 }
 
@@ -328,7 +337,10 @@ fn each_list_gives_the_order_that_the_names_do_not() {
             [("z", "Fog"), ("y", "Rain"), ("x", "Ice"), ("a", "Ahead"), ("b", "Behind")]
         {
             let heading = if extension.ends_with("md") {
-                format!("{}# {title}\n\n", if stem == "y" { "{id: rain}\n" } else { "" })
+                format!(
+                    "{}# {title} {{#{stem}}}\n\n",
+                    if stem == "y" { "{id: rain}\n" } else { "" }
+                )
             } else {
                 String::new()
             };
