@@ -336,6 +336,9 @@ fn a_split_leaves_links_and_takes_anchors_and_footnotes_along() {
             );
         },
     );
+    sandbox.write("quay.md", "## Pilots\n");
+    let split = client.data("split_note", json!({"path": "sea/port", "sections": ["Pilots"]}));
+    assert_eq!(split["created"], json!(["sea/port-pilots.md"]));
     for (sections, code) in [
         (json!(["Tides", "Springs"]), "INVALID_ARGUMENT"),
         (json!([]), "INVALID_ARGUMENT"),

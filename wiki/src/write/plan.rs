@@ -204,10 +204,11 @@ impl Planner<'_> {
     /// names the notes whose headings or blocks go elsewhere.
     pub fn finish(&self, plan: Plan, changed: &[&str]) -> Result<Plan, WikiError> {
         let Self { wiki, graph, .. } = *self;
-        let mut paths = notes_with_asides(wiki, graph);
+        let mut paths = BTreeSet::new();
         for name in self.names.iter().map(String::as_str).chain(changed.iter().copied()) {
             paths.extend(graph.mentioning(name).chain(graph.get(name).map(|_| name)));
         }
+        add_notes_with_asides(wiki, graph, &mut paths);
         let can_name_files = |path: &&str| {
             ["canvas", "base", "html", "htm"].contains(&&*extension_of(path).to_ascii_lowercase())
         };
@@ -299,12 +300,17 @@ impl Planner<'_> {
     }
 }
 
-/// The notes that may name a file or tag where the index does not see it.
-pub(crate) fn notes_with_asides<'a>(wiki: &Wiki, graph: &'a Graph) -> BTreeSet<&'a str> {
-    let notes = graph
-        .par_nodes()
-        .filter(|(path, node)| *node.has_asides.get_or_init(|| wiki.may_have_asides(path)));
-    apart(graph.nodes().len(), || notes.map(|(path, _)| path).collect())
+/// Adds to `paths` the notes that may name a file or tag where the index does not see it.
+pub(crate) fn add_notes_with_asides<'a>(
+    wiki: &Wiki,
+    graph: &'a Graph,
+    paths: &mut BTreeSet<&'a str>,
+) {
+    let notes = graph.par_nodes().filter(|(path, node)| {
+        !paths.contains(path) && *node.has_asides.get_or_init(|| wiki.may_have_asides(path))
+    });
+    let more: Vec<&str> = apart(graph.nodes().len(), || notes.map(|(path, _)| path).collect());
+    paths.extend(more);
 }
 
 /// The folders of `paths` that are reached through a symbolic link.

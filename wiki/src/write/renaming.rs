@@ -19,7 +19,7 @@ use crate::note::page::Page;
 use crate::note::retag::Retag;
 use crate::one_line;
 use crate::rules::Rules;
-use crate::write::plan::{Plan, Planner, Rearrangement, linked_folders, notes_with_asides};
+use crate::write::plan::{Plan, Planner, Rearrangement, add_notes_with_asides, linked_folders};
 
 impl Wiki {
     /// Plans to rename a tag in the notes and canvases that `scope`, a note or a folder, covers.
@@ -33,8 +33,8 @@ impl Wiki {
         let tagged = graph
             .nodes()
             .filter(|(_, node)| node.note.tags.iter().any(|tag| retag.of(tag).is_some()));
-        let mut paths = notes_with_asides(self, graph);
-        paths.extend(tagged.map(|(path, _)| path));
+        let mut paths = BTreeSet::from_iter(tagged.map(|(path, _)| path));
+        add_notes_with_asides(self, graph, &mut paths);
         let can_have_tags = |path: &&str| is_canvas(path) || extension_of(path) == "base";
         paths.extend(
             attachments

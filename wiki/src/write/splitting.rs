@@ -148,7 +148,8 @@ impl<'a> Maker<'a> {
         Self { writer, file, graph, rules, habits }
     }
 
-    /// A path for the note with `title`. If another note has that name, the old note's goes before it.
+    /// A path for the note with `title`. If another note has that name or such a heading, the old
+    /// note's name goes before it.
     fn free_path(&self, title: &str, taken: &[Part]) -> Result<String, WikiError> {
         let (old, resolver) = (&self.file.path, self.graph.resolver());
         let named = |title: &str| path::file_name(title, self.habits.file_names);
@@ -156,7 +157,10 @@ impl<'a> Maker<'a> {
             (_, None) => return Err(WikiError::argument("the heading needs a letter or a digit")),
             (LinkSyntax::Dendron, Some(own)) => vec![format!("{}.{own}", stem_of(old))],
             (_, Some(own)) => {
-                let is_unique = resolver.namesakes(&own).is_empty();
+                let mut others = self.graph.nodes().filter(|(path, _)| path != old);
+                let is_unique = resolver.namesakes(&own).is_empty()
+                    && !others
+                        .any(|(_, node)| node.note.anchors.lines().any(|heading| heading == title));
                 let long = named(&format!("{} {title}", stem_of(old)));
                 is_unique.then_some(own).into_iter().chain(long).collect()
             }
