@@ -88,7 +88,7 @@ impl Tally {
                 || line.ends_with(['"', '”', '」', '»']),
         );
         let mut buffer = [0; 12];
-        for word in line.split(|c: char| !c.is_alphabetic() || c >= '\u{3040}') {
+        for word in line.split(|c: char| c >= '\u{3000}' || !c.is_alphabetic()) {
             self.words += usize::from(!word.is_empty());
             match lowercase_word(word, &mut buffer) {
                 b"he" | b"she" | b"him" | b"her" | b"his" | b"i" | b"me" | b"was" | b"were"

@@ -5,7 +5,8 @@ use unicode_normalization::char::is_combining_mark;
 
 /// Equal for names that differ only in case or in how an accent is stored.
 pub fn name_key(name: &str) -> String {
-    if name.is_ascii() {
+    // Han characters have no case and no other form, and looking either up is slow.
+    if name.chars().all(|c| c.is_ascii() || ('\u{4e00}'..='\u{9fff}').contains(&c)) {
         name.to_ascii_lowercase()
     } else {
         name.nfc().flat_map(char::to_lowercase).collect()

@@ -102,12 +102,12 @@ pub fn closed_form(compound: &str) -> Option<String> {
 /// The stem of a folded English or Russian word, or of a compound's [`closed_form`]; any other word
 /// or compound as it is.
 pub fn word_term(word: &str) -> Cow<'_, str> {
-    if let Some(closed) = closed_form(word) {
+    if word.len() <= LONGEST_TERM && word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        Stemmer::new(Algorithm::English).stem(plain_form(word))
+    } else if let Some(closed) = closed_form(word) {
         word_term(&closed).into_owned().into()
     } else if word.len() > LONGEST_TERM {
         word[..word.floor_char_boundary(LONGEST_TERM)].into()
-    } else if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        Stemmer::new(Algorithm::English).stem(plain_form(word))
     } else if word.chars().all(|c| matches!(c, 'а'..='я')) {
         Stemmer::new(Algorithm::Russian).stem(word)
     } else {
