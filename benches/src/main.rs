@@ -11,6 +11,7 @@ mod formats;
 mod http;
 mod lab;
 mod layout;
+mod people;
 mod process;
 mod quality;
 mod queries;
@@ -18,6 +19,7 @@ mod questions;
 mod report;
 mod ripgrep;
 mod scale;
+mod serial;
 mod story;
 mod subject;
 mod team;
@@ -38,6 +40,10 @@ enum Call {
     Churn(churn::Options),
     /// Each story operation beside a search, on a long novel with a large cast.
     Story(story::Options),
+    /// What a cast costs in a serial of thousands of chapters.
+    Serial(serial::Options),
+    /// Leads, speakers and profiles in English, on labelled novels.
+    People(people::Options),
     /// How good the answers are, on judged data.
     Quality(quality::Options),
     /// How often writers' questions are answered, and in how many tokens.
@@ -64,6 +70,8 @@ fn main() -> Result<()> {
         Call::Scale(options) => scale::run(&options),
         Call::Churn(options) => churn::run(&options),
         Call::Story(options) => story::run(&options),
+        Call::Serial(options) => serial::run(&options),
+        Call::People(options) => people::run(&options),
         Call::Quality(options) => quality::run(&options),
         Call::Questions(options) => questions::run(&options),
         Call::Formats(options) => formats::run(&options),

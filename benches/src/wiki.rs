@@ -219,7 +219,10 @@ fn hub(lab: &Lab, count: usize, targets: &mut Table) -> Result<()> {
         seconds.sort_by(f64::total_cmp);
         seconds[seconds.len() / 2]
     });
-    let mut table = Table::new(format!("A note with {} backlinks, median s", files.len()), &["move_note", "Rewriting the files"]);
+    let mut table = Table::new(
+        format!("A note with {} backlinks, median s", files.len()),
+        &["move_note", "Rewriting the files"],
+    );
     table.row([format!("{moved:.2}"), format!("{plain:.2}")]);
     println!("{table}");
     targets.target("Hub move / rewriting its files", moved / plain, Target::AtMost(3.0));
