@@ -307,13 +307,16 @@ impl<'a> Filler<'a> {
                     .map(|(cut, tokens)| (place(cut.start)..place(cut.end), tokens))
             }
         };
-        match fitted.filter(|(range, _)| !range.is_empty()) {
-            Some(fitted) if !self.texts.contains(&self.text(piece.file, &fitted.0)?) => {
-                self.take(piece, fitted, Priority::Chosen, None)?;
-                Ok(true)
-            }
-            _ => Ok(false),
+        let Some(fitted) = fitted else { return Ok(false) };
+        let text = self.text(piece.file, &fitted.0)?;
+        // A heading alone says nothing, unless it is all that there is, as of a plan.
+        let mut lines = text.lines().filter(|line| !line.is_empty());
+        let says_something = lines.any(|line| !line.starts_with('#') || fitted.0 == piece.bounds);
+        let is_taken = says_something && !self.texts.contains(&text);
+        if is_taken {
+            self.take(piece, fitted, Priority::Chosen, None)?;
         }
+        Ok(is_taken)
     }
 
     /// Keeps out a stretch that says what a block says already.

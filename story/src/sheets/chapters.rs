@@ -4,12 +4,12 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use inkdex_text::sentence_starts;
+use inkdex_text::{numerals, sentence_starts};
 
 use super::calendar::{Named, volume_in};
 use super::columns::{Meaning, Record};
 use super::markup::Markup;
-use super::words::Topic;
+use super::words::{Topic, Words};
 use super::{Dated, Declaration, Detail, EntityKind, Form, Sheet, cover};
 
 /// A line's date is sought in this many bytes at its start.
@@ -41,7 +41,7 @@ pub(super) fn read(sheet: &Sheet, page: &Markup, rows: &[&Record]) -> Vec<Declar
     let mut entries = Vec::from_iter(whole_file(sheet, page));
     entries.extend(sections(page));
     entries.extend(rows.iter().filter_map(|row| of_row(page, row)));
-    entries.extend(lines(page, sheet.topic == Some(Topic::Plan)));
+    entries.extend(lines(sheet, page));
     entries.sort_by_key(|entry| (entry.range.start, std::cmp::Reverse(entry.range.end)));
 
     // What stands inside one chapter's entry is part of it, unless it is the next one's heading.
@@ -97,12 +97,13 @@ fn declare(
         topic == Some(Topic::Summary) || topic != Some(Topic::Plan) && entry.has_events;
     // Under a cut the next chapter is written, and a note on it is not known to be its plan.
     let is_ahead = page.calendar.is_unwritten(*span.start()) && !page.calendar.is_cut;
+    let may_plan = matches!(topic, None | Some(Topic::Focus | Topic::Intent | Topic::Summary));
     let (kind, detail) = if is_summary && !(is_ahead && page.calendar.has_chapters()) {
         let dated =
             Dated { until: Some(*span.end()), ..Dated::since(*span.end(), entry.range.clone()) };
         (EntityKind::Event, Detail::Dated(dated))
     } else if topic == Some(Topic::Plan)
-        || is_ahead && page.calendar.has_chapters() && entry.named.opens
+        || is_ahead && page.calendar.has_chapters() && entry.named.opens && may_plan
     {
         (EntityKind::OutlineNode, Detail::Plan(span))
     } else {
@@ -198,32 +199,61 @@ pub(super) fn of_object(sheet: &Sheet, page: &Markup, object: &Record) -> Option
     declare(sheet, page, entry, page.calendar.span(named, None)?)
 }
 
-/// Lines that open with a chapter, each with the text that belongs to it. In an outline's prose,
-/// also the sentences on a run of chapters, up to the next such.
-fn lines(page: &Markup, is_outline: bool) -> Vec<Entry> {
+/// Paragraphs and items that open with a chapter, each with the text that belongs to it. In an
+/// outline's prose, also the sentences on a run of chapters, up to the next such.
+fn lines(sheet: &Sheet, page: &Markup) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
-    let mut is_open = false;
+    // Whether the last entry takes the rest of its paragraph, and whether the next ones too.
+    let (mut in_paragraph, mut is_heading) = (false, false);
+    let mut last_end = page.body;
     for line in page.lines(page.body..page.text.len()) {
         let text = &page.text[line.clone()];
-        let opening =
-            Named::within(&text[..text.floor_char_boundary(OPENING_BYTES)]).filter(|it| it.opens);
+        let before = &page.text[..std::mem::replace(&mut last_end, line.end)];
         let item =
             page.items[..page.items.partition_point(|it| it.range.start <= line.start)].last();
         let item = item.map(|it| it.range.clone()).filter(|it| line.start < it.start + 8);
+        let is_new =
+            item.is_some() || page.text[before.len()..line.start].matches('\n').count() != 1;
+        // A wrapped sentence may bring a chapter to the start of a line.
+        let is_wrapped = !is_new
+            && !in_paragraph
+            && before.ends_with(|c: char| c.is_ascii_alphabetic() || c == ',')
+            && page.sections_at(line.start).next().is_none_or(|it| it.own.start < before.len());
+        let opening = Named::within(&text[..text.floor_char_boundary(OPENING_BYTES)])
+            .filter(|it| it.opens && !text.starts_with(['(', '（']));
+        let opening = opening
+            .filter(|it| it.first == it.last || text.len() < 400)
+            .or_else(|| numbered(sheet, page, &line));
+        in_paragraph &= !is_new;
         if text.starts_with(['#', '|']) || text.starts_with("---") {
-            is_open = false;
-        } else if let Some(named) = opening.filter(|it| it.first == it.last || text.len() < 400) {
+            (in_paragraph, is_heading) = (false, false);
+        } else if let Some(named) = opening.filter(|_| !is_wrapped) {
             // A paragraph in bold, or a bare `Chapter 3`, heads what follows as a heading would.
-            is_open = item.is_none() && (text.starts_with("**") || text.len() < 2 * OPENING_BYTES);
+            in_paragraph = item.is_none();
+            is_heading = in_paragraph && (text.starts_with("**") || text.len() < OPENING_BYTES);
             let name = line.start..line.start + text.floor_char_boundary(2 * OPENING_BYTES);
             entries.push(Entry::new(named, item.unwrap_or(line), name, Form::Item));
-        } else if let Some(last) = entries.last_mut().filter(|_| is_open) {
+        } else if let Some(last) = entries.last_mut().filter(|_| in_paragraph || is_heading) {
             (last.range.end, last.gist.end) = (line.end, line.end);
-        } else if is_outline && text.contains(|c: char| c.is_ascii_digit()) {
+        } else if sheet.topic == Some(Topic::Plan) && text.contains(|c: char| c.is_ascii_digit()) {
             entries.extend(runs_in_prose(page, line));
         }
     }
     entries
+}
+
+/// The chapter of a line such as `12. Rain` or `[12] Rain`, in a list that says it is of chapters.
+fn numbered(sheet: &Sheet, page: &Markup, line: &Range<usize>) -> Option<Named> {
+    let (number, rest) = numerals::arabic(page.text[line.clone()].trim_start_matches('['))?;
+    rest.strip_prefix(['.', ')', ']', '、'])
+        .filter(|it| !it.starts_with(|c: char| c.is_ascii_digit()))?;
+    let title =
+        page.sections_at(line.start).next().map_or(sheet.stem, |it| &page.text[it.title.clone()]);
+    let lists_chapters = Words::of(title).has("chapters|chapter list|chapter by chapter|chapter outline|chapter plan|chapter summaries|recap ledger|章节列表|章节大纲|分章|逐章|章节目录");
+    let is_listed =
+        lists_chapters && Named::within(title).is_none() && !page.is_in_nested_item(line.start);
+    let number = u32::try_from(number).ok().filter(|_| is_listed)?;
+    Some(Named { volume: None, first: number, last: number, opens: true })
 }
 
 fn runs_in_prose(page: &Markup, line: Range<usize>) -> Vec<Entry> {
@@ -235,8 +265,13 @@ fn runs_in_prose(page: &Markup, line: Range<usize>) -> Vec<Entry> {
     for &[start, end] in edges.array_windows() {
         let opening = start..text.floor_char_boundary(end.min(start + OPENING_BYTES));
         let is_volume = volume_in(&text[opening.clone()]).is_some();
-        let named = Named::within(&text[opening.clone()])
-            .filter(|it| it.first < it.last && (it.opens || is_volume));
+        let sought = if is_volume {
+            start..text.floor_char_boundary(end.min(start + 4 * OPENING_BYTES))
+        } else {
+            opening.clone()
+        };
+        let named =
+            Named::within(&text[sought]).filter(|it| it.first < it.last && (it.opens || is_volume));
         let place =
             |range: Range<usize>| page.trim(line.start + range.start..line.start + range.end, &[]);
         match (named, runs.last_mut()) {

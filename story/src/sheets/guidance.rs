@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::calendar::Named;
 use super::markup::Markup;
 use super::{Calendar, Topic};
 
@@ -38,17 +39,24 @@ pub(crate) fn guidance(text: &str, topic: Option<Topic>) -> Vec<(Topic, Range<us
     let start = if topic == Some(Topic::Rules) { 0 } else { page.body };
     found.extend(topic.map(|topic| (topic, page.trim(start..text.len(), &[]))));
     // A new project's files hold only a heading and a prompt in brackets.
-    let is_written = |line: Range<usize>| !text[line].starts_with(['#', '(', '（', '<']);
+    let is_written = |line: Range<usize>| !text[line].starts_with(['#', '(', '（', '<', '[']);
     found.retain(|(_, range)| page.lines(range.clone()).any(is_written));
     found
 }
 
 /// The last line of a text that says how somebody stands: one labelled `Current` in their own entry,
-/// or else one that opens with one of their `names`.
+/// or else one that opens with one of their `names`, or the section under one.
 pub(crate) fn latest_state(text: &str, names: Option<&[&str]>) -> Option<Range<usize>> {
     let calendar = Calendar::default();
-    let page = Markup::bare(text, &calendar);
-    let lines = page.lines(0..text.len()).filter(|line| match (names, page.field(line.clone())) {
+    let page = Markup::parse(text, &calendar);
+    // Of a sheet with a section for each chapter, only the latest counts.
+    let dated = page
+        .sections
+        .iter()
+        .filter_map(|it| Some((Named::within(&text[it.title.clone()])?.last, it)));
+    let latest = dated.max_by_key(|it| it.0).filter(|_| names.is_some());
+    let lines = page.lines(latest.map_or(0..text.len(), |it| it.1.range.clone()));
+    let lines = lines.filter(|line| match (names, page.field(line.clone())) {
         (None, Some(field)) => page.is_label(&field.label, CURRENT) && !field.value.is_empty(),
         (Some(names), Some(field)) => names.contains(&&*page.plain(&field.label)),
         (Some(names), None) => {
@@ -56,5 +64,11 @@ pub(crate) fn latest_state(text: &str, names: Option<&[&str]>) -> Option<Range<u
         }
         (None, None) => false,
     });
-    lines.last()
+    let under_name = page
+        .sections
+        .iter()
+        .filter(|it| names.is_some_and(|names| names.contains(&&*page.plain(&it.title))));
+    let under_name = under_name
+        .filter(|it| latest.is_none_or(|latest| latest.1.range.contains(&it.range.start)));
+    lines.last().or(under_name.map(|it| page.trim(it.range.clone(), &[])).next_back())
 }

@@ -104,8 +104,10 @@ pub(super) fn course(page: &Markup, record: &Record) -> Hook {
         None | Some(Verdict::Resolved) if echoed.iter().any(is_written) => HookStatus::Progressing,
         _ => HookStatus::Open,
     };
-    let due =
-        payoff.into_iter().chain(dates(Due)).next().filter(|_| status != HookStatus::Resolved);
+    // A sentence on how it will be paid off may cite any chapter.
+    let planned =
+        text(Due).filter(|it| it.len() < 40).and_then(|it| page.calendar.read(it).first().copied());
+    let due = payoff.into_iter().chain(planned).next().filter(|_| status != HookStatus::Resolved);
     super::Hook { status, planted, echoed, resolved, due }
 }
 
@@ -254,7 +256,9 @@ fn of_item(page: &Markup, item: Range<usize>) -> Option<Declaration> {
         let is_date = Named::within(clause).is_some() && clause.len() < 40;
         if is_date || open.is_some() && !page.calendar.read(clause).is_empty() {
             // "planted: ch 3, 5" goes on in the clauses after its label.
-            open = meaning.or(open).or(Some(Meaning::Planted));
+            let is_after_arrow = page.text[line.start..range.start].contains('→');
+            let usual = if is_after_arrow { Meaning::Resolved } else { Meaning::Planted };
+            open = meaning.or(open.filter(|_| !is_after_arrow)).or(Some(usual));
             cell(open?, range);
         } else if name.is_none() && !words.is_empty() {
             name = Some(range.clone());
@@ -285,7 +289,11 @@ fn of_item(page: &Markup, item: Range<usize>) -> Option<Declaration> {
     });
     hook.planted =
         hook.planted.or(chapter.and_then(|it| Some(*page.calendar.span(it, None)?.start())));
-    let name = name?;
+    // `[Describe the mystery]` is a blank to fill in.
+    let is_blank = |it: &Range<usize>| {
+        page.text[it.clone()].starts_with('[') && !page.text[it.clone()].starts_with("[[")
+    };
+    let name = name.filter(|it| !is_blank(it))?;
     Some(Declaration {
         detail: Detail::Hook(hook),
         form: Form::Item,

@@ -90,7 +90,12 @@ fn stated_name(page: &Markup, range: Range<usize>, labels: &str) -> Option<Range
     let value = page.trim(page.value_of(range, labels)?, &['"', '\'', '*']);
     let name = without_remark(&page.text[value.clone()]);
     let name = page.trim(value.start + name.start..value.start + name.end, &['*']);
-    is_name(&page.text[name.clone()]).then_some(name)
+    // "Once known as Ann" is a remark.
+    let text = &page.text[name.clone()];
+    let is_remark = text.split(' ').any(|word| {
+        word.len() > 4 && word.starts_with(char::is_lowercase) && text.contains(char::is_uppercase)
+    });
+    (is_name(text) && !is_remark).then_some(name)
 }
 
 fn person(

@@ -92,7 +92,7 @@ const TOPICS: [(Topic, &str); 12] = [
         人物|角色|主角|女主|男主|配角|反派|人设",
     ),
     (Topic::Style, "style guide|style sheet|voice guide|文风"),
-    (Topic::Rules, "rules|laws|canon|constraints|规则|铁律|法则|禁忌"),
+    (Topic::Rules, "rules|laws|constraints|规则|铁律|法则|禁忌"),
     (Topic::Intent, "intent|intention*|premise|logline|意图|立意|创作定位|一句话故事"),
     (
         Topic::World,
@@ -102,6 +102,9 @@ const TOPICS: [(Topic, &str); 12] = [
 
 impl Topic {
     pub fn of(name: &str) -> Option<Self> {
-        Words::of(name).meaning(&TOPICS)
+        let words = Words::of(name);
+        // Rules for an assistant or a meeting are not the book's.
+        let is_of_work = words.has("ai|agent*|claude|workflow|meeting|checklist|协作|会议|工作流");
+        words.meaning(&TOPICS).filter(|topic| *topic > Self::Style || !is_of_work)
     }
 }

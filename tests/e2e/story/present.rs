@@ -148,6 +148,7 @@ fn the_plan_for_the_next_chapter_is_found_however_it_is_kept() {
             "大纲/总纲.md",
             "**第6章**\nOld.\n\n**第7章 洪水**\nThe weir bursts.\n\n**第8章**\nLater.\n",
         ),
+        ("outline.md", "# Plan\n\n## Chapters\n\n6. Old.\n7. The weir bursts.\n8. Later.\n"),
         ("大纲/细纲_第007章.md", "## 细纲\n\n- The weir bursts.\n"),
         (
             "outline.md",
@@ -155,7 +156,7 @@ fn the_plan_for_the_next_chapter_is_found_however_it_is_kept() {
         ),
         (
             "大纲.md",
-            "全书三卷。第一卷（第1-5章）Old. 第二卷（第6-12章）写洪水。The weir bursts. 第三卷（第13-20章）Later.\n",
+            "全书三卷。第一卷（第1-5章）Old. 第二卷：“河上的第一场雪”（腊月初三至正月初九，第6-12章）写洪水。The weir bursts. 第三卷（第13-20章）Later.\n",
         ),
         (
             "大纲.md",
@@ -190,7 +191,7 @@ fn a_packet_is_about_the_present() {
         ("notes/characters.md", "# Weir\n\n## Edda Lorne\n**Age**: 30\nKeeps the gate.\n"),
         (
             "notes/character status.md",
-            "## After 2\n- Edda Lorne: dry\n\n## After 6\n- Edda Lorne: soaked and feverish\n",
+            "# Status\n\n## After chapter 6\n- Edda Lorne: soaked and feverish\n\n## After chapter 2\n- Edda Lorne: dry\n",
         ),
     ]);
     let packet = next_chapter(&mut book, 1_500);

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use inkdex_cast::Facet;
+use inkdex_cast::{EntryId, Facet};
 use inkdex_query::{QueryError, SourceKind};
 
 use super::Planner;
@@ -14,6 +14,8 @@ use crate::sheets::{self, Detail, EntityKind, Topic};
 pub(super) const MOST_ON_STAGE: usize = 6;
 /// A name that the rules are less sure of is not taken for somebody on stage.
 const LEAST_CONFIDENCE: f64 = 0.8;
+/// Whether somebody has spoken is judged by this many of the last chapters that name them.
+const CHAPTERS_LISTENED_TO: usize = 6;
 /// The sentences of the prose that stand in for a card.
 const PROFILE_LINES: usize = 3;
 const MOST_STATE_SHEETS: usize = 8;
@@ -138,12 +140,28 @@ pub(super) fn on_stage(story: &Story, position: u32) -> Vec<EntityId> {
     let chapters = (0..story.book.chapter_count()).rev();
     let chapters = chapters
         .filter(|&chapter| story.part(story.prose_part(chapter)).position == Some(position));
+    let has_spoken = |entry| {
+        let mut recent = story.book.chapters_with(entry).rev().take(CHAPTERS_LISTENED_TO);
+        recent.any(|it| {
+            story.book.reading(it).scenes.iter().any(|scene| scene.speaking.contains(&entry))
+        })
+    };
     let mut people = Vec::new();
     for chapter in chapters {
         let named =
             |entry| story.book.mentions(chapter).iter().filter(|it| it.entry == entry).count();
         for scene in story.book.reading(chapter).scenes.iter().rev() {
-            let mut entries = [&scene.speaking[..], &scene.present].concat();
+            // A name that only the rules know, and that never speaks, may be a thing's.
+            let is_sure = |entry: &&EntryId| {
+                story.entity(story.entity_of(**entry)).source_kind != SourceKind::Heuristic
+                    || has_spoken(**entry)
+            };
+            let mut entries: Vec<EntryId> = scene
+                .speaking
+                .iter()
+                .chain(scene.present.iter().filter(is_sure))
+                .copied()
+                .collect();
             entries.sort_by_cached_key(|&entry| Reverse(named(entry)));
             for id in entries.into_iter().map(|entry| story.entity_of(entry)) {
                 if is_person(story, id) && story.is_shown(id) && !people.contains(&id) {

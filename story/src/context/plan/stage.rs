@@ -10,14 +10,16 @@ use inkdex_storage::Place;
 use super::people::{MOST_ON_STAGE, is_person, on_stage};
 use super::{CARD, GLIMPSE, Planner, Task, WHOLE, is_true_at, places};
 use crate::context::filler::Piece;
-use crate::model::{EntityId, Story};
-use crate::sheets::{Detail, EntityKind, HookStatus};
+use crate::model::{EntityId, Story, topic_of};
+use crate::sheets::{Detail, EntityKind, Form, HookStatus, Topic};
 
 const RECAP_CHAPTERS: u32 = 5;
 /// Wider plans are added until there is this much, in bytes.
 const LEAST_PLAN: usize = 300;
 /// The tokens that a record gets at least, so that a long list is cut short and not to shreds.
 pub(super) const LEAST_RECORD: usize = 48;
+/// Of the hooks that outlines and notes only mention.
+const MOST_HOOKS_IN_PASSING: usize = 8;
 /// With more undated facts than this, a state sheet is a history rather than the present.
 const MOST_UNDATED_FACTS: usize = 24;
 
@@ -135,7 +137,18 @@ impl Planner<'_> {
             let is_waiting = hook.status == HookStatus::Deferred || hook.last_advanced() == 0;
             (hook.due.is_none_or(|due| due > next + 1), is_waiting, !near.contains(id))
         });
-        self.gists(story, &Vec::from_iter(hooks.into_iter().map(|(id, _)| id)), LEAST_RECORD, limit)
+        let mut hooks: Vec<EntityId> = hooks.into_iter().map(|(id, _)| id).collect();
+        // An outline says what to plant and never that it was paid off, so only its latest count.
+        let is_in_passing = |id: &EntityId| {
+            let first = &story.entity(*id).definitions[0];
+            first.declared.form == Form::Item
+                && topic_of(self.view, story.part(first.part)) != Some(Topic::Hooks)
+        };
+        let mut stale: Vec<EntityId> = hooks.iter().copied().filter(is_in_passing).collect();
+        stale.sort_by_key(|&id| story.hook_at(id, None).map(|hook| hook.last_advanced()));
+        stale.truncate(stale.len().saturating_sub(MOST_HOOKS_IN_PASSING));
+        hooks.retain(|id| !stale.contains(id));
+        self.gists(story, &hooks, LEAST_RECORD, limit)
     }
 
     /// What holds now: of the people on stage first, and the latest of that.
