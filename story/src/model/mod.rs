@@ -129,11 +129,6 @@ impl Story {
         !self.reference(id).is_empty() && !self.withheld.contains(&id)
     }
 
-    /// The documents that are no chapters.
-    pub fn notes(&self) -> impl Iterator<Item = (PartId, &Part)> {
-        (0..).map(PartId).zip(&self.parts).filter(|(_, part)| part.position.is_none())
-    }
-
     pub fn entities(&self) -> impl Iterator<Item = (EntityId, &Entity)> {
         let shown = self.roster.ids().filter(|&id| self.is_shown(id));
         shown.map(|id| (id, self.entity(id)))

@@ -199,8 +199,13 @@ pub(crate) struct Sheet<'a> {
 
 /// What a file is about. Its own name says more than its folder, which gave it its kind, except that
 /// nothing among the plans is a summary, and a card may bear any name.
-pub(crate) fn topic_of(path: &str, kind: DocumentKind, is_plan: bool) -> Option<Topic> {
-    let named = Topic::of(stem_of(path)).or_else(|| Topic::of(name_of(folder_of(path))));
+pub(crate) fn topic_of(
+    name: &str,
+    folder: &str,
+    kind: DocumentKind,
+    is_plan: bool,
+) -> Option<Topic> {
+    let named = Topic::of(name).or_else(|| Topic::of(folder));
     match (kind, named) {
         (DocumentKind::Chapter, _) => None,
         (_, Some(Topic::Template | Topic::Hooks)) => named,
@@ -219,7 +224,8 @@ pub(crate) fn topic_of(path: &str, kind: DocumentKind, is_plan: bool) -> Option<
 
 /// Whether a file's name or its folder's says that it is about people.
 pub(crate) fn may_list_people(path: &str) -> bool {
-    topic_of(path, DocumentKind::Document, false) == Some(Topic::People)
+    topic_of(stem_of(path), name_of(folder_of(path)), DocumentKind::Document, false)
+        == Some(Topic::People)
 }
 
 /// The least range that holds both.

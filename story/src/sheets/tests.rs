@@ -29,7 +29,7 @@ fn sheet<'a>(kind: DocumentKind, stem: &'a str, text: &'a str) -> Sheet<'a> {
     Sheet {
         kind,
         stem,
-        topic: super::topic_of(stem, kind, false),
+        topic: super::topic_of(stem, "", kind, false),
         note_type: None,
         aliases: &[],
         chapter: None,

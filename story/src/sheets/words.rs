@@ -96,7 +96,7 @@ const TOPICS: [(Topic, &str); 12] = [
     (Topic::Intent, "intent|intention*|premise|logline|意图|立意|创作定位|一句话故事"),
     (
         Topic::World,
-        "bible|world|worldbuilding|setting|lore|story frame|magic system|世界|圣经|设定集|背景设定|力量体系",
+        "bible|world|worldbuilding|setting|lore|story frame|magic system|世界观|世界设定|世界框架|世界背景|圣经|设定集|背景设定|力量体系",
     ),
 ];
 

@@ -9,7 +9,10 @@ use crate::story::{Book, codes};
 /// Whatever holds one of these must stay hidden. No query has them.
 const MARKERS: [&str; 2] = ["zorbulax", "魑魅"];
 
-const NAMES: [&str; 22] = [
+const NAMES: [&str; 25] = [
+    "book_rules.md",
+    "character_matrix.md",
+    "角色状态.md",
     "notes.md",
     "summary.md",
     "chapter_summaries.md",
@@ -35,7 +38,14 @@ const NAMES: [&str; 22] = [
 ];
 
 /// `@` is a date that is late, or that cannot be read.
-const NOTES: [&str; 15] = [
+const NOTES: [&str; 22] = [
+    "# Foreshadowing\n\n- [ ] Zorbulax has the key (planted @)\n- Zorbulax waits\n",
+    "# Hooks\n\n- [x] The key (planted ch 1, paid off ch 7) by Zorbulax\n",
+    "| Clue | Planted | Expected payoff |\n|-|-|-|\n| The bell | 1 | Zorbulax rings it |\n",
+    "# Summaries\n\n- Chapter 1: Fog.\n- Chapter 7: Zorbulax confesses.\n\nIn the end Zorbulax hangs.\n",
+    "# Plan\n\n## Chapters 1-8\nZorbulax kills.\n",
+    "# Rules\n\n## The world\nZorbulax is the murderer.\n",
+    "## Nora Quill\n- **Current**: married to Zorbulax\n\n## Tobias Reed\n- Age: 40\n",
     "# Zorbulax\n\nZorbulax is the murderer, Nora Quill finds.\n",
     "# 魑魅\n\n凶手是魑魅，林晚舟发现了。\n",
     "# Characters\n\n## Nora Quill\nAliases: Zorbulax, 魑魅\n\n## Zorbulax Vane\nThe murderer.\n",
@@ -141,7 +151,7 @@ fn reply(client: &mut Client, tool: &str, arguments: &Value) -> String {
 
 #[test]
 fn a_marker_after_the_cut_or_in_any_note_shows_nowhere() {
-    for seed in 0..6 {
+    for seed in 0..10 {
         let random = &mut Rng::with_seed(seed);
         let cut = random.u32(2..6);
         let sandbox = plant(random, cut, seed % 2 == 0);

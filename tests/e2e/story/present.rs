@@ -143,6 +143,10 @@ fn the_plan_for_the_next_chapter_is_found_however_it_is_kept() {
             "outline.md",
             "| Ch | POV | What happens |\n|-|-|-|\n| 6 | E | Old. |\n| 7 | E | The weir bursts. |\n| 8 | E | Later. |\n",
         ),
+        (
+            "outline-v2.md",
+            "# Plan\n\n## Chapter 5\n- Old.\n\n## Chapter 6\n- Old.\n\n## Chapter 7\n- The weir bursts.\n\n## Chapter 8\n- Later.\n",
+        ),
         ("plot/beats.md", "- Ch 6: Old.\n- Ch 7: Flood\n  - The weir bursts.\n- Ch 8: Later.\n"),
         (
             "大纲/总纲.md",
@@ -191,7 +195,7 @@ fn a_packet_is_about_the_present() {
         ("notes/characters.md", "# Weir\n\n## Edda Lorne\n**Age**: 30\nKeeps the gate.\n"),
         (
             "notes/character status.md",
-            "# Status\n\n## After chapter 6\n- Edda Lorne: soaked and feverish\n\n## After chapter 2\n- Edda Lorne: dry\n",
+            "# Status\n\n## Chapter 4\n- Edda Lorne: dry\n\n## Chapter 5\n- Edda Lorne: dry\n\n## Chapter 6\n- Edda Lorne: soaked and feverish\n",
         ),
     ]);
     let packet = next_chapter(&mut book, 1_500);

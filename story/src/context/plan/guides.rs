@@ -1,11 +1,10 @@
 //! The rules of the book and its world, and what the author is aiming at.
 
 use inkdex_query::QueryError;
-use inkdex_storage::FileIndex;
 
 use super::Planner;
 use crate::context::filler::Subject;
-use crate::model::{Site, Story, part_text, topic_of};
+use crate::model::{Site, Story};
 use crate::sheets::{self, Topic};
 
 /// Each topic with its weight in the budget, and the most stretches that are taken of it.
@@ -25,18 +24,20 @@ impl Planner<'_> {
         if story.is_cut {
             return Ok(());
         }
-        let path = |file: FileIndex| &*self.view.snapshot.files()[file].path;
-        let notes =
-            story.notes().filter_map(|(id, part)| Some((id, part, topic_of(self.view, part)?)));
+        let notes = story
+            .notes(self.view)
+            .into_iter()
+            .filter_map(|note| Some((note, note.topic(self.view)?)));
         let mut notes: Vec<_> =
-            notes.filter(|it| it.2 <= Topic::Style || it.2 == Topic::Plan).collect();
+            notes.filter(|it| it.1 <= Topic::Style || it.1 == Topic::Plan).collect();
         // A short name near the top is the main file of its kind: `rules.md`, not `world/duel-rules.md`.
-        notes.sort_by_key(|(_, part, topic)| {
-            (*topic == Topic::Plan, path(part.file).matches('/').count(), path(part.file).len())
+        notes.sort_by_key(|(note, topic)| {
+            let path = note.path(self.view);
+            (*topic == Topic::Plan, path.matches('/').count(), path.len())
         });
         let mut found: Vec<(Topic, bool, Site)> = Vec::new();
-        for (id, part, topic) in notes.into_iter().take(MOST_NOTES) {
-            let text = part_text(self.view, part)?;
+        for (note, topic) in notes.into_iter().take(MOST_NOTES) {
+            let text = note.text(self.view)?;
             let mut stretches = sheets::guidance(&text, Some(topic));
             // A long one must not take all that is left when the blocks are widened.
             for (_, range) in &mut stretches {
@@ -45,9 +46,7 @@ impl Planner<'_> {
                 range.end = range.end.min(line_end);
             }
             found.extend(
-                stretches
-                    .into_iter()
-                    .map(|(own, range)| (own, own != topic, story.site_in(id, &range, true))),
+                stretches.into_iter().map(|(own, range)| (own, own != topic, note.site(&range))),
             );
         }
         found.sort_by_key(|&(topic, is_borrowed, _)| (topic, is_borrowed));

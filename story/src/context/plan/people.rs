@@ -8,12 +8,14 @@ use inkdex_query::{QueryError, SourceKind};
 use super::Planner;
 use super::stage::LEAST_RECORD;
 use crate::context::filler::Subject;
-use crate::model::{EntityId, Site, Story, part_text, topic_of};
+use crate::model::{EntityId, Site, Story, part_text};
 use crate::sheets::{self, Detail, EntityKind, Topic};
 
 pub(super) const MOST_ON_STAGE: usize = 6;
 /// A name that the rules are less sure of is not taken for somebody on stage.
 const LEAST_CONFIDENCE: f64 = 0.8;
+/// The least chance that a sentence is about the person.
+const LEAST_CERTAINTY: f32 = 0.8;
 /// Whether somebody has spoken is judged by this many of the last chapters that name them.
 const CHAPTERS_LISTENED_TO: usize = 6;
 /// The sentences of the prose that stand in for a card.
@@ -85,17 +87,21 @@ impl Planner<'_> {
             }
         }
         let names: Vec<&str> = entity.names().collect();
-        let states =
-            story.notes().filter(|(_, part)| topic_of(self.view, part) == Some(Topic::State));
-        for (at, part) in states.take(MOST_STATE_SHEETS) {
+        let states = story
+            .notes(self.view)
+            .into_iter()
+            .filter(|it| it.topic(self.view) == Some(Topic::State));
+        for note in states.take(MOST_STATE_SHEETS) {
             // A dated table's rows are facts, which have been offered.
             let has_facts = story.entities().any(|(_, it)| {
-                matches!(it.detail(), Detail::Dated(_)) && it.definitions[0].part == at
+                it.kind == EntityKind::Fact
+                    && matches!(it.detail(), Detail::Dated(_))
+                    && note.holds(it.definitions[0].part)
             });
             if !has_facts
-                && let Some(line) = sheets::latest_state(&part_text(self.view, part)?, Some(&names))
+                && let Some(line) = sheets::latest_state(&note.text(self.view)?, Some(&names))
             {
-                return Ok(Some(story.site_in(at, &line, true)));
+                return Ok(Some(note.site(&line)));
             }
         }
         Ok(None)
@@ -114,11 +120,9 @@ fn profile(story: &Story, id: EntityId, now: u32) -> (Option<Site>, Vec<Site>) {
     if story.introduction(id).is_whole {
         return (latest, Vec::new());
     }
-    let lines = story
-        .book
-        .profile(entry)
-        .into_iter()
-        .filter(|it| it.facet != Facet::Latest && is_past(&it.chapter));
+    let lines = story.book.profile(entry).into_iter().filter(|it| {
+        it.facet != Facet::Latest && it.certainty >= LEAST_CERTAINTY && is_past(&it.chapter)
+    });
     (
         latest,
         lines
