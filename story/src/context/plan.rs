@@ -14,7 +14,7 @@ use super::packet::ContextRequest;
 
 use inkdex_query::{Query, QueryError, Question, Ranking, Scope, View, read_query};
 
-use crate::model::{EntityId, Part, Stories, Story};
+use crate::model::{EntityId, Part, Site, Stories, Story};
 use crate::sheets::{Detail, EntityKind, HookStatus};
 
 /// Sizes of a piece, in bytes.
@@ -208,7 +208,7 @@ impl Planner<'_> {
             }
             _ => named
                 .array_windows()
-                .filter_map(|&[one, other]| story.mentions.shared(one, other).next())
+                .filter_map(|&[one, other]| first_together(story, one, other))
                 .collect(),
         };
         sites.into_iter().try_for_each(|site| {
@@ -328,6 +328,16 @@ impl Planner<'_> {
 
 fn places(part: &Part) -> impl DoubleEndedIterator<Item = Place> {
     part.passages.each().map(|passage| Place { file: part.file, passage })
+}
+
+/// Where the second of two is first named in the first passage that names both.
+fn first_together(story: &Story, one: EntityId, other: EntityId) -> Option<Site> {
+    let shared = story.mentions.shared(one, other).next()?;
+    let mut mentions = story.mentions.of(one).iter().chain(story.mentions.of(other));
+    let passage =
+        mentions.find(|it| (it.part, it.site().start) == (shared.part, shared.start))?.span();
+    let first = |id| Some(story.mentions.of(id).iter().find(|it| it.span() == passage)?.site());
+    first(one).max(first(other))
 }
 
 /// A fact with no date is the sheet's word on the present, which a cut book has not reached.

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::calendar::Named;
+use super::calendar::{Named, volume_in};
 use super::columns::{self, Cell, Meaning, Record, is_blank};
 use super::markup::{Markup, Section};
 use super::status::Verdict;
@@ -14,6 +14,8 @@ use super::{Declaration, Detail, EntityKind, Form, Hook, HookStatus, cover};
 
 const DATES: [Meaning; 5] =
     [Meaning::Planted, Meaning::Echoed, Meaning::LastAdvanced, Meaning::Resolved, Meaning::Due];
+const CLAUSE_ENDS: [char; 14] =
+    ['(', ')', '（', '）', ',', '，', ';', '；', '。', '→', '|', '—', ':', '：'];
 /// A longer description is cut at a clause to make a title, in characters.
 const LONGEST_TITLE: usize = 60;
 
@@ -220,7 +222,7 @@ pub(super) fn outside_tables(page: &Markup, is_hook_sheet: bool) -> Vec<Declarat
 }
 
 fn volume_or_chapter(title: &str) -> bool {
-    super::calendar::volume_in(title).is_some() || Named::within(title).is_some_and(|it| it.opens)
+    volume_in(title).is_some() || Named::within(title).is_some_and(|it| it.opens)
 }
 
 /// `- [ ] The brass key (planted ch. 3, payoff ch. 9)`, with any labelled lines below it.
@@ -242,14 +244,16 @@ fn of_item(page: &Markup, item: Range<usize>) -> Option<Declaration> {
         start += boxed;
     }
     let (mut name, mut open) = (None, None);
-    for clause in page.text[start..line.end].split_inclusive([
-        '(', ')', '（', '）', ',', '，', ';', '；', '。', '→', '|', '—', ':', '：',
-    ]) {
-        let range = page.trim(
-            start..start + clause.len(),
-            &['(', ')', '（', '）', ',', '，', ';', '；', '。', '→', '|', '—', ':', '：', '*', '.'],
-        );
-        start += clause.len();
+    let mut end = start;
+    for piece in page.text[start..line.end].split_inclusive(CLAUSE_ENDS) {
+        end += piece.len();
+        // "Part 2, ch 1" is one date.
+        let last_two = piece.rmatch_indices(' ').nth(1).map_or(piece, |(at, _)| &piece[at..]);
+        if piece.ends_with([',', '，']) && end < line.end && volume_in(last_two).is_some() {
+            continue;
+        }
+        let range = page
+            .trim(page.trim(std::mem::replace(&mut start, end)..end, &CLAUSE_ENDS), &['*', '.']);
         let (clause, words) = (&page.text[range.clone()], page.words(&range));
         let meaning =
             Some(Meaning::of(&words)).filter(|it| DATES.contains(it) && clause.len() < 40);

@@ -122,7 +122,7 @@ fn assert_unspoilt(reply: &str, call: &impl std::fmt::Debug) {
     let reply = reply.to_lowercase();
     for marker in MARKERS {
         if let Some(at) = reply.find(marker) {
-            let near = reply.floor_char_boundary(at.saturating_sub(300))
+            let near = reply.floor_char_boundary(at.saturating_sub(120))
                 ..reply.ceil_char_boundary(at + 200);
             panic!("{call:?} shows {}", &reply[near]);
         }

@@ -142,8 +142,9 @@ pub(super) fn is_person(story: &Story, id: EntityId) -> bool {
 /// Those who speak or act in the chapter at `position`: of its last scene first, and the most named.
 pub(super) fn on_stage(story: &Story, position: u32) -> Vec<EntityId> {
     let chapters = (0..story.book.chapter_count()).rev();
+    let at = |chapter: usize| story.part(story.prose_part(chapter)).position;
     let chapters = chapters
-        .filter(|&chapter| story.part(story.prose_part(chapter)).position == Some(position));
+        .filter(|&it| (Some(position.saturating_sub(2))..=Some(position)).contains(&at(it)));
     let has_spoken = |entry| {
         let mut recent = story.book.chapters_with(entry).rev().take(CHAPTERS_LISTENED_TO);
         recent.any(|it| {
@@ -152,6 +153,10 @@ pub(super) fn on_stage(story: &Story, position: u32) -> Vec<EntityId> {
     };
     let mut people = Vec::new();
     for chapter in chapters {
+        // A chapter that is only begun may have nobody in it yet.
+        if at(chapter) < Some(position) && !people.is_empty() {
+            break;
+        }
         let named =
             |entry| story.book.mentions(chapter).iter().filter(|it| it.entry == entry).count();
         for scene in story.book.reading(chapter).scenes.iter().rev() {
