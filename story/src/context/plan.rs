@@ -95,7 +95,7 @@ impl Planner<'_> {
                 && !self.filler.has_blocks();
         // Ranking cannot know where something begins, and the mentions can.
         if !is_writing && query.asks_for_a_beginning() {
-            self.beginnings(story, &named, self.share(0.25))?;
+            self.beginnings(story, &named, self.share(0.4))?;
         }
         match now {
             Some(now) if is_writing => self.stage(story, now, &named)?,
@@ -330,14 +330,18 @@ fn places(part: &Part) -> impl DoubleEndedIterator<Item = Place> {
     part.passages.each().map(|passage| Place { file: part.file, passage })
 }
 
-/// Where the second of two is first named in the first passage that names both.
+/// In the first passage that names both, from the one's first mention to the other's: the place of a
+/// meeting is told before the second comes in. If they lie far apart, the later alone.
 fn first_together(story: &Story, one: EntityId, other: EntityId) -> Option<Site> {
     let shared = story.mentions.shared(one, other).next()?;
     let mut mentions = story.mentions.of(one).iter().chain(story.mentions.of(other));
     let passage =
         mentions.find(|it| (it.part, it.site().start) == (shared.part, shared.start))?.span();
     let first = |id| Some(story.mentions.of(id).iter().find(|it| it.span() == passage)?.site());
-    first(one).max(first(other))
+    let (one, other) = (first(one)?, first(other)?);
+    Some(one.through(other))
+        .filter(|it| it.end - it.start <= WINDOW as u64)
+        .or(Some(one.max(other)))
 }
 
 /// A fact with no date is the sheet's word on the present, which a cut book has not reached.
