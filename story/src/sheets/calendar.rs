@@ -24,6 +24,8 @@ pub(crate) struct Calendar {
     restarts: bool,
     last_position: u32,
     has_prologue: bool,
+    /// What the book's own titles put before a chapter's number, such as `day` or `ep`.
+    own_word: Option<String>,
     /// The book goes on after `last_position`, though none of that may be seen.
     pub is_cut: bool,
 }
@@ -102,6 +104,14 @@ impl Named {
     }
 }
 
+/// The word and the number that open a title such as `Day 7` or `EP007`.
+fn counted(title: &str) -> Option<(String, u32)> {
+    let rest = title.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    let (number, _) = numerals::arabic(rest.trim_start())?;
+    let word = title[..title.len() - rest.len()].to_ascii_lowercase();
+    Some((word, u32::try_from(number).ok()?)).filter(|(word, _)| !word.is_empty())
+}
+
 impl Calendar {
     /// Whether the book does not reach this position, or is cut before it.
     pub fn is_unwritten(&self, position: u32) -> bool {
@@ -124,7 +134,7 @@ impl Calendar {
     /// Adds the chapter after the last.
     pub fn push(
         &mut self,
-        &inkdex_layout::Chapter { position, number, volume, .. }: &inkdex_layout::Chapter,
+        &inkdex_layout::Chapter { position, number, volume, ref title }: &inkdex_layout::Chapter,
     ) {
         // Each scene of a chapter brings it again.
         if self.numbered.last().is_some_and(|last| last.position == position) {
@@ -134,7 +144,20 @@ impl Calendar {
         if let Some(number) = number {
             self.restarts |= self.numbered.last().is_some_and(|last| last.number > number);
             self.numbered.push(Numbered { volume: volume.unwrap_or(1), number, position });
+            if let Some((word, _)) = counted(title).filter(|it| it.1 == number) {
+                self.own_word = Some(word);
+            }
         }
+    }
+
+    /// The chapters that a heading or a file's name is about, which it may call as the book does.
+    pub fn named(&self, title: &str) -> Option<Named> {
+        let own = || {
+            let (word, number) = counted(title)?;
+            let named = Named { volume: None, first: number, last: number, opens: true };
+            (Some(word) == self.own_word).then_some(named)
+        };
+        Named::within(title).or_else(own)
     }
 
     /// The position of each chapter that a cell names, in its order. A range gives its two ends.

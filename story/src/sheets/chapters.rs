@@ -120,7 +120,7 @@ fn declare(
 
 /// A file such as `chapter-08-outline.md` is all about its chapter.
 fn whole_file(sheet: &Sheet, page: &Markup) -> Option<Entry> {
-    let named = Named::within(sheet.stem).filter(|it| it.first == it.last)?;
+    let named = page.calendar.named(sheet.stem).filter(|it| it.first == it.last)?;
     let title = page.sections.first().map_or(0..0, |it| it.title.clone());
     Some(Entry::new(named, page.trim(page.body..page.text.len(), &[]), title, Form::Section))
 }
@@ -135,7 +135,7 @@ fn sections<'a>(page: &'a Markup) -> impl Iterator<Item = Entry> + 'a {
             let named = ranges.find_map(|it| Named::within(&page.text[it.line]))?;
             Some(Named { opens: false, ..named })
         };
-        let named = Named::within(&page.text[section.title.clone()]).or_else(in_field)?;
+        let named = page.calendar.named(&page.text[section.title.clone()]).or_else(in_field)?;
         Some(Entry::new(
             named,
             page.trim(section.range.clone(), &['-']),
@@ -228,9 +228,10 @@ fn lines(sheet: &Sheet, page: &Markup) -> Vec<Entry> {
         if text.starts_with(['#', '|']) || text.starts_with("---") {
             (in_paragraph, is_heading) = (false, false);
         } else if let Some(named) = opening.filter(|_| !is_wrapped) {
-            // A paragraph in bold, or a bare `Chapter 3`, heads what follows as a heading would.
+            // A paragraph in bold or in `【】`, or a bare `Chapter 3`, heads what follows as a heading would.
             in_paragraph = item.is_none();
-            is_heading = in_paragraph && (text.starts_with("**") || text.len() < OPENING_BYTES);
+            is_heading = in_paragraph
+                && (text.starts_with("**") || text.starts_with('【') || text.len() < OPENING_BYTES);
             let name = line.start..line.start + text.floor_char_boundary(2 * OPENING_BYTES);
             entries.push(Entry::new(named, item.unwrap_or(line), name, Form::Item));
         } else if let Some(last) = entries.last_mut().filter(|_| in_paragraph || is_heading) {

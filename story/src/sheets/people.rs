@@ -12,7 +12,7 @@ use super::{Declaration, EntityKind, Form, Sheet, Topic};
 
 /// Words for several people.
 const GROUP: &str = "characters|cast|people|personae|protagonists|antagonists|villains|allies|enemies|\
-    figures|roster|matrix|profiles|main|major|minor|supporting|secondary|others|index|readme|\
+    figures|roster|matrix|profiles|main|major|minor|supporting|secondary|others|parents|siblings|index|readme|\
     角色|人物|配角|反派|人设|龙套|队友|成员|其他|势力|阵营";
 /// Words for one person's part in the story.
 const PART: &str = "character|protagonist|antagonist|villain|hero|heroine|profile|主角|女主|男主";

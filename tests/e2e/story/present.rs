@@ -152,6 +152,10 @@ fn the_plan_for_the_next_chapter_is_found_however_it_is_kept() {
             "大纲/总纲.md",
             "**第6章**\nOld.\n\n**第7章 洪水**\nThe weir bursts.\n\n**第8章**\nLater.\n",
         ),
+        (
+            "大纲.txt",
+            "【第六章】晴\n\nOld.\n\n【第七章】洪水 —— 「河上的第一场雪，和最后一条渡船」\n\nThe weir bursts.\n\n【第八章】退\n\nLater.\n",
+        ),
         ("outline.md", "# Plan\n\n## Chapters\n\n6. Old.\n7. The weir bursts.\n8. Later.\n"),
         ("大纲/细纲_第007章.md", "## 细纲\n\n- The weir bursts.\n"),
         (
@@ -181,6 +185,40 @@ fn the_plan_for_the_next_chapter_is_found_however_it_is_kept() {
             "a plan is no event: {outline}"
         );
     }
+}
+
+#[test]
+fn a_plan_may_call_a_chapter_as_the_book_does() {
+    let day = |number| {
+        format!("# Day {number}\n\nShe said that the water was higher than he had seen it.\n")
+    };
+    let mut book = Book::of(&[
+        ("Day 1.md", &day(1)),
+        ("Day 2.md", &day(2)),
+        ("Day 3.md", &day(3)),
+        (
+            "outline.md",
+            "## Day 3\nOld.\n\n## Week 4\nLater.\n\n## Day 4: Flood\nThe weir bursts.\n",
+        ),
+    ]);
+    let packet = shown(&next_chapter(&mut book, 1_500));
+    assert!(packet.contains("The weir bursts") && !packet.contains("Later."), "{packet}");
+}
+
+#[test]
+fn a_hook_that_the_next_chapter_is_to_plant_is_in_its_packet() {
+    let hooks = "| Hook | Planted | Status |\n|-|-|-|\n| The cracked sluice | 7 | open |\n";
+    let packet = shown(&next_chapter(&mut book(&[("hooks.md", hooks)]), 1_500));
+    assert!(packet.contains("The cracked sluice"), "{packet}");
+}
+
+#[test]
+fn a_sheet_of_somebody_s_parents_is_no_person() {
+    let sheet = "# Edda's Parents\n\n## Osric Lorne\nA miller.\n\n## Wynn Lorne\nA weaver.\n";
+    let mut book = book(&[("characters/parents.md", sheet)]);
+    let cast = book.ask("entity", "", json!({}));
+    let cast = pluck(&cast["results"], "/title");
+    assert!(cast.contains(&"Osric Lorne") && !cast.contains(&"Edda's Parents"), "{cast:?}");
 }
 
 #[test]

@@ -131,11 +131,13 @@ impl Planner<'_> {
         limit: usize,
     ) -> Result<(), QueryError> {
         let near: Vec<EntityId> = people.iter().flat_map(|&person| story.naming(person)).collect();
-        let mut hooks = story.hooks(Some(now));
+        // At the book's end, those that are still to be planted count too.
+        let mut hooks = story.hooks(story.chapter_at(now + 1).map(|_| now));
         hooks.retain(|(_, hook)| hook.status != HookStatus::Resolved);
         hooks.sort_by_key(|(id, hook)| {
             let is_waiting = hook.status == HookStatus::Deferred || hook.last_advanced() == 0;
-            (hook.due.is_none_or(|due| due > next + 1), is_waiting, !near.contains(id))
+            let is_far = hook.planted > Some(next);
+            (is_far, hook.due.is_none_or(|due| due > next + 1), is_waiting, !near.contains(id))
         });
         let mut hooks: Vec<EntityId> = hooks.into_iter().map(|(id, _)| id).collect();
         // An outline says what to plant and never that it was paid off, so only its latest count.
