@@ -44,6 +44,7 @@ fn is_name(text: &str) -> bool {
         && !text.contains(['[', '{', '<', '&', '?', '？', '。', '`', '/', '→'])
         && !words.has(ATTRIBUTES)
         && !words.has("and|vs|for|in|with|how|why|what|tbd|待定|与")
+        && !words.is("none|unknown|unnamed")
         && !is_group(text)
 }
 

@@ -86,12 +86,12 @@ const TOPICS: [(Topic, &str); 12] = [
     (Topic::Focus, "current focus|focus|聚焦|焦点|写作上下文"),
     (Topic::State, "state|status|facts|状态|现状"),
     (Topic::Plan, "arc|arcs|plot|synopsis|弧光|梗概"),
+    (Topic::Style, "style guide|style sheet|voice guide|dialogue guide|文风"),
     (
         Topic::People,
         "character*|cast|people|personae|protagonist*|antagonist*|villain*|roster|\
         人物|角色|主角|女主|男主|配角|反派|人设",
     ),
-    (Topic::Style, "style guide|style sheet|voice guide|文风"),
     (Topic::Rules, "rules|laws|constraints|规则|铁律|法则|禁忌"),
     (Topic::Intent, "intent|intention*|premise|logline|意图|立意|创作定位|一句话故事"),
     (

@@ -213,12 +213,20 @@ fn a_hook_that_the_next_chapter_is_to_plant_is_in_its_packet() {
 }
 
 #[test]
-fn a_sheet_of_somebody_s_parents_is_no_person() {
+fn parents_a_guide_s_headings_and_a_blank_name_are_no_people() {
     let sheet = "# Edda's Parents\n\n## Osric Lorne\nA miller.\n\n## Wynn Lorne\nA weaver.\n";
-    let mut book = book(&[("characters/parents.md", sheet)]);
+    let mut book = book(&[
+        ("characters/parents.md", sheet),
+        ("characters/Wick.md", "# Wick\n\nName: None\nAge: 9\n"),
+        (
+            "guides/character-dialogue-guide.md",
+            "# Guide\n\n## Welsh\nSparingly.\n\n## Latin\nNever.\n",
+        ),
+    ]);
     let cast = book.ask("entity", "", json!({}));
     let cast = pluck(&cast["results"], "/title");
-    assert!(cast.contains(&"Osric Lorne") && !cast.contains(&"Edda's Parents"), "{cast:?}");
+    assert!(cast.contains(&"Osric Lorne") && cast.contains(&"Wick"), "{cast:?}");
+    assert!(["Edda's Parents", "None", "Welsh"].iter().all(|it| !cast.contains(it)), "{cast:?}");
 }
 
 #[test]
