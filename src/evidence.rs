@@ -22,23 +22,35 @@ pub fn list_books<D>(text: &mut Vec<u8>, books: &[Item<D>]) -> io::Result<()> {
 }
 
 pub fn write_item<D>(text: &mut Vec<u8>, root: &Path, item: &Item<D>) -> io::Result<()> {
-    let Evidence { relative_path, start_line, excerpt, matches, chapter, .. } = &item.evidence;
+    let Evidence { relative_path, start_line, chapter, .. } = &item.evidence;
     write_place(text, &root.join(relative_path), *start_line)?;
     write!(text, "  {TITLE}{}{TITLE:#}", printable(&item.title))?;
     if let Some(chapter) = chapter {
         write!(text, "  {DETAIL}chapter {}{DETAIL:#}", chapter.position)?;
     }
     writeln!(text)?;
-    let mut written = 0;
+    for (piece, is_match) in pieces(&item.evidence) {
+        match is_match {
+            true => write!(text, "{MATCH}{}{MATCH:#}", printable(piece))?,
+            false => write!(text, "{}", printable(piece))?,
+        }
+    }
+    writeln!(text, "\n")
+}
+
+/// An excerpt cut at its matches, each piece with whether it is one.
+pub fn pieces(Evidence { excerpt, matches, .. }: &Evidence) -> Vec<(&str, bool)> {
+    let (mut pieces, mut written) = (Vec::new(), 0);
     for range in matches {
         // Matches may overlap, as Chinese pairs do.
         let start = range.start.max(written);
         if let (Some(before), Some(matched)) =
             (excerpt.get(written..start), excerpt.get(start..range.end))
         {
-            write!(text, "{}{MATCH}{}{MATCH:#}", printable(before), printable(matched))?;
+            pieces.extend([(before, false), (matched, true)]);
             written = range.end;
         }
     }
-    writeln!(text, "{}\n", printable(&excerpt[written..]))
+    pieces.push((&excerpt[written..], false));
+    pieces
 }

@@ -9,7 +9,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use inkdex_library::wiki::{Reply, WikiOptions};
+use inkdex_library::wiki::{Reply, WikiOptions, Window};
 use inkdex_library::{LibraryError, Vault, VaultSpec, Work};
 
 use crate::failure::Failure;
@@ -23,7 +23,7 @@ pub struct Arguments {
     /// The .html file to write
     #[arg(long, short, value_name = "FILE", value_parser = html_file)]
     output: PathBuf,
-    /// Report on it as a vault, though it has chapters and no SCHEMA.md
+    /// Report on it as a vault, though it reads as a story
     #[arg(long, conflicts_with_all = ["part", "until_chapter"])]
     vault: bool,
 }
@@ -36,18 +36,12 @@ fn html_file(name: &str) -> Result<PathBuf, &'static str> {
 
 pub fn run(Arguments { scope, output, vault }: Arguments) -> Result<(), Failure> {
     let is_of_book = scope.part.is_some() || scope.until_chapter.is_some() || !scope.path.is_dir();
-    let (_, page) = scope.ask(|work| match vault || !is_of_book && is_vault(work)? {
-        true => Ok(of_vault(work)?),
-        false => of_novel(work, &scope),
-    })?;
+    let (_, page) =
+        scope.ask(|work| match vault || !is_of_book && !work.is_story(&Bar::new())? {
+            true => Ok(of_vault(work)?),
+            false => of_novel(work, &scope),
+        })?;
     Ok(fs::write(&output, page).map_err(LibraryError::at(&output))?)
-}
-
-/// A folder with a schema is a vault, and so is one in which hardly a file is a chapter.
-fn is_vault(work: &Arc<Work>) -> Result<bool, LibraryError> {
-    let snapshot = work.current(&Bar::new())?.snapshot;
-    let with_chapters = snapshot.files().iter().filter(|file| file.first_chapter.is_some()).count();
-    Ok(snapshot.find("SCHEMA.md").is_some() || with_chapters * 50 < snapshot.files().len())
 }
 
 fn of_vault(work: &Work) -> Result<String, LibraryError> {
@@ -55,10 +49,10 @@ fn of_vault(work: &Work) -> Result<String, LibraryError> {
     let spec =
         VaultSpec { name: None, folder: work.location().root.clone(), index_file: None, options };
     let vault = Vault::open(&library(), spec)?;
-    Ok(vault
-        .session(&Bar::new(), None)
-        .view(|view| vault::render(view, &work.location().name()).map(Reply::new))?
-        .found)
+    let (bar, name) = (Bar::new(), work.location().name());
+    let session = vault.session(&bar, None);
+    let findings = session.lint(Window::ALL)?.found.items;
+    Ok(session.view(|view| vault::render(view, &findings, &name).map(Reply::new))?.found)
 }
 
 fn of_novel(work: &Arc<Work>, scope: &WorkArguments) -> Result<String, Failure> {

@@ -36,6 +36,7 @@ mod role;
 mod roles;
 mod set;
 mod shelf;
+mod story;
 mod texture;
 
 pub use books::{Book, title_of_folder};

@@ -21,8 +21,8 @@ pub mod query {
 /// The requests and results of a story's operations.
 pub mod story {
     pub use inkdex_story::{
-        AnyDetails, AnyOperation, ContextRequest, Dialogue, HookCourse, HookStatus, Lookup,
-        NameDetails, NamedKind, Order, Overview, Packet, Profile,
+        AnyDetails, AnyOperation, ContextRequest, Dialogue, Division, Facet, HookCourse,
+        HookStatus, Lookup, NameDetails, NamedKind, Order, Overview, Packet, Person, Profile,
     };
 }
 
@@ -31,7 +31,7 @@ pub mod wiki {
     pub use inkdex_wiki::{
         Address, Condition, Entry, EntryId, FileDiff, Filter, Findings, FormatReport, Graph,
         Health, Lines, ListedNote, NewNote, Paged, Part, Problem, Proposal, Rename, Renamed, Reply,
-        SearchRequest, Session, TaskState, Update, VaultView, Wiki, WikiError, WikiOptions, Window,
-        Written,
+        Rule, SearchRequest, Session, TaskState, Update, VaultView, Wiki, WikiError, WikiOptions,
+        Window, Written,
     };
 }

@@ -207,6 +207,13 @@ impl Work {
         })
     }
 
+    /// Whether the work as a whole is a story, rather than a vault of notes.
+    pub fn is_story(self: &Arc<Self>, caller: &dyn Caller) -> Result<bool, LibraryError> {
+        self.read(caller, |current| {
+            Ok(self.engine.layout(&current.snapshot).is_story(current.snapshot.files()))
+        })
+    }
+
     /// The position of the chapter that a label such as `Chapter 23` names, in the book at `path`.
     pub fn position_of(
         self: &Arc<Self>,

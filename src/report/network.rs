@@ -1,25 +1,31 @@
-//! A network on a circle, where no two labels can collide however dense it is.
+//! A network on a circle, where no two labels can collide however dense it is, and its ties as a list.
 
 use std::cmp::Reverse;
 use std::f64::consts::TAU;
 
 use maud::{Markup, html};
 
-use super::page::shortened;
+use super::page::{Page, PanelId, bar, columns, grouped};
 
+/// Lengths are in pixels of a drawing that has all the room it wants.
 const RADIUS: f64 = 250.0;
+/// The width of a column of a label, and the width at which a label wraps.
+const COLUMN: f64 = 7.5;
+const WIDEST_LABEL: f64 = 230.0;
 
+/// A person or a note.
 pub struct Node {
     pub label: String,
     pub weight: u64,
-    pub href: String,
+    pub panel: PanelId,
 }
 
+/// A line between two nodes, which it gives by their indexes.
 pub struct Tie {
     pub between: [usize; 2],
     pub weight: u64,
     pub label: String,
-    pub href: String,
+    pub panel: PanelId,
 }
 
 /// The nodes in an order that keeps the closely tied together: each goes beside the nearer end of a chain.
@@ -50,7 +56,22 @@ fn seating(nodes: &[Node], ties: &[Tie]) -> Vec<usize> {
     seated
 }
 
-pub fn draw(nodes: &[Node], ties: &[Tie]) -> Markup {
+/// The drawing, which a narrow screen leaves out, and the list. `ties` has the strongest first, and
+/// `joint` stands between the two names of each.
+pub fn draw(page: &Page, nodes: &[Node], ties: &[Tie], joint: &str) -> Markup {
+    let strongest = ties.first().map_or(0, |tie| tie.weight as usize);
+    let table = |ties: &[Tie]| {
+        html! { table.counts { @for tie in ties { tr {
+            @let [one, other] = tie.between.map(|node| &nodes[node].label);
+            td { button.link popovertarget=(tie.panel) { (one) (joint) (other) } }
+            td { (grouped(tie.weight)) }
+            td { (bar(tie.weight as usize, strongest)) }
+        } } } }
+    };
+    html! { div.wide { (page.skippable(circle(nodes, ties))) } (page.folded(ties, table)) }
+}
+
+fn circle(nodes: &[Node], ties: &[Tie]) -> Markup {
     let mut angles = vec![0.0; nodes.len()];
     for (seat, node) in seating(nodes, ties).into_iter().enumerate() {
         angles[node] = TAU * seat as f64 / nodes.len() as f64;
@@ -58,34 +79,33 @@ pub fn draw(nodes: &[Node], ties: &[Tie]) -> Markup {
     let point = |node: usize| (RADIUS * angles[node].cos(), RADIUS * angles[node].sin());
     let heaviest = nodes.iter().map(|node| node.weight).max().unwrap_or(0).max(1) as f64;
     let strongest = ties.iter().map(|tie| tie.weight).max().unwrap_or(0).max(4) as f64;
-    let largest = (TAU * RADIUS / nodes.len() as f64 / 2.2).min(16.0);
+    let longest = nodes.iter().map(|node| columns(&node.label)).max().unwrap_or(0);
+    let label = (COLUMN * longest as f64).min(WIDEST_LABEL).round();
     // Names as short as Chinese ones fit around the circle without being turned.
-    let are_upright = nodes.len() <= 32 && nodes.iter().all(|node| node.label.chars().count() <= 4);
+    let are_upright = nodes.len() <= 32 && longest <= 8;
+    let half = RADIUS + 24.0 + label;
+    let view_box = format!("-{half} -{half} {0} {0}", 2.0 * half);
     html! {
-        div.chart { svg.network viewBox=(if are_upright { "-430 -310 860 620" } else { "-430 -400 860 800" }) {
+        div.network.upright[are_upright] style={ "--size:" (2.0 * half) ";--radius:" (RADIUS) ";--label:" (label) } {
+            // Only a button can open a panel, so each line is drawn in one. The list serves the keyboard.
             @for tie in ties.iter().rev() {
                 @let ((x1, y1), (x2, y2)) = (point(tie.between[0]), point(tie.between[1]));
                 @let share = tie.weight as f64 / strongest;
-                a href=(tie.href) {
-                    title { (tie.label) }
-                    path.tie d=(format!("M{x1:.0} {y1:.0}Q{:.0} {:.0} {x2:.0} {y2:.0}", (x1 + x2) / 4.0, (y1 + y2) / 4.0))
-                        stroke-width=(format!("{:.1}", 0.8 + 7.0 * share)) opacity=(format!("{:.2}", 0.14 + 0.6 * share)) {}
-                }
-            }
-            @for (index, node) in nodes.iter().enumerate() {
-                @let is_left = angles[index].cos() < 0.0;
-                @let (turn, side) = if is_left { (angles[index].to_degrees() - 180.0, -1.0) } else { (angles[index].to_degrees(), 1.0) };
-                a href=(node.href) transform=(format!("rotate({turn:.1})")) {
-                    title { (node.label) }
-                    circle cx=(side * RADIUS) r=(format!("{:.1}", 3.0 + (largest - 3.0) * (node.weight as f64 / heaviest).sqrt())) {}
-                    @if are_upright {
-                        @let x = side * (RADIUS + 30.0 + 14.0 * angles[index].cos().abs()).round();
-                        text text-anchor="middle" transform=(format!("translate({x} 0) rotate({:.1})", -turn)) { (node.label) }
-                    } @else {
-                        text.end[is_left] x=(side * (RADIUS + largest + 6.0).round()) { (shortened(&node.label, 18)) }
+                button.tie popovertarget=(tie.panel) title=(tie.label) tabindex="-1" aria-hidden="true" {
+                    svg viewBox=(view_box) {
+                        path d=(format!("M{x1:.0} {y1:.0}Q{:.0} {:.0} {x2:.0} {y2:.0}", (x1 + x2) / 4.0, (y1 + y2) / 4.0))
+                            stroke-width=(format!("{:.1}", 0.8 + 7.0 * share)) opacity=(format!("{:.2}", 0.14 + 0.6 * share)) {}
                     }
                 }
             }
-        } }
+            @for (node, angle) in nodes.iter().zip(&angles) {
+                @let is_left = angle.cos() < 0.0;
+                @let turn = angle.to_degrees() - if is_left { 180.0 } else { 0.0 };
+                @let dot = 6.0 + 22.0 * (node.weight as f64 / heaviest).sqrt();
+                button.node.left[is_left] popovertarget=(node.panel) style=(format!("--turn:{turn:.1}deg;--dot:{dot:.0}")) {
+                    span { (node.label) }
+                }
+            }
+        }
     }
 }

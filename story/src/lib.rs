@@ -17,12 +17,13 @@ mod view;
 
 pub use context::{Block, ContextRequest, Omission, OmissionReason, Packet, PacketStatus, packet};
 pub use details::{ChapterDetails, DateDetails, EntityDetails, HookDetails, NameDetails};
+pub use inkdex_cast::Facet;
 pub use model::{CastSettings, Stories, StorySettings};
 pub use operations::{
     AnyDetails, AnyOperation, Dialogue, Hooks, Lookup, NamedKind, Neighborhood, OperationName,
     Order, Profile, Relations, Scenes, Timeline,
 };
 pub use overview::{
-    Appearance, ChapterSummary, HookCourse, Meeting, Overview, Person, Sample, overview,
+    Appearance, ChapterSummary, Division, HookCourse, Meeting, Overview, Person, Sample, overview,
 };
 pub use sheets::HookStatus;

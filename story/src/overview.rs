@@ -1,13 +1,22 @@
 //! A whole book at a glance, bounded however long it is: what a report draws.
 
+mod axis;
+mod people;
+
 use std::ops::Range;
 
-use inkdex_query::{Evidence, Exploration, Item, QueryError, View, ask_which_book, scope_of};
+use inkdex_query::{
+    Evidence, Exploration, Item, QueryError, Scope, View, ask_which_book, scope_of,
+};
+use inkdex_storage::Notice;
+use inkdex_text::Code;
 
-use crate::details::{HookDetails, NameDetails};
-use crate::model::{EdgeKind, EntityId, Node, Stories, StoryChapter, story_of};
+pub use self::axis::{ChapterSummary, Division};
+pub use self::people::{Appearance, Meeting, Person};
+use crate::details::HookDetails;
+use crate::model::{Entity, EntityId, Stories, story_of};
 use crate::sheets::Hook;
-use crate::view::{BRIEF, StoryView};
+use crate::view::{BRIEF, FULL, StoryView};
 
 const MOST_PEOPLE: usize = 30;
 /// A longer book's chapters are taken several at a time.
@@ -20,8 +29,14 @@ const MOST_HOOKS: usize = 200;
 pub struct Overview {
     /// The book's title; empty if only the work's folder could name it.
     pub title: String,
-    /// Every chapter, in reading order.
+    /// What `chapters` are.
+    pub division: Division,
+    /// Every chapter, or what stands in for one, in reading order.
     pub chapters: Vec<ChapterSummary>,
+    /// The book is shown only as far as the last of `chapters`.
+    pub is_cut: bool,
+    /// The notice of manuscript that could not be read, if there is any.
+    pub unread: Option<Notice>,
     /// Runs of equally many chapters, as indexes into `chapters`.
     pub stretches: Vec<Range<usize>>,
     /// Finer runs, each shown by its longest chapter.
@@ -30,6 +45,10 @@ pub struct Overview {
     pub people: Vec<Person>,
     /// How many people there are in all.
     pub cast_size: usize,
+    /// How many quotations the book has.
+    pub quotations: usize,
+    /// How many of them have no known speaker.
+    pub unattributed: usize,
     /// The ties among `people`, the strongest first.
     pub meetings: Vec<Meeting>,
     /// The first hooks, open ones first.
@@ -38,56 +57,22 @@ pub struct Overview {
     pub hook_count: usize,
 }
 
-/// A chapter's place and size.
-pub struct ChapterSummary {
-    /// Its place in reading order.
-    pub position: u32,
-    /// Its length.
-    pub words: u64,
-}
-
 /// A run of chapters, shown by the longest of them.
 pub struct Sample {
     /// The chapters, as indexes into the overview's.
     pub run: Range<usize>,
-    /// The length of the longest.
-    pub words: u64,
+    /// The index of the longest.
+    pub longest: usize,
     /// How it starts.
     pub opening: Evidence,
-}
-
-/// Somebody of the cast, and where they appear.
-pub struct Person {
-    /// Who they are.
-    pub entity: Item<NameDetails>,
-    /// One for each stretch that names them.
-    pub appearances: Vec<Appearance>,
-}
-
-/// A person's mentions in one stretch of chapters.
-pub struct Appearance {
-    /// An index into the overview's stretches.
-    pub stretch: usize,
-    /// How many there are.
-    pub mentions: usize,
-    /// The earliest.
-    pub first: Evidence,
-}
-
-/// Two people who are named in the same passages.
-pub struct Meeting {
-    /// The two, as indexes into the overview's people.
-    pub between: [usize; 2],
-    /// How many they share.
-    pub passages: u32,
-    /// The earliest.
-    pub first: Evidence,
 }
 
 /// A hook and the chapters that touch it.
 pub struct HookCourse {
     /// The hook.
     pub entity: Item<HookDetails>,
+    /// What the sheet calls it, in full.
+    pub label: String,
     /// The positions of the chapters that echo it.
     pub echoed: Vec<u32>,
 }
@@ -105,37 +90,37 @@ pub fn overview(
     path: Option<&str>,
     until_chapter: Option<u32>,
 ) -> Result<Result<Overview, Exploration>, QueryError> {
-    let story = match scope_of(view, path, until_chapter)? {
-        Ok(scope) => story_of(view, stories, &scope)?,
-        Err(several) => Err(several),
+    let several = match scope_of(view, path, until_chapter)? {
+        Ok(scope) => match story_of(view, stories, &scope)? {
+            Ok(story) => return overview_of(&StoryView { view, story }, &scope).map(Ok),
+            Err(several) => several,
+        },
+        Err(several) => several,
     };
-    match story {
-        Ok(story) => overview_of(&StoryView { view, story }).map(Ok),
-        Err(several) => ask_which_book(view, &several, 20).map(Err),
-    }
+    ask_which_book(view, &several, 20).map(Err)
 }
 
-fn overview_of(view: &StoryView) -> Result<Overview, QueryError> {
+fn overview_of(view: &StoryView, scope: &Scope) -> Result<Overview, QueryError> {
     let story = &*view.story;
-    let summary = |chapter: &StoryChapter| ChapterSummary {
-        position: story.position_of(chapter),
-        words: chapter.words,
-    };
-    let chapters: Vec<_> = story.chapters.iter().map(summary).collect();
+    let (division, chapters) = axis::divide(view, scope)?;
     let mut samples = Vec::new();
     for run in runs(chapters.len(), MOST_SAMPLES) {
-        let Some(longest) = story.chapters[run.clone()].iter().max_by_key(|it| it.words) else {
-            continue;
-        };
-        let opening = view.show(story.opening(longest.part), BRIEF * 3 / 2)?;
-        samples.push(Sample { run, words: longest.words, opening });
+        let longest = run.clone().max_by_key(|&it| chapters[it].words).unwrap_or(run.start);
+        let opening = view.show(chapters[longest].start, BRIEF * 3 / 2)?;
+        samples.push(Sample { run, longest, opening });
     }
     let stretches: Vec<_> = runs(chapters.len(), MOST_STRETCHES).collect();
     let width = stretches.first().map_or(1, Range::len);
     let (cast, hooks) = (story.cast(), story.hooks(None));
     let main = &cast[..cast.len().min(MOST_PEOPLE)];
+    let speakers = people::quotations_by_speaker(story);
+    let person = |&id: &EntityId| {
+        let quotations = speakers.get(&Some(id)).copied().unwrap_or(0);
+        people::person(view, id, &chapters, width, quotations)
+    };
     let course = |(id, hook): &(EntityId, Hook)| {
         Ok(HookCourse {
+            label: label(view, *id)?,
             entity: view.introduce(*id, 1.0, BRIEF * 3)?.with(hook.into()),
             echoed: hook.echoed.clone(),
         })
@@ -144,50 +129,32 @@ fn overview_of(view: &StoryView) -> Result<Overview, QueryError> {
         story.chapters.first().and_then(|first| view.layout.book_of(story.part(first.part).file));
     Ok(Overview {
         title: book.map(|book| book.title.clone()).unwrap_or_default(),
-        people: main.iter().map(|&id| person_of(view, id, width)).collect::<Result<_, _>>()?,
-        meetings: meetings_of(view, main)?,
+        is_cut: story.is_cut,
+        unread: scope.all_notices(view).find(|notice| notice.code == Code::ManuscriptNotRead),
+        people: main.iter().map(person).collect::<Result<_, _>>()?,
+        meetings: people::meetings(view, main)?,
         hooks: hooks.iter().take(MOST_HOOKS).map(course).collect::<Result<_, QueryError>>()?,
         cast_size: cast.len(),
+        quotations: speakers.values().sum(),
+        unattributed: speakers.get(&None).copied().unwrap_or(0),
         hook_count: hooks.len(),
+        division,
         chapters,
         stretches,
         samples,
     })
 }
 
-fn person_of(view: &StoryView, id: EntityId, width: usize) -> Result<Person, QueryError> {
-    let story = &*view.story;
-    let first = story.chapters.first().map_or(0, |chapter| story.position_of(chapter));
-    let stretch_of =
-        |part| story.part(part).position.map(|position| (position - first) as usize / width);
-    let mut appearances = Vec::new();
-    for mentions in story.mentions.of(id).chunk_by(|a, b| stretch_of(a.part) == stretch_of(b.part))
-    {
-        if let Some(stretch) = stretch_of(mentions[0].part) {
-            let first = view.show(mentions[0].site(), BRIEF)?;
-            appearances.push(Appearance { stretch, mentions: mentions.len(), first });
-        }
-    }
-    Ok(Person {
-        entity: view.introduce(id, 1.0, BRIEF * 3)?.with(story.name_details(id)),
-        appearances,
+/// A hook's title, unless that is the start of a long description or an id beside one.
+fn label(view: &StoryView, hook: EntityId) -> Result<String, QueryError> {
+    let Entity { name, definitions, .. } = view.story.entity(hook);
+    let Some(first) = definitions.first() else { return Ok(name.clone()) };
+    let site = view.story.site_in(first.part, &first.declared.name_range, true);
+    let described = view.show(site, FULL)?.excerpt.replace("**", "");
+    let is_id = name.contains(|c: char| c.is_ascii_digit()) && !name.contains(' ');
+    Ok(match described.trim() {
+        text if text.starts_with(name) => text.to_owned(),
+        text if is_id && !text.contains(name) => format!("{name} {text}"),
+        _ => name.clone(),
     })
-}
-
-fn meetings_of(view: &StoryView, people: &[EntityId]) -> Result<Vec<Meeting>, QueryError> {
-    let story = &*view.story;
-    let mut meetings = Vec::new();
-    for (one, &id) in people.iter().enumerate() {
-        let node = Node::Entity(id);
-        for edge in story.graph().edges_of(node).filter(|edge| edge.kind == EdgeKind::AppearsWith) {
-            if let Some(other) =
-                people[..one].iter().position(|&other| Node::Entity(other) == edge.other_end(node))
-            {
-                let first = view.hop(edge, node, BRIEF)?.evidence;
-                meetings.push(Meeting { between: [other, one], passages: edge.weight, first });
-            }
-        }
-    }
-    meetings.sort_by_key(|meeting| (std::cmp::Reverse(meeting.passages), meeting.between));
-    Ok(meetings)
 }

@@ -1,6 +1,6 @@
 //! A story with the snapshot that it came from: turns entities, documents and edges into results.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 
 use inkdex_query::{
@@ -130,8 +130,13 @@ impl<'a> StoryView<'a> {
 
     /// About `size` bytes of evidence for a site.
     pub(crate) fn show(&self, site: Site, size: usize) -> Result<Evidence, QueryError> {
-        let story = &*self.story;
-        let file = self.open(story.part(site.part).file)?;
+        let file = self.open(self.story.part(site.part).file)?;
+        self.evidence(&file, self.excerpt_range(site, size)?)
+    }
+
+    /// Where in its file's text that evidence lies.
+    pub(crate) fn excerpt_range(&self, site: Site, size: usize) -> Result<Range<u64>, QueryError> {
+        let file = self.open(self.story.part(site.part).file)?;
         let contiguous = file.detail.contiguous_range(site.start);
         let passage = file.detail.passage_range(file.detail.passage_at(site.start));
         let bounds = if site.is_whole {
@@ -147,7 +152,7 @@ impl<'a> StoryView<'a> {
         // A stretch keeps some of its sentence, however long it is itself.
         let size = if core.is_empty() { size } else { size.max(core.len() + size / 2) };
         let shown = excerpt::around(&text, whole, core, size);
-        self.evidence(&file, bounds.start + shown.start as u64..bounds.start + shown.end as u64)
+        Ok(bounds.start + shown.start as u64..bounds.start + shown.end as u64)
     }
 
     pub(crate) fn introduce(

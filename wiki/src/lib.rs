@@ -35,7 +35,7 @@ pub use history::trail::{Entry, EntryId, Trail};
 pub use links::graph::Graph;
 pub use links::resolver::Address;
 pub use note::edit::Update;
-pub use problem::Problem;
+pub use problem::{Problem, Rule};
 pub use rules::Rules;
 pub use rules::proposal::Proposal;
 pub use session::cursor::Window;

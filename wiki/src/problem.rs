@@ -9,13 +9,21 @@ pub const MAX_PROBLEMS: usize = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
+    /// Its front matter can be parsed.
     Frontmatter,
+    /// It has the fields that the schema asks for.
     Required,
+    /// Its `type` is one of the schema's.
     Type,
+    /// Its tags are in the taxonomy.
     Tag,
+    /// Its dates are valid.
     Date,
+    /// It starts with a top heading.
     H1,
+    /// It has enough links.
     Wikilink,
+    /// It is within the limit on lines.
     Length,
     /// A link leads to a heading or block that its note lacks. Reported, but never refused.
     Anchor,

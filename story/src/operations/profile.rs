@@ -64,14 +64,21 @@ fn item(
     size: usize,
 ) -> Result<Item<ProfileDetails>, QueryError> {
     let story = &*view.story;
-    let site = story.prose_site(line.chapter, line.sentence, true);
-    let file = view.open(story.part(site.part).file)?;
-    let end = site.end.min(file.detail.contiguous_range(site.start).end);
-    let shown = line.excerpt(&view.snapshot.text(&file.detail, site.start..end)?);
-    let start = line.sentence.start as usize;
-    let shown = Span::from(start + shown.start..start + shown.end);
+    let shown = view.profile_excerpt(line)?;
     let item = view.prose_item("sentence", line.chapter, shown, Some(line.certainty), size)?;
     let (conflict, value) = line.value.clone().filter(|_| line.conflicts).unzip();
     let details = ProfileDetails { facet: Some(line.facet), conflict, value };
     Ok(Item { title: story.entity(id).name.clone(), ..item.with(details) })
+}
+
+impl StoryView<'_> {
+    /// What is shown of a profile's sentence.
+    pub(crate) fn profile_excerpt(&self, line: &ProfileLine) -> Result<Span, QueryError> {
+        let site = self.story.prose_site(line.chapter, line.sentence, true);
+        let file = self.open(self.story.part(site.part).file)?;
+        let end = site.end.min(file.detail.contiguous_range(site.start).end);
+        let shown = line.excerpt(&self.snapshot.text(&file.detail, site.start..end)?);
+        let start = line.sentence.start as usize;
+        Ok(Span::from(start + shown.start..start + shown.end))
+    }
 }
