@@ -12,6 +12,7 @@ use zip::result::ZipError;
 use crate::Source;
 use crate::decode::decode;
 
+const MAX_FILE_BYTES: u64 = 4 << 30;
 const MAX_ENTRIES: usize = 100_000;
 const MAX_ENTRY_BYTES: u64 = 128 << 20;
 const MAX_UNPACKED_BYTES: u64 = 256 << 20;
@@ -27,7 +28,8 @@ pub(crate) struct Archive {
     loose_names: Option<HashMap<String, usize>>,
     unpacked: u64,
     allowance: u64,
-    hash: blake3::Hasher,
+    /// Of the file as a whole.
+    pub hash: [u8; 32],
     invalid: Code,
     pub replacements: usize,
 }
@@ -35,6 +37,10 @@ pub(crate) struct Archive {
 impl Archive {
     /// `invalid` is the code that reports a damaged file.
     pub(crate) fn open(source: Source, invalid: Code) -> Result<Self, Notice> {
+        if source.size > MAX_FILE_BYTES {
+            return Err(crate::too_large("the file", MAX_FILE_BYTES));
+        }
+        let hash = source.hash()?;
         let Source { file, size, .. } = source;
         let zip = ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(invalid, error))?;
         if zip.len() > MAX_ENTRIES {
@@ -42,7 +48,6 @@ impl Archive {
             return Err(Notice::new(Code::ArchiveTooLarge, message));
         }
         let allowance = size.saturating_mul(MAX_EXPANSION).clamp(FREE_BYTES, MAX_UNPACKED_BYTES);
-        let hash = blake3::Hasher::new();
         Ok(Self { zip, loose_names: None, unpacked: 0, allowance, hash, invalid, replacements: 0 })
     }
 
@@ -89,15 +94,9 @@ impl Archive {
             let error = ZipError::InvalidArchive("an entry is larger than it says".into());
             return Err(damaged(self.invalid, error));
         }
-        self.hash.update(&size.to_le_bytes()).update(&bytes);
         let decoded = decode(&bytes, None);
         self.replacements += decoded.replacements;
         Ok(Some(decoded.text.into_owned()))
-    }
-
-    /// Covers every entry that was read, so a new cover image does not change it.
-    pub(crate) fn hash(&self) -> [u8; 32] {
-        self.hash.finalize().into()
     }
 }
 

@@ -1,5 +1,8 @@
 //! A file's decoded text, in slices that can be indexed side by side.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
 use inkdex_text::{Document, Notice};
 
 use crate::large::{LargeFile, Slice, count_lines};
@@ -63,15 +66,23 @@ pub struct Text {
 
 impl Text {
     /// Slices `body` where one of its `documents` starts, if one is near. `path` is for errors.
+    ///
+    /// Among the documents in reach, the hash of their titles chooses. So after an edit the slices
+    /// end at the same chapters as before, and those that are unchanged need not be indexed again.
     pub fn new(body: Body, documents: &[(u64, Document)], path: &str) -> Self {
         let (mut bounds, mut first_lines) = (vec![0], vec![1]);
         let (mut start, mut line) = (0, 1);
         while body.bytes() - start > 2 * SLICE_BYTES {
-            let ideal = start + SLICE_BYTES;
-            let document = documents.get(documents.partition_point(|(start, _)| *start < ideal));
-            let near =
-                document.map(|(start, _)| *start).filter(|start| *start < ideal + SLICE_BYTES);
-            let end = near.unwrap_or_else(|| body.break_after(ideal));
+            let first_from = |offset| documents.partition_point(|(at, _)| *at < start + offset);
+            let near = &documents[first_from(SLICE_BYTES / 2)..first_from(SLICE_BYTES * 3 / 2)];
+            let chosen =
+                near.iter().min_by_key(|(_, it)| FixedState::default().hash_one(&it.title));
+            let next = || {
+                documents.get(first_from(SLICE_BYTES)).filter(|it| it.0 < start + 2 * SLICE_BYTES)
+            };
+            let end = chosen
+                .or_else(next)
+                .map_or_else(|| body.break_after(start + SLICE_BYTES), |it| it.0);
             if end == body.bytes() {
                 break;
             }

@@ -40,7 +40,7 @@ fn read(source: Source) -> Result<Content, Notice> {
         body.read(&part(notes)?.unwrap_or_default())?;
     }
     let notes_start = Some(notes_start as u64).filter(|_| notes_start < body.text.len());
-    Ok(Content { hash: archive.hash(), notes_start, ..typeset.into_content(body.text, pattern) })
+    Ok(Content { hash: archive.hash, notes_start, ..typeset.into_content(body.text, pattern) })
 }
 
 fn main_part(archive: &mut Archive) -> Result<String, Notice> {

@@ -97,7 +97,7 @@ fn read(source: Source) -> Result<Content, Notice> {
     notices.truncate(20);
     notices.extend(damage(UTF_8, archive.replacements));
     Ok(Content {
-        hash: archive.hash(),
+        hash: archive.hash,
         title: package.title,
         notes_start: outside_order.map(|start| start as u64),
         contents,

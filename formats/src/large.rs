@@ -13,8 +13,9 @@ use inkdex_text::{Code, Notice};
 use rayon::prelude::*;
 
 use crate::decode::{SAMPLE_BYTES, damage, decode, decode_as, doubt, looks_binary, refuse_binary};
+use crate::hash;
 use crate::heading_line::{Edges, HeadingLine, MAX_HEADINGS, scan};
-use crate::source::{Source, too_large, unreadable};
+use crate::source::{Source, read_at, too_large, unreadable};
 
 const PIECE_BYTES: u64 = 64 << 10;
 /// More bare numbers and titles than this in one piece are a list or a table.
@@ -80,7 +81,6 @@ struct Bound {
 }
 
 struct Piece {
-    hash: blake3::Hash,
     bytes: u64,
     lines: u64,
     replacements: usize,
@@ -116,7 +116,6 @@ impl LargeFile {
             }
             marks.shrink_to_fit();
             Ok(Piece {
-                hash: blake3::hash(bytes),
                 bytes: decoded.text.len() as u64,
                 lines: count_lines(&decoded.text),
                 replacements: decoded.replacements,
@@ -126,13 +125,13 @@ impl LargeFile {
         });
         let pieces = pieces.collect::<Result<Vec<Piece>, Notice>>()?;
 
-        let (mut hash, mut marks, mut replacements) = (blake3::Hasher::new(), Vec::new(), 0);
+        let hash = hash::of_file(&large.file, version.size)?;
+        let (mut marks, mut replacements) = (Vec::new(), 0);
         let mut bound = Bound { source: starts[0], text: 0, line: 1 };
         large.leading_blank = pieces.first().map_or(0, |piece| piece.edges.first_text);
         let mut before = Edges::of("");
         for (piece, &end) in pieces.into_iter().zip(&starts[1..]) {
             large.bounds.push(bound);
-            hash.update(piece.hash.as_bytes());
             replacements += piece.replacements;
             piece.edges.append(before, bound.text, piece.marks, &mut marks);
             before = piece.edges;
@@ -148,7 +147,7 @@ impl LargeFile {
             marks = Vec::new();
         }
         let problem = damage(large.encoding, replacements).or(doubt);
-        Ok((large, Findings { hash: hash.finalize().into(), marks, problem }))
+        Ok((large, Findings { hash, marks, problem }))
     }
 
     /// Decides on the first part of the file that is not plain ASCII. Returns the BOM's length, and
@@ -258,25 +257,4 @@ pub(crate) fn count_lines(text: &str) -> u64 {
 fn changed() -> Notice {
     let message = "the file changed while it was read; index again once it is saved";
     Notice::new(Code::SourceChangedDuringRead, message)
-}
-
-#[cfg(unix)]
-fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
-}
-
-#[cfg(windows)]
-fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
-    let mut done = 0;
-    while done < bytes.len() {
-        match std::os::windows::fs::FileExt::seek_read(
-            file,
-            &mut bytes[done..],
-            offset + done as u64,
-        )? {
-            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
-            count => done += count,
-        }
-    }
-    Ok(())
 }

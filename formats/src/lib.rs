@@ -19,6 +19,7 @@ mod docx;
 mod epub;
 mod flow;
 mod format;
+mod hash;
 pub mod heading;
 mod heading_line;
 mod json;

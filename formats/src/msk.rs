@@ -85,7 +85,7 @@ fn read(source: Source) -> Result<Content, Notice> {
     let parts = content.stated.iter_mut().filter(|heading| heading.rank == Rank::Part);
     parts.zip(1..).for_each(|(part, number)| part.number = Some(number));
     let notes_start = content.entries.get(outline.len()).map(|(start, _)| *start);
-    Ok(Content { hash: archive.hash(), notes_start, body: Body::Held(text), ..content })
+    Ok(Content { hash: archive.hash, notes_start, body: Body::Held(text), ..content })
 }
 
 /// The outline in order, and then what is no part of the book: sheets, and scenes that are not

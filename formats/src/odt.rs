@@ -56,7 +56,7 @@ fn flat(source: &Source) -> Result<Parts, Notice> {
     }
     let bytes = source.bytes()?;
     let decoded = decode(&bytes, None);
-    Ok((vec![decoded.text.into_owned()], blake3::hash(&bytes).into(), decoded.replacements))
+    Ok((vec![decoded.text.into_owned()], crate::hash::of_bytes(&bytes), decoded.replacements))
 }
 
 fn packed(source: Source) -> Result<Parts, Notice> {
@@ -67,7 +67,7 @@ fn packed(source: Source) -> Result<Parts, Notice> {
     }
     let styles = archive.text("styles.xml")?.unwrap_or_default();
     let content = archive.text("content.xml")?.ok_or_else(|| invalid("content.xml is missing"))?;
-    Ok((vec![styles, content], archive.hash(), archive.replacements))
+    Ok((vec![styles, content], archive.hash, archive.replacements))
 }
 
 fn invalid(cause: &str) -> Notice {

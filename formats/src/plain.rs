@@ -40,7 +40,7 @@ pub(crate) fn read_decoded(
     let problem = damage(decoded.encoding, decoded.replacements).or_else(|| doubt(&decoded));
     let mut content = parse(decoded.text.into_owned());
     content.notices.splice(..0, problem);
-    Ok(Content { hash: blake3::hash(&bytes).into(), ..content })
+    Ok(Content { hash: crate::hash::of_bytes(&bytes), ..content })
 }
 
 /// As [`read_decoded`], for a text whose markup is parsed whole.

@@ -44,7 +44,7 @@ impl Format for Rtf {
         }
         let mut reader = Reader { encoding: source.encoding, ..Reader::default() };
         reader.read(Tokens(rtf))?;
-        Ok(Content { hash: blake3::hash(&bytes).into(), ..reader.into_content(&source) })
+        Ok(Content { hash: crate::hash::of_bytes(&bytes), ..reader.into_content(&source) })
     }
 }
 

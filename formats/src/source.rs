@@ -28,6 +28,11 @@ impl Source<'_> {
         (&self.file).take(self.size).read_to_end(&mut bytes).map_err(unreadable)?;
         Ok(bytes)
     }
+
+    /// The hash that a reading of it would have, which takes no parsing.
+    pub fn hash(&self) -> Result<[u8; 32], Notice> {
+        crate::hash::of_file(&self.file, self.size)
+    }
 }
 
 /// The problem of a file that the system would not let Inkdex read.
@@ -41,4 +46,25 @@ pub fn too_large(what: &str, limit: u64) -> Notice {
     let message =
         format!("{what} is over the limit of {} MiB; split it, or ignore it", limit >> 20);
     Notice::new(Code::SourceFileTooLarge, message)
+}
+
+#[cfg(unix)]
+pub(crate) fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+#[cfg(windows)]
+pub(crate) fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    let mut done = 0;
+    while done < bytes.len() {
+        match std::os::windows::fs::FileExt::seek_read(
+            file,
+            &mut bytes[done..],
+            offset + done as u64,
+        )? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            count => done += count,
+        }
+    }
+    Ok(())
 }

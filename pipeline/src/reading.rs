@@ -46,6 +46,12 @@ pub fn read(dir: &Dir, found: &Found, settings: &Settings) -> Result<Reading, No
     contained(&found.path, || read_whole(dir, found, settings))
 }
 
+/// The hash that a reading of `found` would have, if the file can be read.
+pub(crate) fn hash(dir: &Dir, found: &Found) -> Option<ContentHash> {
+    let source = open(dir, &found.path, found.real_path.as_deref()).ok()?;
+    source.hash().ok()?.first_chunk().copied()
+}
+
 /// Whether `found` holds the text of a book, which the wiki leaves alone; `None` if only the files
 /// around it can show that. In a catalogue, such as a log, only numbered chapters count. The error
 /// says why the file cannot be read.

@@ -2,6 +2,7 @@
 
 mod audit;
 mod compact;
+mod earlier;
 mod extract;
 mod plan;
 mod repair;
@@ -15,14 +16,15 @@ use std::time::{Duration, Instant};
 use cpu_time::ProcessTime;
 use foldhash::HashMap;
 use inkdex_storage::{
-    Catalog, Destination, FileEntry, Index, Notice, Publication, Snapshot, StorageError, WriteLock,
-    Writer,
+    Catalog, Destination, FileDetail, FileEntry, Index, Notice, Publication, Snapshot,
+    StorageError, WriteLock, Writer,
 };
 use parking_lot::Mutex;
 
 pub use audit::{Audit, audit};
 use compact::{Effort, merge_due};
 pub use compact::{compact, compact_when_idle};
+use earlier::Earlier;
 use plan::{Comparison, Plan, is_retried};
 pub use report::{Changes, Progress, UpdateError, UpdateReport};
 pub use stages::StageTime;
@@ -198,9 +200,14 @@ impl Run<'_> {
         retired.extend(changed.iter().filter_map(|(_, known)| known.clone()));
 
         let bytes: u64 = changed.iter().map(|(found, _)| found.stamp.size).sum();
+        let may_keep_slices = changed.iter().any(|(found, known)| {
+            known
+                .as_ref()
+                .is_some_and(|it| it.text_blobs.len() > 1 && survey.reads_alike(it, found))
+        });
         let draft = rebuild
             || snapshot.revision() == 0
-            || (retired.len() == snapshot.files().len() && bytes > DRAFT_BYTES);
+            || (retired.len() == snapshot.files().len() && bytes > DRAFT_BYTES && !may_keep_slices);
         let destination = if draft { Destination::Draft } else { Destination::Live };
         let mut writer = Writer::begin(self.index, self.lock, snapshot.catalog(), destination)?;
         let mut wanted: HashMap<&str, _> =
@@ -239,16 +246,15 @@ impl Run<'_> {
                 })?;
                 retired.push(known);
             }
-            Workers { survey, outbox, progress, stages }.index(&files, jobs, |index, detail| {
-                match changed[index].1.as_ref().filter(|_| !rebuild) {
-                    Some(known) => {
-                        let before = snapshot.detail(known)?;
-                        changes.lock().count_edit(&before, detail);
-                    }
-                    None => changes.lock().added += detail.documents.len() as u64,
-                }
-                Ok(())
-            })?;
+            let earlier = |index: usize| {
+                let known = changed[index].1.as_ref().filter(|_| !rebuild);
+                known.map(|known| Earlier::of(&snapshot, known, !draft)).transpose()
+            };
+            let count = |earlier: Option<&FileDetail>, detail: &FileDetail| match earlier {
+                Some(earlier) => changes.lock().count_edit(earlier, detail),
+                None => changes.lock().added += detail.documents.len() as u64,
+            };
+            Workers { survey, outbox, progress, stages }.index(&files, jobs, earlier, count)?;
             Ok(Publication { retired, new_revision })
         })?;
         stages.add(Stage::Write, writing);

@@ -143,14 +143,10 @@ impl Catalog {
         file: FileIndex,
         passages: Range<PassageIndex>,
     ) -> impl Iterator<Item = Range<PassageNumber>> {
-        let mut before = 0;
-        self.files[file].parts.iter().filter_map(move |part| {
+        self.files[file].parts_of(passages).filter_map(|part| {
             let first =
                 self.segments[self.segment_index(part.segment)?].passages.start + part.first;
-            let [start, end] = [passages.start, passages.end]
-                .map(|at| at.get().saturating_sub(before).min(part.count as usize) as u32);
-            before += part.count as usize;
-            (start < end).then_some(first + start..first + end)
+            Some(first..first + part.count)
         })
     }
 

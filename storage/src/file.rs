@@ -44,7 +44,7 @@ pub struct FileEntry {
     pub facts: Box<[u8]>,
     /// Its passages, in reading order.
     pub parts: SmallVec<[Part; 1]>,
-    /// The blobs that hold its text.
+    /// The blobs that hold its text, slice by slice.
     pub text_blobs: SmallVec<[Range<BlobId>; 1]>,
     /// The file could not be read, and `problems` says why.
     pub skipped: bool,
@@ -69,6 +69,17 @@ impl FileEntry {
         self.parts.iter().map(|part| part.count).sum()
     }
 
+    /// Where some of its passages are, in reading order; `passages` may run past its end.
+    pub fn parts_of(&self, passages: Range<PassageIndex>) -> impl Iterator<Item = Part> {
+        let mut before = 0;
+        self.parts.iter().filter_map(move |&part| {
+            let [start, end] = [passages.start, passages.end]
+                .map(|at| at.get().saturating_sub(before).min(part.count as usize) as u32);
+            before += part.count as usize;
+            (start < end).then(|| Part { first: part.first + start, count: end - start, ..part })
+        })
+    }
+
     /// How many documents it has.
     pub fn document_count(&self) -> u32 {
         self.documents.iter().sum()
@@ -88,12 +99,13 @@ impl FileEntry {
         })
     }
 
-    /// The blobs that go when this reading of the file does.
+    /// The blobs of this reading of the file.
     pub(crate) fn blobs(&self) -> impl Iterator<Item = Range<i64>> {
         let detail = self.id.0.0;
         self.text_blobs
             .iter()
             .map(|blobs| blobs.start.0..blobs.end.0)
+            .filter(|blobs| !blobs.is_empty())
             .chain(std::iter::once(detail..detail + 1))
     }
 }
@@ -117,9 +129,15 @@ pub struct FileDetail {
     pub entries: Vec<(u64, String)>,
     /// Each compressed block after the start of its text.
     pub blocks: Vec<(u64, Block)>,
+    /// The hash of each slice after its start, if the text is long enough to have several.
+    pub slices: Vec<(u64, SliceHash)>,
     /// What it says of itself and of other notes, if it is Markdown.
     pub note: Option<Note>,
 }
+
+/// A hash of all that the blocks and postings of one slice of a file were made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SliceHash(pub u64);
 
 /// Where a passage starts.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -160,7 +178,11 @@ impl FileDetail {
 
     /// The passages of a document.
     pub fn passages_of(&self, document: DocumentIndex) -> Range<PassageIndex> {
-        let Range { start, end } = self.document_range(document);
+        self.passages_in(self.document_range(document))
+    }
+
+    /// The passages that start in a range of bytes.
+    pub fn passages_in(&self, Range { start, end }: Range<u64>) -> Range<PassageIndex> {
         let first_from = |offset| self.passages.partition_point(|passage| passage.offset < offset);
         PassageIndex::new(first_from(start))..PassageIndex::new(first_from(end))
     }
@@ -181,7 +203,8 @@ impl FileDetail {
         heading.filter(|heading| heading.0 >= *start).map_or(&document.title, |heading| &heading.1)
     }
 
-    pub(crate) fn range_of<T>(&self, items: &[(u64, T)], index: usize) -> Range<u64> {
+    /// The bytes from the start of one of `items` to that of the next.
+    pub fn range_of<T>(&self, items: &[(u64, T)], index: usize) -> Range<u64> {
         items[index].0..items.get(index + 1).map_or(self.length, |next| next.0)
     }
 }

@@ -36,9 +36,7 @@ pub(crate) fn release(
     let (mut lost, mut unused) = (HashMap::<SegmentId, u32>::default(), Vec::new());
     for file in retired {
         file.parts.iter().for_each(|part| *lost.entry(part.segment).or_default() += part.count);
-        if !sent.carried_over.contains(&file.id) {
-            unused.extend(file.blobs());
-        }
+        unused.extend(file.blobs().filter(|ids| !sent.carried_over.contains(&ids.start)));
     }
     let emptied = base
         .segments()

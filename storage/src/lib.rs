@@ -42,7 +42,7 @@ pub use builder::SegmentBuilder;
 pub use cache::Reserved;
 pub use catalog::{Catalog, SegmentView, files_under};
 pub use error::StorageError;
-pub use file::{ContentHash, FileDetail, FileEntry, Part, PassageStart, index_at};
+pub use file::{ContentHash, FileDetail, FileEntry, Part, PassageStart, SliceHash, index_at};
 pub use ids::{BlobId, FileId, RowId, SegmentId};
 pub use index::Index;
 pub use inkdex_text::{ChapterLabel, Document, DocumentKind, Link, LinkKind, Note, Notice};

@@ -36,8 +36,8 @@ pub(crate) struct Batch {
 #[derive(Default)]
 pub(crate) struct Sent {
     pub file_count: i64,
-    /// Files that were sent again with a new stamp or new parts, and keep their blobs.
-    pub carried_over: HashSet<FileId>,
+    /// The first id of each run of older blobs that a file which was sent goes on using.
+    pub carried_over: HashSet<i64>,
     pub segments: HashSet<SegmentId>,
     pub untidy: bool,
 }
@@ -113,7 +113,8 @@ impl Outbox {
         let (batch, sent) = &mut *self.open.lock();
         sent.file_count += 1;
         sent.segments.extend(file.parts.iter().map(|part| part.segment));
-        sent.carried_over.extend((file.id.0.0 < self.first_id).then_some(file.id));
+        sent.carried_over
+            .extend(file.blobs().map(|ids| ids.start).filter(|&id| id < self.first_id));
         batch.admit(blob.0.len());
         batch.files.push((id, blob.bound_to(id)));
         self.send_if_due(batch)

@@ -1,13 +1,16 @@
 //! Takes one slice of a file through split, compress and invert, on one worker.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 
 use inkdex_formats::Slice;
-use inkdex_storage::{BlobId, Block, Outbox, Pack, Part, PassageStart, StorageError, index_at};
+use inkdex_storage::{
+    BlobId, Block, Outbox, Pack, Part, PassageStart, SliceHash, StorageError, index_at,
+};
 use inkdex_text::leading_gram;
 use inkdex_text::paths::stem_of;
 
+use super::earlier::Earlier;
 use super::stages::{Stage, Stopwatch};
 use crate::Reading;
 use crate::invert::{Inverter, Passage};
@@ -18,12 +21,18 @@ const BLOCK_BYTES: usize = 14 << 10;
 /// How much of a passage's names is indexed.
 const NAMES_BYTES: usize = 1 << 10;
 
-#[derive(Default)]
 pub(super) struct Extract {
     pub end: u64,
     pub passages: Vec<PassageStart>,
     /// A quick hash of each passage.
     pub fingerprints: Vec<u64>,
+    /// The slice's start and hash, if its file has others.
+    pub hash: Option<(u64, SliceHash)>,
+    pub stored: Stored,
+}
+
+/// Where a slice's text and postings are in the index.
+pub(super) struct Stored {
     pub blocks: Vec<(u64, Block)>,
     pub blobs: Range<BlobId>,
     pub parts: Vec<Part>,
@@ -42,20 +51,53 @@ pub(super) struct SliceOfFile<'a> {
 }
 
 impl SliceOfFile<'_> {
+    /// Takes over what is stored for the `earlier` reading, if that had the same slice.
     pub fn extract(
         &self,
+        earlier: Option<&Earlier>,
         outbox: &Outbox,
-        Tools { pack, inverter }: &mut Tools,
+        tools: &mut Tools,
         watch: &mut Stopwatch,
     ) -> Result<Extract, StorageError> {
-        let text = &*self.slice.text;
+        let (text, start) = (&*self.slice.text, self.slice.start);
         let bounds = self.passage_bounds();
         let ranges = || bounds.windows(2).map(|pair| pair[0]..pair[1]);
         let hasher = foldhash::fast::FixedState::default();
-        let fingerprints = ranges().map(|range| hasher.hash_one(&text[range])).collect();
+        let fingerprints: Vec<_> = ranges().map(|range| hasher.hash_one(&text[range])).collect();
         let passages = self.number_lines(ranges());
+        let hash =
+            (self.reading.text.slice_count() > 1).then(|| self.hash(ranges().zip(&fingerprints)));
         watch.lap(Stage::Split);
+        let stored = match earlier.zip(hash).and_then(|(earlier, hash)| earlier.take(hash, start)) {
+            Some(stored) => stored,
+            None => self.store(&bounds, outbox, tools, watch)?,
+        };
+        let (end, hash) = (self.offset(text.len()), hash.map(|hash| (start, hash)));
+        Ok(Extract { end, passages, fingerprints, hash, stored })
+    }
 
+    /// Covers all that [`Self::store`] looks at, but not where in the file the slice lies.
+    fn hash<'f>(&self, passages: impl Iterator<Item = (Range<usize>, &'f u64)>) -> SliceHash {
+        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+        for (range, fingerprint) in passages {
+            (fingerprint, range.end, self.is_hard_break(range.end)).hash(&mut hasher);
+            self.names(range).hash(&mut hasher);
+        }
+        let note = self.reading.note.as_ref().filter(|_| self.slice.start == 0);
+        note.map(|note| (&note.kind, &note.tags, &note.aliases, &self.reading.title))
+            .hash(&mut hasher);
+        SliceHash(hasher.finish())
+    }
+
+    fn store(
+        &self,
+        bounds: &[usize],
+        outbox: &Outbox,
+        Tools { pack, inverter }: &mut Tools,
+        watch: &mut Stopwatch,
+    ) -> Result<Stored, StorageError> {
+        let text = &*self.slice.text;
+        let ranges = || bounds.windows(2).map(|pair| pair[0]..pair[1]);
         let blocks = group_into_blocks(ranges());
         blocks.iter().try_for_each(|block| pack.add_text(&text[block.clone()]))?;
         let (stored, blobs) = pack.send(outbox)?;
@@ -77,7 +119,7 @@ impl SliceOfFile<'_> {
                 .add(&Passage { text: &text[range], following, names, note, titles }, &mut parts)?;
         }
         watch.lap(Stage::Invert);
-        Ok(Extract { end: self.offset(text.len()), passages, fingerprints, blocks, blobs, parts })
+        Ok(Stored { blocks, blobs, parts })
     }
 
     fn offset(&self, at: usize) -> u64 {

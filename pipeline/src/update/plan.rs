@@ -9,9 +9,14 @@ use cap_std::fs::Dir;
 use inkdex_storage::{Catalog, FileEntry, IndexRange, Notice, Stamp};
 use inkdex_text::{Code, natural_cmp};
 use itertools::{EitherOrBoth, Itertools};
+use rayon::prelude::*;
 
 use super::UpdateError;
+use crate::reading::hash;
 use crate::{Found, Listing, Sources, discover, read};
+
+/// Looking into fewer files than this does not repay a thread.
+const FILES_FOR_A_THREAD: usize = 16;
 
 /// What is on disk, as of one walk.
 pub(super) struct Comparison<'a> {
@@ -82,19 +87,29 @@ impl<'a> Comparison<'a> {
 
     /// With `rebuild`, every file counts as changed.
     pub fn plan(&self, catalog: &Catalog, rebuild: bool) -> Plan<'_> {
-        let mut plan = Plan::default();
+        let (mut plan, mut doubted) = (Plan::default(), Vec::new());
         for pair in self.paired(catalog) {
             match pair {
                 (None, entry) => plan.deleted.extend(entry.cloned()),
                 (Some(found), Some(entry)) if !rebuild && self.is_unchanged(entry, found) => {}
-                (Some(found), Some(entry)) if !rebuild && self.has_same_bytes(entry, found) => {
+                (Some(found), entry) => doubted.push((found, entry)),
+            }
+        }
+        let is_same = |&(found, entry): &(&Found, Option<&Arc<FileEntry>>)| {
+            entry.is_some_and(|entry| !rebuild && self.has_same_bytes(entry, found))
+        };
+        let same: Vec<bool> =
+            doubted.par_iter().with_min_len(FILES_FOR_A_THREAD).map(is_same).collect();
+        for ((found, entry), is_same) in doubted.into_iter().zip(same) {
+            match entry.filter(|_| is_same) {
+                None => plan.changed.push((found, entry.cloned())),
+                Some(entry) => {
                     if entry.stamp != found.stamp
                         || (self.is_settled(&found.stamp) && !is_retried(entry))
                     {
                         plan.touched.push((found, entry.clone()));
                     }
                 }
-                (Some(found), entry) => plan.changed.push((found, entry.cloned())),
             }
         }
         plan
@@ -126,12 +141,11 @@ impl<'a> Comparison<'a> {
     fn has_same_bytes(&self, entry: &FileEntry, found: &Found) -> bool {
         entry.stamp.size == found.stamp.size
             && self.reads_alike(entry, found)
-            && match read(&self.dir, found, &self.sources.settings) {
-                Ok(reading) => !entry.skipped && reading.hash == entry.hash,
-                Err(problem) => {
-                    entry.skipped
-                        && entry.notices().map(|known| known.message).eq([problem.message])
-                }
+            && match entry.skipped {
+                false => hash(&self.dir, found) == Some(entry.hash),
+                true => read(&self.dir, found, &self.sources.settings).is_err_and(|problem| {
+                    entry.notices().map(|known| known.message).eq([problem.message])
+                }),
             }
     }
 }

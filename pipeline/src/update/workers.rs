@@ -10,6 +10,7 @@ use inkdex_storage::{FileDetail, FileEntry, Notice, Outbox, Pack, Reserved, RowI
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::earlier::Earlier;
 use super::extract::{Extract, SliceOfFile, Tools};
 use super::plan::{Comparison, is_retried};
 use super::stages::{Stage, Stages, Stopwatch};
@@ -49,12 +50,14 @@ impl From<StorageError> for Failure {
 }
 
 impl Workers<'_> {
-    /// Calls `done` with the index in `files` of each, and what was stored for it.
-    pub fn index(
+    /// `earlier` gives the reading that is replaced, by its index in `files`. `done` is shown that
+    /// and the new one.
+    pub fn index<'e>(
         &self,
         files: &[&Found],
         jobs: Option<usize>,
-        done: impl Fn(usize, &FileDetail) -> Result<(), StorageError> + Sync,
+        earlier: impl Fn(usize) -> Result<Option<Earlier<'e>>, StorageError> + Sync,
+        done: impl Fn(Option<&FileDetail>, &FileDetail) + Sync,
     ) -> Result<(), UpdateError> {
         let bytes: u64 = files.iter().map(|found| found.stamp.size + FILE_OVERHEAD).sum();
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
@@ -85,8 +88,11 @@ impl Workers<'_> {
         let take_files = |_| -> Result<(), UpdateError> {
             let mut watch = self.stages.start();
             while let Some(&index) = order.get(next.fetch_add(1, Relaxed)) {
-                let stored = self.store(files[index], row_of(index), &tools, &mut watch);
-                done(index, &stored.inspect_err(|_| next.store(order.len(), Relaxed))?)?;
+                let earlier = earlier(index)?;
+                let stored =
+                    self.store(files[index], earlier.as_ref(), row_of(index), &tools, &mut watch);
+                let stored = stored.inspect_err(|_| next.store(order.len(), Relaxed))?;
+                done(earlier.as_ref().map(|earlier| &*earlier.detail), &stored);
                 self.progress.files_done.fetch_add(1, Relaxed);
             }
             Ok(())
@@ -105,6 +111,7 @@ impl Workers<'_> {
     fn store(
         &self,
         found: &Found,
+        earlier: Option<&Earlier>,
         row: RowId,
         tools: &[Mutex<Tools>],
         watch: &mut Stopwatch,
@@ -112,9 +119,9 @@ impl Workers<'_> {
         self.progress.check()?;
         let reading = read(&self.survey.dir, found, &self.survey.sources.settings);
         watch.lap(Stage::Read);
-        let extracted = reading
-            .map_err(Failure::File)
-            .and_then(|reading| Ok((self.extract(found, &reading, tools, watch)?, reading)));
+        let extracted = reading.map_err(Failure::File).and_then(|reading| {
+            Ok((self.extract(found, &reading, earlier, tools, watch)?, reading))
+        });
         let (mut entry, detail) = match extracted {
             Ok((extracts, reading)) => assemble(reading.entry(found), reading, extracts),
             Err(Failure::File(problem)) => {
@@ -134,6 +141,7 @@ impl Workers<'_> {
         &self,
         found: &Found,
         reading: &Reading,
+        earlier: Option<&Earlier>,
         tools: &[Mutex<Tools>],
         watch: &mut Stopwatch,
     ) -> Result<Vec<Extract>, Failure> {
@@ -147,6 +155,7 @@ impl Workers<'_> {
             // Held across no rayon call, so no other task of this thread can want it.
             let tools = &mut tools[rayon::current_thread_index().unwrap_or(0)].lock();
             let extract = SliceOfFile { path: &found.path, reading, slice: &slice }.extract(
+                earlier,
                 self.outbox,
                 tools,
                 watch,
@@ -184,9 +193,10 @@ fn assemble(
         }
         detail.length = extract.end;
         detail.passages.extend(extract.passages);
-        detail.blocks.extend(extract.blocks);
-        entry.parts.extend(extract.parts);
-        entry.text_blobs.push(extract.blobs);
+        detail.slices.extend(extract.hash);
+        detail.blocks.extend(extract.stored.blocks);
+        entry.parts.extend(extract.stored.parts);
+        entry.text_blobs.push(extract.stored.blobs);
     }
     (entry, detail)
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use fastrand::Rng;
-use inkdex_pipeline::{Changes, Progress, UpdateOptions, compact, update};
+use inkdex_pipeline::{Changes, Progress, UpdateOptions, audit, compact, update};
 use inkdex_query::Exploration;
 use inkdex_storage::PassageIndex;
 use inkdex_story::AnyDetails;
@@ -75,6 +75,47 @@ fn after_any_edits_answers_equal_a_fresh_builds() {
             }
         }
         assert!(work.index.snapshot().unwrap().segments().len() < 10, "small segments are merged");
+    }
+}
+
+#[test]
+fn an_edit_of_one_huge_file_keeps_its_other_slices_and_answers_as_a_fresh_build() {
+    let (mut random, work) = (Rng::with_seed(23), Work::empty());
+    // Long rules make a book of several slices that has few words to index.
+    let chapter = |random: &mut Rng| prose::body(random, 2) + &"— — — — — — — —\n\n".repeat(1_500);
+    let mut chapters: Vec<_> = (1..=100).map(|number| (number, chapter(&mut random))).collect();
+    let mut before = Vec::new();
+    for round in 0..6 {
+        let at = random.usize(1..chapters.len());
+        match round {
+            0 => {}
+            1 => chapters[at].1.insert_str(0, "A heron stood on the weir.\n\n"),
+            2 => drop(chapters.remove(at)),
+            3 => chapters.push((101, chapter(&mut random))),
+            4 => chapters[0].1 = chapter(&mut random),
+            _ => chapters[at].1 = chapters[at].1.replace('e', "a") + "An otter.\n\n",
+        }
+        let text = chapters.iter().map(|(number, text)| format!("Chapter {number}\n\n{text}"));
+        work.write("saga.txt", &text.collect::<String>());
+        work.update(2);
+        if round == 3 {
+            compact(&work.index, &Progress::default()).unwrap();
+        }
+        let slices = work.index.snapshot().unwrap().files()[0].text_blobs.to_vec();
+        let new = slices.iter().filter(|blobs| !before.contains(*blobs)).count();
+        assert!(slices.len() > 2 && (round == 0 || new < slices.len() - 1), "round {round}");
+        before = slices;
+    }
+    let snapshot = work.index.snapshot().unwrap();
+    assert!(audit(&snapshot, &work.sources).unwrap().mismatched.is_empty());
+    let fresh = work.fresh_twin(1);
+    let queries =
+        (0..12).map(|_| prose::query(&mut random)).chain(["heron".into(), "otter".into()]);
+    for query in queries {
+        for operation in [Operation::Search, Operation::Quote] {
+            let request = Request { limit: 10, ..request(operation, &query) };
+            assert_eq!(answer(&work, &request), answer(&fresh, &request), "{request:?}");
+        }
     }
 }
 
