@@ -4,6 +4,7 @@
 //! to other notes and has no chapters has none, so a vault pays nothing for them.
 
 use std::hash::BuildHasher;
+use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
@@ -11,6 +12,7 @@ use inkdex_formats::Manifest;
 use inkdex_storage::{Document, LinkKind, Note, Preset};
 use inkdex_text::fold_char;
 use inkdex_text::paths::stem_of;
+use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 
 use crate::names;
@@ -80,17 +82,18 @@ impl Facts {
         let is_in_wiki = |note: &Note| {
             note.links.iter().any(|link| link.kind == LinkKind::Wiki) || is_wiki_page(note)
         };
-        if !has_chapters
-            && file.manifest.is_none()
-            && file.note.is_some_and(is_in_wiki)
-            && !names::is_contents(stem)
-            && !file.path.split('/').any(names::is_chapter_or_scene)
-        {
+        let may_be_in_book = has_chapters || file.path.split('/').any(names::is_chapter_or_scene);
+        let may_list_book = file.manifest.is_some() || names::is_contents(stem);
+        if !may_be_in_book && !may_list_book && file.note.is_some_and(is_in_wiki) {
             return None;
         }
         let body_start = file.note.map_or(0, |note| note.body_start as usize);
         let (front, body) = file.text.split_at_checked(body_start).unwrap_or(("", file.text));
-        let texture = Texture::of(body);
+        let is_read_closely = may_be_in_book
+            || file.note.is_none()
+            || body.len() > SKETCHED_BYTES
+            || names::counted(stem).is_some();
+        let texture = if is_read_closely { Texture::of(body) } else { Texture::at_a_glance(body) };
         let mut facts = Self {
             texture,
             length: file.length.saturating_sub(front.len() as u64),
@@ -113,7 +116,8 @@ impl Facts {
             ..Self::default()
         };
         if texture == Texture::Narrative || has_chapters && texture != Texture::Lists {
-            (facts.people, facts.sketch) = (people(body), sketch(body));
+            facts.sketch = sketch(body);
+            facts.people = if is_read_closely { people(body) } else { facts.people };
         }
         if texture != Texture::Narrative && body.len() <= MOST_LIST_BYTES {
             facts.is_criticism = is_criticism(body);
@@ -210,34 +214,14 @@ fn sketch(body: &str) -> [u32; 8] {
 }
 
 fn is_criticism(body: &str) -> bool {
-    const WORDS: [&str; 24] = [
-        "pacing",
-        "score",
-        "verdict",
-        "issues",
-        "suggest",
-        "recommend",
-        "strengths",
-        "weakness",
-        "severity",
-        "reviewer",
-        "critique",
-        "rating",
-        "审查",
-        "评分",
-        "建议",
-        "问题",
-        "结论",
-        "优点",
-        "不足",
-        "修改",
-        "严重",
-        "评价",
-        "通过",
-        "检查",
-    ];
-    let opening = body[..body.floor_char_boundary(1024)].to_ascii_lowercase();
-    WORDS.iter().filter(|word| opening.contains(**word)).count() >= 4
+    const ENGLISH: &str = "pacing score verdict issues suggest recommend strengths weakness severity reviewer critique";
+    const CHINESE: &str = "审查 评分 建议 问题 结论 优点 不足 修改 严重 评价 通过 检查";
+    static FINDERS: LazyLock<[Vec<Finder>; 2]> =
+        LazyLock::new(|| [ENGLISH, CHINESE].map(|all| all.split(' ').map(Finder::new).collect()));
+    let opening = body.as_bytes()[..body.len().min(1024)].to_ascii_lowercase();
+    let is_used = |word: &&Finder| word.find(&opening).is_some();
+    let mut languages = FINDERS.iter().take(if opening.is_ascii() { 1 } else { 2 });
+    languages.any(|words| words.iter().filter(is_used).count() >= 4)
 }
 
 /// The links of a contents page, or the files that any other text names as chapters.
@@ -245,8 +229,8 @@ fn listed(stem: &str, body: &str, note: Option<&Note>) -> Vec<String> {
     let is_contents = names::is_contents(stem);
     let links = note.iter().flat_map(|note| &note.links);
     let mut listed: Vec<&str> = links.map(|link| link.target.as_str()).collect();
-    if listed.len() < 2 {
-        let names_files = |line: &&str| line.contains(".md") || line.contains(".txt");
+    let names_files = |text: &&str| text.contains(".md") || text.contains(".txt");
+    if listed.len() < 2 && names_files(&body) {
         let cells = body.lines().filter(names_files).flat_map(|line| line.split(['|', '`', '"']));
         let cells = cells.map(|cell| cell.trim().trim_start_matches(['-', '*', ' ']));
         listed = cells.filter(|cell| cell.ends_with(".md") || cell.ends_with(".txt")).collect();

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use inkdex_storage::{FileDetail, FileEntry, FileIndex, Notice};
 use inkdex_text::Code;
 use inkdex_text::paths::{folder_of, stem_of};
@@ -146,11 +146,28 @@ impl Layout {
     /// The files that cannot be read and may be manuscript, and the current books of made-up parts.
     pub(crate) fn find_unread(&self, files: &[Arc<FileEntry>]) -> (Vec<FileIndex>, Vec<FileIndex>) {
         let has_books = self.books.iter().any(Book::is_current);
+        let numbers = std::cell::LazyCell::new(|| {
+            let current = self.books.iter().filter(|book| book.is_current());
+            let labels =
+                current.flat_map(|book| &book.files).map(|&file| &files[file].first_chapter);
+            labels.filter_map(|label| label.as_ref()?.number).collect::<HashSet<u32>>()
+        });
         let is_unreadable = |&file: &FileIndex| {
             let (entry, place) = (&files[file], &self.places[file]);
             let is_named = || {
-                names::of_file_name(stem_of(&entry.path)).is_some()
-                    || folder_of(&entry.path).split('/').any(names::means_chapters)
+                let stem = stem_of(&entry.path);
+                let is_lacking =
+                    |name: names::ChapterName| name.number.is_none_or(|it| !numbers.contains(&it));
+                let is_called = || {
+                    [stem]
+                        .into_iter()
+                        .chain(folder_of(&entry.path).split('/'))
+                        .any(names::means_chapters)
+                };
+                // A PDF of a chapter that is read in another form changes no answer.
+                let is_missed =
+                    |name| inkdex_formats::format_of(&entry.path).is_some() || is_lacking(name);
+                names::of_file_name(stem).map_or_else(is_called, is_missed)
             };
             entry.skipped
                 && place.role.is_searched()

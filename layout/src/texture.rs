@@ -1,10 +1,11 @@
 //! Tells storytelling from lists and explanations, by a sample of the text.
 
-use inkdex_text::numerals::lowercase_word;
 use serde::{Deserialize, Serialize};
 
 /// The size of each stretch of text that is sampled.
 const WINDOW_BYTES: usize = 1536;
+/// The size of the one stretch that is sampled of a note.
+const GLANCE_BYTES: usize = 640;
 const MOST_WINDOWS: usize = 8;
 /// Fewer words than this cannot show that a text tells no story.
 const LEAST_WORDS: usize = 150;
@@ -56,8 +57,19 @@ struct Tally {
 impl Texture {
     /// The texture of `body`, a text without its front matter.
     pub fn of(body: &str) -> Self {
+        Self::of_windows(sample(body))
+    }
+
+    /// The same from one short stretch, for a file that nothing suggests is part of a book.
+    pub fn at_a_glance(body: &str) -> Self {
+        let start = body.floor_char_boundary(body.len().saturating_sub(GLANCE_BYTES) / 2);
+        let line = body[..start].rfind('\n').map_or(0, |at| at + 1);
+        Self::of_windows([&body[line..body.floor_char_boundary(line + GLANCE_BYTES)]].into_iter())
+    }
+
+    fn of_windows<'a>(windows: impl Iterator<Item = &'a str>) -> Self {
         let mut tally = Tally::default();
-        for window in sample(body) {
+        for window in windows {
             let mut is_code = false;
             for line in window.lines().map(str::trim) {
                 is_code ^= line.starts_with("```");
@@ -87,17 +99,21 @@ impl Tally {
             line.starts_with(['"', '“', '‘', '「', '«', '„', '—'])
                 || line.ends_with(['"', '”', '」', '»']),
         );
-        let mut buffer = [0; 12];
-        for word in line.split(|c: char| c >= '\u{3000}' || !c.is_alphabetic()) {
-            self.words += usize::from(!word.is_empty());
-            match lowercase_word(word, &mut buffer) {
-                b"he" | b"she" | b"him" | b"her" | b"his" | b"i" | b"me" | b"was" | b"were"
-                | b"had" | b"said" | b"asked" => self.cues += 1,
-                b"the" | b"and" | b"of" | b"is" => self.known += 1,
+        let is_ideographic = line.bytes().any(|byte| (0xe3..0xee).contains(&byte));
+        let words = line.as_bytes().split(|&byte| byte == b' ').take_while(|_| !is_ideographic);
+        for word in words {
+            self.words += 1;
+            let word = &word[word.iter().take_while(|byte| !byte.is_ascii_alphabetic()).count()..];
+            let letters = word.iter().take(6).take_while(|byte| byte.is_ascii_alphabetic()).count();
+            match &word[..letters] {
+                b"he" | b"she" | b"him" | b"her" | b"his" | b"I" | b"me" | b"was" | b"were"
+                | b"had" | b"said" | b"asked" | b"He" | b"She" | b"Her" | b"His" => self.cues += 1,
+                b"the" | b"and" | b"of" | b"is" | b"The" => self.known += 1,
                 _ => {}
             }
         }
-        for character in line.chars().filter(|c| ('\u{3040}'..'\u{d7b0}').contains(c)) {
+        let characters = line.chars().take_while(|_| is_ideographic);
+        for character in characters.filter(|c| ('\u{3040}'..'\u{d7b0}').contains(c)) {
             self.words += 1;
             match character {
                 '他' | '她' | '我' | '你' | '了' | '着' | '著' | '道' | '说' | '說' | '曰'

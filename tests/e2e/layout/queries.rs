@@ -146,8 +146,12 @@ fn resolve_gives_the_layout_in_brief_and_makes_no_index() {
 
 #[test]
 fn manuscript_that_is_not_read_is_named_in_every_reply() {
-    let sandbox =
-        Sandbox::with_files(&[("ch2.docx", "not a document"), ("ch3.pages", ""), ("map.pdf", "")]);
+    let sandbox = Sandbox::with_files(&[
+        ("ch2.docx", "not a document"),
+        ("ch3.pages", ""),
+        ("map.pdf", ""),
+        ("ch1.pdf", ""),
+    ]);
     sandbox.write("ch1.md", chapter(1));
     for command in
         [&["search", ".", "rope"][..], &["cast", "."], &["context", ".", "rope"], &["layout", "."]]
