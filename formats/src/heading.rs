@@ -309,8 +309,9 @@ fn bare_number(line: &str) -> Option<HeadingKind> {
 
 /// Whether a real heading names a page that is not part of the story.
 pub fn is_matter(title: &str) -> bool {
-    const NAMES: [&str; 24] = [
+    const NAMES: [&str; 25] = [
         "cover",
+        "credits",
         "title page",
         "titlepage",
         "half title",

@@ -60,6 +60,7 @@ pub fn unsupported(path: &str) -> Option<Notice> {
         "doc" | "pages" | "wps" => "DOCX",
         "scrivproj" => "a project of Scrivener 2 or 3",
         "mobi" | "azw" | "azw3" | "fb2" => "EPUB",
+        "adoc" | "asciidoc" | "rst" | "typ" | "fountain" => "Markdown",
         "pdf" => "TXT",
         _ => return None,
     };

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use crate::cues::{Cues, without_variant};
 use crate::files::Files;
-use crate::gather::{Group, without_scenes};
+use crate::gather::{Group, is_extra, without_scenes};
 use crate::lists::Lists;
 use crate::role::Reason;
 use crate::set::{Heading, Member, Origin, Set, Share};
@@ -89,7 +89,12 @@ impl<'a> Arranger<'a, '_> {
     fn drop_apparatus(&mut self, inside: &mut Vec<FileIndex>, texture: Texture) {
         let files = &*self.files;
         let is_story = |file: FileIndex| files.texture(file) == Texture::Narrative;
-        if texture != Texture::Narrative || inside.iter().all(|&file| is_story(file)) {
+        let is_unnumbered = |file: FileIndex| {
+            self.place(file) == (None, None, None) && names::in_run(files.stem(file)).is_none()
+        };
+        let unnumbered = inside.iter().filter(|&&file| is_unnumbered(file)).count();
+        if texture != Texture::Narrative || unnumbered == 0 && inside.iter().all(|&it| is_story(it))
+        {
             return;
         }
         let prefix = |file: FileIndex| {
@@ -105,7 +110,13 @@ impl<'a> Arranger<'a, '_> {
                 self.place(file) != (None, None, None) && places.contains(&self.place(file));
             match files.texture(file) {
                 _ if files.is_declared(file) => false,
-                Texture::Narrative => false,
+                // Notes on a story are full of its people, and may read like it.
+                Texture::Narrative => {
+                    unnumbered * 5 <= inside.len()
+                        && is_unnumbered(file)
+                        && is_named()
+                        && !is_extra(files, file)
+                }
                 Texture::Unclear => {
                     is_taken && is_named()
                         || names::is_about_folder(files.stem(file))
@@ -220,12 +231,15 @@ impl<'a> Arranger<'a, '_> {
         }
         let folders = [a, b].map(|file| folder_of(self.files.path(file)));
         let parts = [a, b].map(|file| names::part_mark(&self.files.entries[file]));
-        if folders[0] != folders[1] || parts[0] != parts[1] {
+        let bare = stems.map(without_variant);
+        // A title may end in `中` by chance, so names that agree outweigh it.
+        let are_namesakes = bare[0] == bare[1] && !bare[0].is_empty();
+        if folders[0] != folders[1] || parts[0] != parts[1] && !are_namesakes {
             return false;
         }
         let cues = stems.map(|stem| Cues::of(stem) & Cues::VARIANT);
         let sorting = stems.map(|stem| arabic(stem).map(|(number, _)| number));
-        without_variant(stems[0]) == without_variant(stems[1])
+        bare[0] == bare[1]
             || self.chapter_folder(a).is_none()
                 && cues[0] != cues[1]
                 && (sorting[0] == sorting[1] || sorting.contains(&None))
@@ -237,7 +251,11 @@ impl<'a> Arranger<'a, '_> {
             let (folder, label) = (self.chapter_folder(file), self.files.label(file));
             let (number, volume) = match label {
                 Some(label) => (label.number, label.volume),
-                None => (names::counted(self.files.stem(file)).map(|it| it.1), None),
+                None => {
+                    let place = names::in_run(self.files.stem(file)).map(|(_, place)| place);
+                    let volume = names::volume_of_path(self.files.path(file));
+                    (place.map(|it| it.number), volume.or(place.and_then(|it| it.volume)))
+                }
             };
             let is_next_scene = |last: &Slot| match folder {
                 None if self.files.entries[file].preset.kind.is_some() => false,

@@ -3,6 +3,7 @@
 use inkdex_storage::FileIndex;
 use std::ops::Range;
 
+use crate::cues::Cues;
 use crate::files::Files;
 use crate::names::means_chapters;
 use crate::set::{Heading, Origin, Set, Share};
@@ -95,7 +96,9 @@ impl Book {
     }
 }
 
-/// The title of the folder with these names on its path: `Saltmarsh/chapters` is Saltmarsh.
+/// The title of the folder with these names on its path: `Saltmarsh/chapters` is Saltmarsh, and so
+/// is `Saltmarsh/drafts`.
 pub fn title_of_folder<'a>(mut names: impl DoubleEndedIterator<Item = &'a str>) -> &'a str {
-    names.rfind(|name| !means_chapters(name)).unwrap_or_default()
+    let is_state = |name| Cues::of_label(name).intersects(Cues::DRAFT | Cues::REVISED);
+    names.rfind(|name| !means_chapters(name) && !is_state(*name)).unwrap_or_default()
 }

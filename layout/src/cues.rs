@@ -99,14 +99,14 @@ impl Cues {
             | b"summaries" | b"recap" | b"recaps" | b"timeline" | b"state" | b"continuity"
             | b"canon" | b"locations" | b"memory" => Self::NOTES,
             b"outline" | b"outlines" | b"plan" | b"plans" | b"planning" | b"plot" | b"synopsis"
-            | b"beats" | b"brief" | b"briefs" | b"treatment" | b"roadmap" | b"ideas"
-            | b"brainstorm" => Self::PLAN,
+            | b"beats" | b"beatsheet" | b"brief" | b"briefs" | b"treatment" | b"roadmap"
+            | b"ideas" | b"brainstorm" => Self::PLAN,
             b"review" | b"reviews" | b"critique" | b"critiques" | b"feedback" | b"audit"
-            | b"audits" | b"report" | b"reports" | b"editorial" | b"analysis" | b"changelog"
-            | b"log" | b"logs" | b"prompt" | b"prompts" | b"todo" | b"todos" | b"tasks"
-            | b"progress" | b"license" | b"contributing" | b"agents" | b"claude" | b"skill"
-            | b"skills" | b"template" | b"templates" | b"workflow" | b"scripts" | b"tools"
-            | b"requirements" | b"dependencies" => Self::COMMENTARY,
+            | b"audits" | b"report" | b"reports" | b"editorial" | b"evaluation" | b"analysis"
+            | b"changelog" | b"log" | b"logs" | b"prompt" | b"prompts" | b"todo" | b"todos"
+            | b"tasks" | b"progress" | b"license" | b"contributing" | b"agents" | b"claude"
+            | b"skill" | b"skills" | b"template" | b"templates" | b"workflow" | b"scripts"
+            | b"tools" | b"requirements" | b"dependencies" => Self::COMMENTARY,
             b"research" | b"reference" | b"references" | b"source" | b"sources" | b"samples"
             | b"examples" | b"inspiration" | b"corpus" => Self::REFERENCE,
             b"scene" | b"scenes" | b"sc" => Self::SCENE,

@@ -176,10 +176,7 @@ fn drop_group(files: &mut Files, sets: &[Set], group: &Group) -> bool {
     let cues = || group.path.split('/').chain([files.stem(first)]).map(Cues::of).collect::<Cues>();
     let is_apparatus = match group.texture {
         Texture::Narrative => {
-            let is_named = |stem: &str| {
-                Cues::of_label(stem).intersects(Cues::APPARATUS) || stem.ends_with("大纲")
-            };
-            group.files.iter().all(|&file| is_named(files.stem(file)))
+            group.files.iter().all(|&file| names::is_apparatus(files.stem(file)))
                 && !group.path.split('/').any(names::means_chapters)
         }
         Texture::Unclear => cues().intersects(Cues::APPARATUS),
@@ -272,8 +269,11 @@ fn choose(files: &mut Files, sets: &[Set]) -> Vec<Standing> {
                     if is_draft { Role::Copy } else { Role::Notes }
                 })
             }
-            Standing::Rival { .. } => {
-                roles::suggested(profile.cues - Cues::REFERENCE).unwrap_or(Role::Copy)
+            Standing::Rival { of, .. } => {
+                let is_sketch =
+                    profile.is_sketch_of(&profiles[*of]) && !profile.cues.intersects(Cues::VARIANT);
+                let role = if is_sketch { Role::Notes } else { Role::Copy };
+                roles::suggested(profile.cues - Cues::REFERENCE).unwrap_or(role)
             }
         };
         copies.extend((role == Role::Copy).then_some((&*set.path, book)));
@@ -331,7 +331,7 @@ fn set_aside(profiles: &[Profile], standings: &mut [Standing]) {
             _ if it.set.is_stated() => {
                 it.texture != Texture::Narrative
                     && main.texture == Texture::Narrative
-                    && it.set.origin != Origin::Preset
+                    && ![Origin::Preset, main.set.origin].contains(&it.set.origin)
             }
             _ => is_inside && (it.is_loose() && !main.is_loose() || is_scrap),
         }

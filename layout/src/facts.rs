@@ -92,7 +92,7 @@ impl Facts {
         let is_read_closely = may_be_in_book
             || file.note.is_none()
             || body.len() > SKETCHED_BYTES
-            || names::counted(stem).is_some();
+            || names::in_run(stem).is_some();
         let texture = if is_read_closely { Texture::of(body) } else { Texture::at_a_glance(body) };
         let mut facts = Self {
             texture,
@@ -224,9 +224,10 @@ fn is_criticism(body: &str) -> bool {
     languages.any(|words| words.iter().filter(is_used).count() >= 4)
 }
 
-/// The links of a contents page, or the files that any other text names as chapters.
+/// The links of a contents page, the lines of a bare list of files, or the files that any other
+/// text names as chapters.
 fn listed(stem: &str, body: &str, note: Option<&Note>) -> Vec<String> {
-    let is_contents = names::is_contents(stem);
+    let mut is_contents = names::is_contents(stem);
     let links = note.iter().flat_map(|note| &note.links);
     let mut listed: Vec<&str> = links.map(|link| link.target.as_str()).collect();
     let names_files = |text: &&str| text.contains(".md") || text.contains(".txt");
@@ -234,6 +235,7 @@ fn listed(stem: &str, body: &str, note: Option<&Note>) -> Vec<String> {
         let cells = body.lines().filter(names_files).flat_map(|line| line.split(['|', '`', '"']));
         let cells = cells.map(|cell| cell.trim().trim_start_matches(['-', '*', ' ']));
         listed = cells.filter(|cell| cell.ends_with(".md") || cell.ends_with(".txt")).collect();
+        is_contents |= listed.iter().map(|path| path.len()).sum::<usize>() * 3 > body.len() * 2;
     }
     listed.retain(|path| is_contents || path.split('/').any(names::is_chapter_or_scene));
     if listed.len() < 2 { Vec::new() } else { listed.into_iter().map(String::from).collect() }

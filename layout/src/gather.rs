@@ -6,10 +6,12 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 use inkdex_storage::{DocumentKind, FileIndex};
 use inkdex_text::paths::{folder_of, name_of};
+use itertools::Itertools;
 
 use crate::cues::Cues;
 use crate::files::Files;
-use crate::names::{self, means_chapters};
+use crate::names::{self, RunPlace, means_chapters};
+use crate::rivals;
 use crate::set::texture_of;
 use crate::shelf;
 use crate::texture::Texture;
@@ -38,7 +40,8 @@ pub(crate) fn gather<'a>(files: &Files<'a>, is_free: impl Fn(FileIndex) -> bool)
     let mut units: Vec<(&str, Vec<FileIndex>)> = Vec::new();
     for file in files.indexes().filter(|&file| is_free(file)) {
         let (entry, path) = (&files.entries[file], files.path(file));
-        if files.chapters(file) > 0 && (shelf::is_whole_book(entry) || shelved.contains(path)) {
+        let is_book = || shelf::is_whole_book(entry) && !is_long_chapter(files, file);
+        if files.chapters(file) > 0 && (is_book() || shelved.contains(path)) {
             units.push((path, vec![file]));
         } else if files.chapters(file) > 0 || may_be_scene(files, file) {
             folders.entry(without_scenes(folder_of(path))).or_default().push(file);
@@ -51,7 +54,7 @@ pub(crate) fn gather<'a>(files: &Files<'a>, is_free: impl Fn(FileIndex) -> bool)
             of_scenes.entry(folder_of(folder)).or_default().append(&mut inside);
             continue;
         }
-        let run = numbered_run(files, &inside);
+        let run = unnamed_chapters(files, folder, &inside);
         inside.retain(|&file| {
             files.chapters(file) > 0 || files.is_declared(file) || run.binary_search(&file).is_ok()
         });
@@ -68,18 +71,42 @@ pub(crate) fn gather<'a>(files: &Files<'a>, is_free: impl Fn(FileIndex) -> bool)
         inside.sort_unstable();
         Group { path, texture: texture_of(files, inside.iter().copied()), files: inside }
     };
-    let mut groups = join_extras(files, join_runs(files, homes.into_iter().map(group).collect()));
+    let groups = join_runs(files, homes.into_iter().map(group).collect());
+    let mut groups = join_extras(files, join_days(files, groups));
     groups.sort_by_key(|group| group.files[0]);
     Gathered { groups, chapter_folders }
 }
 
+/// Whether a file of several chapters is named as the first of them, and holds at most the next
+/// too: `ch4.md` with 4.1 and 4.2, or with the start of chapter 5.
+fn is_long_chapter(files: &Files, file: FileIndex) -> bool {
+    let (first, last) = (files.number(file), files.facts(file).last_number);
+    first.zip(last).is_some_and(|(first, last)| {
+        last.checked_sub(first).is_some_and(|more| more <= 1)
+            && names::number_of(files.stem(file)) == Some(first)
+    })
+}
+
+/// Whether a file is a prologue, an epilogue, an interlude or a side story.
+pub(crate) fn is_extra(files: &Files, file: FileIndex) -> bool {
+    let names =
+        [files.stem(file), &files.entries[file].title, name_of(folder_of(files.path(file)))];
+    files.chapters(file) == 1 && names.into_iter().any(names::is_extra)
+}
+
 fn may_be_scene(files: &Files, file: FileIndex) -> bool {
     let entry = &files.entries[file];
+    // A run is judged as a whole, since a sample of one of its files may show no story.
+    let may_be_in_run = || {
+        names::in_run(files.stem(file)).is_some()
+            && names::of_chapter_folder(name_of(folder_of(&entry.path))).is_none()
+    };
     files.is_declared(file) && !entry.skipped
         || entry.count_of(DocumentKind::Document) == 1
             && entry.preset.kind.is_none()
             && !files.is_wiki_note(file)
-            && matches!(files.texture(file), Texture::Narrative | Texture::Unclear)
+            && (matches!(files.texture(file), Texture::Narrative | Texture::Unclear)
+                || may_be_in_run())
 }
 
 /// `Chapter 3/scenes` is `Chapter 3`.
@@ -132,31 +159,43 @@ fn chapter_folders<'a, S: std::hash::BuildHasher>(
     found
 }
 
-/// The stories in a folder whose names count up, whether or not a word calls them chapters:
-/// `Day 1`, `Day 2`. Where the folder has chapters, they must be among them.
-fn numbered_run(files: &Files, inside: &[FileIndex]) -> Vec<FileIndex> {
+/// The stories in a folder that are chapters though no word calls them so, in ascending order:
+/// those whose names count up, as `Day 1` and `Day 2` do, or else all of a volume's. Where the
+/// folder has chapters, they must be among them.
+fn unnamed_chapters(files: &Files, folder: &str, inside: &[FileIndex]) -> Vec<FileIndex> {
     if inside.iter().all(|&file| files.chapters(file) > 0) {
         return Vec::new();
     }
-    let mut runs: HashMap<&str, Vec<(u32, FileIndex)>> = HashMap::default();
+    let mut runs: HashMap<&str, Vec<(RunPlace, FileIndex)>> = HashMap::default();
     for &file in inside {
-        if let Some((prefix, number)) = names::counted(files.stem(file)) {
-            runs.entry(prefix).or_default().push((number, file));
+        if let Some((prefix, place)) = names::in_run(files.stem(file)) {
+            runs.entry(prefix).or_default().push((place, file));
         }
     }
+    runs.values_mut().for_each(|run| run.sort_unstable());
     let is_chapter = |file: FileIndex| files.number(file) > Some(0);
     let has_chapters = inside.iter().any(|&file| is_chapter(file));
-    let counts_up = |(prefix, run): &(&str, Vec<(u32, FileIndex)>)| {
-        let steps = run.windows(2).filter(|pair| pair[1].0 == pair[0].0 + 1).count();
-        (if has_chapters { run.iter().any(|it| is_chapter(it.1)) } else { run[0].0 <= 1 })
+    let counts_up = |(prefix, run): &(&str, Vec<(RunPlace, FileIndex)>)| {
+        let steps = run.windows(2).filter(|pair| pair[1].0.follows(pair[0].0)).count();
+        (if has_chapters { run.iter().any(|it| is_chapter(it.1)) } else { run[0].0.number <= 1 })
             && steps >= 2
             && steps * 2 >= run.len()
             && texture_of(files, run.iter().map(|it| it.1)) == Texture::Narrative
             && !Cues::of(prefix).intersects(Cues::VARIANT | Cues::APPARATUS)
-            && !prefix.ends_with(['v', 'V'])
+            && (!prefix.ends_with(['v', 'V']) || run[0].0.volume.is_some())
     };
-    let best = runs.into_iter().filter(counts_up).max_by_key(|(prefix, run)| (run.len(), *prefix));
-    best.into_iter().flat_map(|(_, run)| run).map(|it| it.1).collect()
+    match runs.into_iter().filter(counts_up).max_by_key(|(prefix, run)| (run.len(), *prefix)) {
+        Some((_, run)) => run.into_iter().map(|it| it.1).sorted().collect(),
+        None if !has_chapters && names::volume_of_folder(name_of(folder)).is_some() => {
+            let is_story = |&file: &FileIndex| {
+                files.texture(file) == Texture::Narrative
+                    && !Cues::of(files.stem(file)).intersects(Cues::APPARATUS)
+            };
+            let stories: Vec<FileIndex> = inside.iter().copied().filter(is_story).collect();
+            if stories.len() * 2 > inside.len() { stories } else { Vec::new() }
+        }
+        None => Vec::new(),
+    }
 }
 
 /// The book that a file or folder lies in: the one that its place puts it in, unless it holds
@@ -164,7 +203,8 @@ fn numbered_run(files: &Files, inside: &[FileIndex]) -> Vec<FileIndex> {
 fn home<'a>(files: &Files<'a>, path: &'a str, inside: &[FileIndex]) -> &'a str {
     let preset = &files.entries[inside[0]].preset;
     let Some(book) = preset.book.as_deref() else {
-        let is_volume = names::volume_of_folder(files.stem(inside[0])).is_some();
+        let stem = files.stem(inside[0]);
+        let is_volume = names::volume_of_folder(stem).is_some() && !names::is_apparatus(stem);
         let is_file = path == files.path(inside[0]) && !path.ends_with(".epub");
         return if is_file && is_volume { folder_of(path) } else { path };
     };
@@ -238,16 +278,33 @@ fn join_runs<'a>(files: &Files<'a>, mut groups: Vec<Group<'a>>) -> Vec<Group<'a>
     groups
 }
 
+/// Joins neighbouring folders that are named by their dates, if they tell of the same people in
+/// different words. Backups are dated too, but they repeat each other.
+fn join_days<'a>(files: &Files<'a>, mut groups: Vec<Group<'a>>) -> Vec<Group<'a>> {
+    let is_day = |group: &mut Group| names::is_date(name_of(group.path)) && group.may_join(files);
+    let days = groups.extract_if(.., is_day).into_group_map_by(|group| folder_of(group.path));
+    for (path, mut days) in days.into_iter().sorted_by_key(|(path, _)| *path) {
+        let all = || days.iter().flat_map(|day| day.files.iter().copied());
+        let sentences = all().flat_map(|file| files.facts(file).sentences()).counts();
+        let is_new = sentences.len() * 10 > sentences.values().sum::<usize>() * 9;
+        let people: Vec<_> =
+            days.iter().map(|day| rivals::people(files, day.files.iter().copied())).collect();
+        let days_of = people.iter().flatten().counts();
+        let linked = people.iter().filter(|day| day.iter().any(|name| days_of[name] > 1)).count();
+        if days.len() >= 3 && is_new && linked * 3 >= days.len() * 2 {
+            let texture = texture_of(files, all());
+            days = vec![Group { path, texture, files: all().sorted().collect() }];
+        }
+        groups.append(&mut days);
+    }
+    groups
+}
+
 /// Joins a prologue, an epilogue or a folder of side stories to the one book beside or around them.
 fn join_extras<'a>(files: &Files<'a>, mut groups: Vec<Group<'a>>) -> Vec<Group<'a>> {
-    let is_extra = |&file: &FileIndex| {
-        let names =
-            [files.stem(file), &files.entries[file].title, name_of(folder_of(files.path(file)))];
-        files.chapters(file) == 1 && names.into_iter().any(names::is_extra)
-    };
     let (extras, books): (Vec<usize>, Vec<usize>) = (0..groups.len())
         .filter(|&index| groups[index].may_join(files) && !groups[index].is_file(files))
-        .partition(|&index| groups[index].files.iter().all(is_extra));
+        .partition(|&index| groups[index].files.iter().all(|&file| is_extra(files, file)));
     for extra in extras {
         let path = groups[extra].path;
         let inside = |&&book: &&usize| {

@@ -142,14 +142,27 @@ pub(crate) fn of_file_name(stem: &str) -> Option<ChapterName> {
 /// The number of a folder named `第二卷 北海` or `02 Part Two`. `Book Two` is a book of its own.
 pub(crate) fn volume_of_folder(name: &str) -> Option<u32> {
     let name = without_sorting_prefix(name);
-    match heading::parse(name)? {
-        HeadingKind::Numbered(found)
+    match heading::parse(name) {
+        Some(HeadingKind::Numbered(found))
             if found.style == Style::Volume && found.confidence > Confidence::Low =>
         {
             numerals::strip_prefix_ignoring_case(name, "book").is_none().then_some(found.number)
         }
-        _ => None,
+        _ => other_part(name),
     }
+}
+
+/// The number in `Arc 2`, `season-3` or `第二幕`. Such words name a part of a story on a folder,
+/// though not always on a line of its text.
+fn other_part(name: &str) -> Option<u32> {
+    let (word, rest) = numerals::word(name);
+    let number = if ["arc", "season"].iter().any(|known| word.eq_ignore_ascii_case(known)) {
+        numerals::any(rest.trim_start_matches([' ', '-', '_', '.']))?.0
+    } else {
+        let (number, rest) = numerals::any(name.strip_prefix('第')?)?;
+        rest.starts_with(['幕', '弧', '季']).then_some(number)?
+    };
+    number.try_into().ok()
 }
 
 /// Whether front matter's `type` leaves a file to be a book or part of one.
@@ -203,6 +216,11 @@ pub(crate) fn is_chapter_or_scene(name: &str) -> bool {
 /// The number in a name or title that calls itself a chapter, with no bare number taken for one.
 pub(crate) fn number_of(name: &str) -> Option<u32> {
     of_file_name(name).filter(|name| !name.bare)?.number
+}
+
+/// Whether a file's name can only be that of notes, a plan or a review, and not a story's title.
+pub(crate) fn is_apparatus(stem: &str) -> bool {
+    Cues::of_label(stem).intersects(Cues::APPARATUS) || stem.ends_with("大纲")
 }
 
 /// Whether a file is named as a page of contents.
@@ -266,14 +284,14 @@ pub(crate) fn is_numbered_book(name: &str) -> bool {
     rest.is_some_and(|rest| numerals::any(rest.trim_start_matches([' ', '-', '_', '.'])).is_some())
 }
 
-/// Whether a folder is named for a language, as those of translations are.
-pub(crate) fn is_language(name: &str) -> bool {
-    let code = name.rsplit(['_', '.', '-']).next().unwrap_or(name).to_ascii_lowercase();
-    [
+/// What is left of a name that ends with a language, as those of translations do: `chapters_en`.
+pub(crate) fn without_language(name: &str) -> Option<&str> {
+    const LANGUAGES: [&str; 16] = [
         "en", "zh", "cn", "tw", "es", "fr", "de", "ja", "ko", "ru", "pt", "english", "chinese",
         "spanish", "french", "german",
-    ]
-    .contains(&&*code)
+    ];
+    let (rest, code) = name.rsplit_once(['_', '.', '-']).unwrap_or(("", name));
+    LANGUAGES.iter().any(|known| code.eq_ignore_ascii_case(known)).then_some(rest)
 }
 
 /// What a title says besides its chapter's number, if anything.
@@ -324,6 +342,61 @@ pub(crate) fn counted(stem: &str) -> Option<(&str, u32)> {
     let (prefix, rest) = stem.split_at(at.filter(|&at| at > 0)?);
     let (number, _) = numerals::arabic(rest).or_else(|| numerals::chinese(rest))?;
     Some((prefix, u32::try_from(number).ok().filter(|&number| number < 100_000)?))
+}
+
+/// The place that a file's name may give it among its neighbours.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct RunPlace {
+    /// The first of two numbers.
+    pub volume: Option<u32>,
+    pub number: u32,
+}
+
+impl RunPlace {
+    /// Whether it may come right after `before`.
+    pub fn follows(self, before: Self) -> bool {
+        match self.volume == before.volume {
+            true => self.number == before.number + 1,
+            false => self.number <= 1,
+        }
+    }
+}
+
+/// The words before the numbers in a name, and the place that those give: `Day 12`, `2.14`,
+/// `s02e14`, `3渡口`, `IV`, `Four`. Only a run of such names shows that they count anything.
+pub(crate) fn in_run(stem: &str) -> Option<(&str, RunPlace)> {
+    let small = |number: u64| u32::try_from(number).ok().filter(|&number| number < 1900);
+    let pair = || {
+        let (prefix, rest) = numerals::word(stem);
+        let (volume, rest) = numerals::arabic(rest).filter(|_| prefix.len() <= 1)?;
+        let second = match prefix {
+            "" => rest.strip_prefix(['.', '-', '_'])?,
+            _ => rest.strip_prefix(|c: char| c.is_ascii_alphabetic())?,
+        };
+        let (number, after) = numerals::arabic(second)?;
+        // `01-31` is a day in a diary.
+        let is_day = stem.len() == 5 && rest.len() == 3 && rest.starts_with('-');
+        let is_date = is_day || after.get(1..).and_then(numerals::arabic).is_some();
+        let place = RunPlace { volume: Some(small(volume)?), number: small(number)? };
+        (!is_date).then_some((prefix, place))
+    };
+    let leading = || {
+        let (number, rest) = numerals::any(stem)?;
+        let is_set_off = match stem.starts_with(|c: char| c.is_ascii_digit()) {
+            true => rest.starts_with(char::is_alphabetic),
+            false => rest.trim_start().starts_with(['.', '-', '_', '、', '—']),
+        };
+        (rest.is_empty() || is_set_off).then_some(("", small(number)?))
+    };
+    let single = || counted(stem).or_else(leading);
+    pair().or_else(|| single().map(|(prefix, number)| (prefix, RunPlace { volume: None, number })))
+}
+
+/// Whether a name is a day's date and nothing else: `2024-11-03`, `20241103`.
+pub(crate) fn is_date(name: &str) -> bool {
+    name.bytes().filter(u8::is_ascii_digit).count() == 8
+        && name.bytes().all(|byte| byte.is_ascii_digit() || b"-_.".contains(&byte))
+        && (name.starts_with("19") || name.starts_with("20"))
 }
 
 /// Whether a title is the one that a writing tool gives a new document.

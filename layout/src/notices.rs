@@ -29,7 +29,7 @@ impl Layout {
     ) -> Vec<Notice> {
         let is_shown =
             |file: FileIndex| until.is_none_or(|until| self.positions_in(file).start <= until);
-        let (mut claims, mut notices) = (HashMap::default(), Vec::new());
+        let (mut claims, mut notices, mut last) = (HashMap::default(), Vec::new(), None);
         // A list or a manifest has the last word on which files are chapters.
         let is_stated = matches!(book.origin, Origin::List(_) | Origin::Manifest(_));
         for &file in book.files.iter().filter(|&&file| !is_stated && is_shown(file)) {
@@ -37,6 +37,12 @@ impl Layout {
             let is_one = place.share == Share::Chapters && place.positions.len() == 1;
             let Some(label) = entry.first_chapter.as_ref().filter(|_| is_one) else { continue };
             let Some(number) = label.number else { continue };
+            // The numbering starts anew with each act, though nothing else may mark one.
+            let folder = folder_of(&entry.path);
+            let before = last.replace((folder, number));
+            if number == 1 && before.is_some_and(|before| before.0 != folder || before.1 > 1) {
+                claims.clear();
+            }
             match claims.entry((label.volume, number)) {
                 Entry::Vacant(claim) => _ = claim.insert(entry),
                 Entry::Occupied(first)

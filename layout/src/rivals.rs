@@ -12,7 +12,7 @@ use itertools::Itertools;
 use crate::cues::{Cues, without_variant};
 use crate::files::Files;
 use crate::names::{self, means_chapters};
-use crate::set::{Origin, Set, texture_of};
+use crate::set::{Origin, Set, Share, texture_of};
 use crate::texture::Texture;
 
 /// How many of a set's commonest names stand for its people.
@@ -25,7 +25,12 @@ pub(crate) struct Profile<'a> {
     pub set: &'a Set,
     pub texture: Texture,
     pub length: u64,
+    /// How many different chapters it has.
     pub chapters: u32,
+    /// How many further states of those chapters lie among them.
+    repeats: u32,
+    /// The mean length of its chapters.
+    average: u64,
     is_unnumbered: bool,
     pub first_number: Option<u32>,
     /// The cues of the names on its path that say nothing else, and of its own name.
@@ -42,11 +47,24 @@ impl<'a> Profile<'a> {
         let first_number = set.members.iter().filter_map(|member| member.number(files)).min();
         let own = if set.origin == Origin::File { stem_of(&set.path) } else { name_of(&set.path) };
         let is_export = |file| ["epub", "docx", "txt"].contains(&extension_of(files.path(file)));
+        let claim = |file: FileIndex| {
+            let label = files.label(file).filter(|label| label.number.is_some())?;
+            Some((folder_of(files.path(file)), label.volume, label.number))
+        };
+        let is_repeat = |&(a, b): &(FileIndex, FileIndex)| {
+            let part = |file: FileIndex| names::part_mark(&files.entries[file]);
+            claim(a).is_some() && claim(a) == claim(b) && part(a) == part(b)
+        };
+        let chapters = set.members.iter().filter(|it| it.share == Share::Chapters);
+        let repeats = chapters.map(|it| it.file).tuple_windows().filter(is_repeat).count() as u32;
+        let length: u64 = set.files().map(|file| files.length(file)).sum();
         Self {
             set,
             texture: texture_of(files, set.files()),
-            length: set.files().map(|file| files.length(file)).sum(),
-            chapters: set.chapters(files),
+            length,
+            average: length / u64::from(set.chapters(files).max(1)),
+            chapters: set.chapters(files).saturating_sub(repeats),
+            repeats: repeats + set.twins as u32,
             is_unnumbered: set.files().all(|file| files.facts(file).last_number.is_none()),
             first_number,
             cues: folder_of(&set.path).split('/').map(Cues::of_label).collect::<Cues>()
@@ -70,6 +88,11 @@ impl<'a> Profile<'a> {
     /// Whether it tells of the people of `other`.
     pub fn shares_people(&self, other: &Self) -> bool {
         are_same_people(&self.people, &other.people)
+    }
+
+    /// Whether its chapters are so much shorter than those of `book` that they only sum them up.
+    pub fn is_sketch_of(&self, book: &Self) -> bool {
+        self.average * 8 < book.average && !self.shares_text(book)
     }
 
     /// Whether it is one long text that numbers no chapter.
@@ -128,7 +151,10 @@ impl<'a> Profile<'a> {
         if names.iter().all(is_apart) && !names.iter().any(is_marked) {
             return None;
         }
-        let bare = |names: &Vec<&str>| without_variant(&names.join(" "));
+        let bare = |names: &Vec<&str>| {
+            let mut names = names.iter().map(|it| names::without_language(it).unwrap_or(it));
+            without_variant(&names.join(" "))
+        };
         let are_variants = names.iter().any(is_marked) || bare(&names[0]) == bare(&names[1]);
         if !self.shares_people(other) {
             let are_known = self.people.len().min(other.people.len()) >= PEOPLE / 2;
@@ -136,7 +162,7 @@ impl<'a> Profile<'a> {
                 return None;
             }
             let is_translation = (self.cues | other.cues).contains(Cues::TRANSLATED)
-                || names.iter().any(|names| names.iter().any(|name| names::is_language(name)));
+                || names.iter().flatten().any(|name| names::without_language(name).is_some());
             let is_discarded = (self.cues ^ other.cues).contains(Cues::DISCARDED);
             return (is_translation && !names.iter().any(is_apart)
                 || are_variants && (!are_known || is_discarded))
@@ -150,9 +176,7 @@ impl<'a> Profile<'a> {
         let is_piece = short.first_number > Some(1) && short.first_number <= Some(long.chapters)
             || short.length * 8 < long.length
                 && (!are_parallel || short.is_file() && short.chapters == 1)
-            || short.length * 3 / u64::from(short.chapters.max(1))
-                < long.length / u64::from(long.chapters.max(1))
-                && !short.is_file();
+            || short.average * 3 < long.average && !short.is_file();
         let is_whole_in_one =
             long.is_file() != short.is_file() && (self.cues | other.cues).contains(Cues::OUTPUT);
         (are_variants
@@ -165,9 +189,8 @@ impl<'a> Profile<'a> {
     /// Its points against `rivals`, which include it, each with what they are given for.
     fn points(&self, rivals: &[&Self]) -> [(i64, &'static str); 9] {
         let most = rivals.iter().map(|it| it.chapters).max().unwrap_or(1).max(1);
-        let average = |it: &Self| it.length / u64::from(it.chapters.max(1));
         let mut averages: Vec<u64> =
-            rivals.iter().filter(|it| !it.is_unnumbered).map(|it| average(it)).collect();
+            rivals.iter().filter(|it| !it.is_unnumbered).map(|it| it.average).collect();
         averages.sort_unstable();
         let usual = averages.get(averages.len() / 2).copied().unwrap_or(0);
         let named: [(Cues, i64); 7] = [
@@ -181,7 +204,8 @@ impl<'a> Profile<'a> {
         ];
         let by_name =
             named.iter().filter(|(cue, _)| self.cues.intersects(*cue)).map(|it| it.1).sum::<i64>()
-                + 8 * i64::from(self.set.path.split('/').any(means_chapters));
+                + 8 * i64::from(self.set.path.split('/').any(means_chapters))
+                - i64::from(names::without_language(name_of(&self.set.path)).is_some());
         let numbered = |it: &Self| it.set.path.replace(|c: char| c.is_ascii_digit(), "");
         let is_superseded = rivals.iter().any(|other| {
             numbered(other) == numbered(self)
@@ -202,10 +226,9 @@ impl<'a> Profile<'a> {
                 "it starts at the first chapter",
             ),
             (20 * i64::from(!self.is_file()), "it keeps the chapters in separate files"),
-            (-25 * i64::from(average(self) * 3 < usual), "its chapters are written out"),
+            (-25 * i64::from(self.average * 3 < usual), "its chapters are written out"),
             (
-                -(20 * self.set.twins as i64)
-                    / (self.set.twins as i64 + i64::from(self.chapters.max(1))),
+                -20 * i64::from(self.repeats) / i64::from(self.repeats + self.chapters.max(1)),
                 "it holds each chapter once",
             ),
             (-4 * i64::from(self.is_export), "its format is one that is written in"),

@@ -141,6 +141,10 @@ pub(super) fn han_counted(line: &str) -> Option<HeadingKind> {
     let rest = rest.trim_start();
     let unit = rest.chars().next();
     let title = unit.map_or(rest, |unit| &rest[unit.len_utf8()..]);
+    // `（第三章完）` ends a chapter.
+    if title.strip_prefix('完').is_some_and(|rest| rest.chars().all(is_ornament)) {
+        return None;
+    }
     let (style, attached) = match unit {
         Some('章') => (Style::Chapter, Confidence::High),
         Some('回' | '囘') => (Style::Chapter, Confidence::Fair),

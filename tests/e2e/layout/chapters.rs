@@ -68,6 +68,62 @@ fn names_that_count_up_are_chapters() {
 }
 
 #[test]
+fn a_run_of_any_numerals_is_chapters() {
+    check(&["1.1.txt", "1.2.txt", "1.10.txt", "2.1.txt"], &[]);
+    let volume = ["第一卷/1.1.txt", "第一卷/1.2.txt", "第一卷/1.3.txt"];
+    check(&volume, &[(volume[1], LISTS), ("第一卷大纲.txt", &(chapter(1) + &chapter(2)))]);
+    check(&["s01e01.md", "s01e02.md", "s02e01.md"], &[]);
+    check(&["1渡口.txt", "2夜雨.txt", "3归港.txt"], &[]);
+    check(&["one.md", "two.md", "three.md", "four.md"], &[]);
+    check(&["I - Ebb.md", "II - Flood.md", "III - Slack.md"], &[]);
+    let diary = Sandbox::new();
+    (1..=4).for_each(|day| diary.write(&format!("01-0{day}.md"), story(HARBOUR, day)));
+    assert_eq!(diary.layout().books(), []);
+}
+
+#[test]
+fn parts_that_each_count_from_one_are_one_book() {
+    for [first, second] in [["Arc 1 - Ebb", "Arc 2 - Flood"], ["第一幕", "第二幕"]] {
+        let files = [(first, 1), (first, 2), (second, 1), (second, 2)];
+        let paths = files.map(|(part, number)| format!("{part}/ch{number}.md"));
+        check(&paths.each_ref().map(String::as_str), &[]);
+    }
+    check(&["Part 1/Mill.md", "Part 1/Weir.md", "Part 2/Barn.md"], &[]);
+    check(&["1-第一章.md", "2-第二章.md", "3-第一章.md", "4-第二章.md"], &[]);
+}
+
+#[test]
+fn dated_folders_are_one_book_unless_they_repeat_each_other() {
+    let days = ["2024-11-01", "2024-11-02", "2024-11-05"];
+    let paths = days.map(|day| format!("{day}/ch1.md"));
+    check(&paths.each_ref().map(String::as_str), &[]);
+
+    let backups = Sandbox::new();
+    days.iter().for_each(|day| backups.write_chapters(&format!("{day}/ch{{}}.md"), 1..=2));
+    assert_eq!(backups.layout().books(), [("2024-11-05", 2)]);
+}
+
+#[test]
+fn a_chapter_with_numbered_sections_stays_among_its_neighbours() {
+    let sandbox = Sandbox::new();
+    sandbox.write_chapters("ch{}.md", 1..=4);
+    let section = |it: u64| format!("## Chapter 2.{it}\n\n{}", story(HARBOUR, 20 + it));
+    sandbox.write("ch2.md", format!("A note to self.\n\n{}{}", section(1), section(2)));
+    assert_eq!(sandbox.layout().chapters(), ["ch1.md", "ch2.md", "ch2.md", "ch3.md", "ch4.md"]);
+}
+
+#[test]
+fn notes_that_read_like_the_story_are_no_chapter_among_numbered_ones() {
+    let sandbox = Sandbox::new();
+    sandbox.write_chapters("chapters/ch{}.md", 1..=8);
+    sandbox.write("chapters/lore-of-the-coast.md", story(HARBOUR, 20));
+    sandbox.write("chapters/the-plan.md", format!("# Epilogue\n\n{}", story(HARBOUR, 21)));
+    let layout = sandbox.layout();
+    assert_eq!(layout.role("chapters/lore-of-the-coast.md"), "notes");
+    assert_eq!(layout.chapters()[8..], ["chapters/the-plan.md"]);
+}
+
+#[test]
 fn matter_and_notes_among_the_chapters_are_no_chapters() {
     let others = [
         ("chapters/00-dedication.md", "For those at sea."),
@@ -89,6 +145,8 @@ fn a_chapter_that_ends_with_its_heading_is_one() {
     let ended =
         format!("第一章 渡口\n\n{}\n（第一章完）\n", "陆青到了渡口，他等了一夜。\n".repeat(40));
     check(&["渡口.txt", "第二章.txt"], &[("渡口.txt", &ended)]);
+    let misnumbered = ended.replacen("第一章", "第二章", 1);
+    check(&["第一章.txt", "第二章.txt"], &[("第二章.txt", &misnumbered)]);
 }
 
 #[test]
@@ -113,6 +171,9 @@ fn numbering_that_runs_on_joins_files_and_folders() {
 fn a_list_of_the_files_gives_the_order_and_the_current_state() {
     let contents = "# Contents\n\n1. [[Wet sacks]]\n2. [[At the weir]]\n3. [[Market day]]\n";
     check(&["Wet sacks.md", "At the weir.md", "Market day.md"], &[("Contents.md", contents)]);
+
+    let chapters = ["chapters/weir.md", "chapters/mill.md", "chapters/barn.md"];
+    check(&chapters, &[("build.txt", "cover\nweir.md\nmill.md\nbarn.md\n")]);
 
     let table = "| 1 | `text/sea_ch1.md` |\n| 2 | `text/sea_ch2.md` |\n| 3 | `text/ch1.md` |\n";
     let others = [("status.md", table), ("text/ch1_final.md", "# Chapter 1\nShe had gone.")];

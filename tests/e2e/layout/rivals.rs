@@ -80,6 +80,41 @@ fn of_two_states_of_a_chapter_one_counts() {
 }
 
 #[test]
+fn several_tries_at_each_chapter_are_not_more_chapters() {
+    let sandbox = Sandbox::new();
+    sandbox.write_chapters("ebb/ch{}.md", 1..=3);
+    sandbox.write_chapters("ebb/tries/ch{}-plain.md", 1..=3);
+    for (voice, seed) in [("lyric", 10), ("terse", 20), ("warm", 30)] {
+        let path = |number| format!("ebb/tries/ch{number}-{voice}.md");
+        (1..=3).for_each(|it| sandbox.write(&path(it), story(HARBOUR, seed + it)));
+    }
+    assert_eq!(sandbox.layout().books(), [("ebb", 3)]);
+}
+
+#[test]
+fn a_draft_is_a_copy_whatever_its_title_ends_with() {
+    let sandbox = Sandbox::new();
+    sandbox.write_chapters("ch{}.md", 1..=1);
+    sandbox.write("ch2-draft.md", format!("# 第2章 渡口\n\n{}", story(HARBOUR, 20)));
+    sandbox.write("ch2-final.md", format!("# 第2章 风雨之中\n\n{}", story(HARBOUR, 21)));
+    assert_eq!(sandbox.layout().chapters(), ["ch1.md", "ch2-final.md"]);
+}
+
+#[test]
+fn a_translation_may_keep_the_names_and_short_cards_are_notes() {
+    let sandbox = Sandbox::new();
+    for number in 1..=3 {
+        sandbox.write(&format!("text/ch{number}.md"), story(HARBOUR, number));
+        sandbox.write(&format!("text_de/ch{number}.md"), story(HARBOUR, 10 + number));
+        let card = "Here Edda said that she had met Tobin, and he was with Marsh.";
+        sandbox.write(&format!("cards/ch{number}.md"), card);
+    }
+    let layout = sandbox.layout();
+    assert_eq!(layout.books(), [("text", 3)]);
+    assert_eq!(["text_de/ch1.md", "cards/ch1.md"].map(|it| layout.role(it)), ["copy", "notes"]);
+}
+
+#[test]
 fn a_series_is_several_books_that_share_their_notes() {
     for books in [["Book One", "Book Two"], ["Ebb/chapters", "Flood/chapters"]] {
         let sandbox = Sandbox::with_files(&[("characters.md", "## Edda\nAliases: Eddie\n")]);
@@ -154,4 +189,18 @@ fn settings_name_a_manuscript_that_nothing_else_would() {
     let layout = sandbox.layout();
     assert_eq!(layout.chapters(), ["pieces/ash.md", "pieces/birch.md"]);
     assert_eq!(layout.role("ch1.md"), "plan");
+}
+
+#[test]
+fn every_novel_that_a_tool_lists_is_a_book() {
+    let (sandbox, mut items) = (Sandbox::new(), String::new());
+    for (handle, text) in [("a", story(HARBOUR, 1)), ("b", LISTS.to_owned())] {
+        items += &format!(
+            "<item handle='r{handle}' type='ROOT' class='NOVEL'><name>Tale {handle}</name></item>\
+             <item handle='{handle}' parent='r{handle}' type='FILE'><meta heading='H2'/></item>"
+        );
+        sandbox.write(&format!("content/{handle}.nwd"), format!("## Opening\n\n{text}"));
+    }
+    sandbox.write("nwProject.nwx", format!("<content>{items}</content>"));
+    assert_eq!(pluck(&sandbox.layout().0["books"], "/title"), ["Tale a", "Tale b"]);
 }
