@@ -33,7 +33,12 @@ impl Client {
 
     /// The structured content of a tool's reply. A failure of the tool is an error.
     pub fn call(&mut self, tool: &str, arguments: Value) -> Result<Value> {
-        content(tool, self.request("tools/call", json!({"name": tool, "arguments": arguments}))?)
+        content(tool, self.reply(tool, arguments)?)
+    }
+
+    /// A tool's whole reply, with its text.
+    pub fn reply(&mut self, tool: &str, arguments: Value) -> Result<Value> {
+        self.request("tools/call", json!({"name": tool, "arguments": arguments}))
     }
 
     /// The `data` of a writing tool's reply.

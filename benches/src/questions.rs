@@ -65,7 +65,7 @@ pub fn run(options: &Options) -> Result<()> {
             );
             let context =
                 json!({"workRef": work, "query": question.question, "budgetTokens": BUDGET});
-            let reply = client.call("writing_context", context)?;
+            let reply = client.reply("writing_context", context)?;
             let blocks = &reply["structuredContent"]["result"]["data"]["blocks"];
             in_packet += usize::from(question.is_answered_in(blocks));
             let count = |text: &str| Tokenizer::O200k.count(text);
@@ -74,6 +74,7 @@ pub fn run(options: &Options) -> Result<()> {
             brief += count(&reply["structuredContent"].to_string());
             asked += 1;
         }
+        anyhow::ensure!(evidence > 0, "no packet for {} has any evidence", set.display());
         let shares = [(in_hits, asked), (in_packet, asked), (text, evidence), (brief, evidence)];
         let shares = shares.map(|(part, whole)| format!("{:.2}", part as f64 / whole as f64));
         table.row([set.display().to_string(), asked.to_string()].into_iter().chain(shares));
