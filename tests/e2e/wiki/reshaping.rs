@@ -415,3 +415,26 @@ fn the_command_line_has_each_write_and_its_undo() {
     assert_eq!(files(&sandbox), before);
     assert_eq!(text(&sandbox.json(&["wiki", "recent", ".", "--write", "0"])["action"]), "rename");
 }
+
+#[test]
+fn a_scene_that_only_a_manifest_puts_in_a_book_is_neither_rewritten_nor_moved() {
+    let index =
+        "---\nlongform:\n  format: scenes\n  sceneFolder: /\n  scenes:\n    - The weir\n---\n";
+    let scene =
+        "\"Come in,\" she said, and he came in from the rain.\n\n".repeat(80) + "[[port]]\n";
+    let (sandbox, mut client) =
+        adopted(&[("Salt/Index.md", index), ("Salt/The weir.md", &scene), ("port.md", "")]);
+    assert_eq!(
+        client.refusal(
+            "append_section",
+            json!({"path": "Salt/The weir", "section_title": "A", "content": "b"})
+        ),
+        "READ_ONLY"
+    );
+    let moved = client.data("move_note", json!({"path": "port", "to": "quay"}));
+    assert_eq!(
+        (&moved["deadLinks"], sandbox.read("Salt/The weir.md")),
+        (&json!({"Salt/The weir.md": [161]}), scene)
+    );
+    assert_eq!(client.refusal("move_note", json!({"path": "Salt", "to": "Pepper"})), "READ_ONLY");
+}

@@ -8,6 +8,7 @@ use inkdex_storage::{DocumentKind, Preset};
 use crate::disk::path;
 use crate::error::WikiError;
 use crate::folder::Wiki;
+use crate::limits::apart;
 use crate::note::file::NoteFile;
 
 impl Wiki {
@@ -79,7 +80,11 @@ impl Wiki {
     /// worked out from the files as they are now, since a write does not wait for the index.
     fn is_placed_in_book(&self, path: &str) -> bool {
         let placed = self.manuscript.get_or_init(|| {
-            let files = preview(&self.sources).unwrap_or_default();
+            // On threads of its own: the caller may be a worker whose fellows wait here for it.
+            let read = || apart(usize::MAX, || preview(&self.sources));
+            let files = std::thread::scope(|scope| scope.spawn(read).join());
+            let files =
+                files.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).unwrap_or_default();
             let layout = Layout::new(&files);
             let books = layout.books().iter().filter(|_| layout.shape() == Shape::Project);
             books.flat_map(|book| &book.files).map(|&file| files[file].path.clone()).collect()

@@ -6,10 +6,11 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
+use inkdex_layout::Layout;
 use inkdex_query::QueryError;
-use inkdex_storage::{Catalog, FileIndex, LinkKind, Note, Snapshot, Stamp};
+use inkdex_storage::{Catalog, FileIndex, LinkKind, Note, Preset, Snapshot, Stamp};
 use rayon::prelude::*;
 
 use super::anchors::Anchors;
@@ -28,7 +29,7 @@ pub struct Node {
     pub note: Note,
     /// Whether its file may name others in HTML, comments or queries. The first move finds out.
     pub has_asides: OnceLock<bool>,
-    /// Whether the index found a chapter in it, or has yet to read it.
+    /// Whether the index found a chapter in it or a setting for it, or has yet to read it.
     pub may_be_chapter: bool,
     pub(super) anchors: Anchors,
 }
@@ -61,6 +62,8 @@ pub struct Graph {
     /// Paths that were set ahead of the index.
     ahead: BTreeSet<String>,
     pub(crate) columns: Columns,
+    /// The files that the layout puts in a book, worked out when a write first asks.
+    placed: OnceLock<HashSet<Box<str>>>,
 }
 
 impl Graph {
@@ -98,7 +101,8 @@ impl Graph {
                 (
                     Arc::from(&*file.path),
                     Node {
-                        may_be_chapter: file.first_chapter.is_some(),
+                        may_be_chapter: file.first_chapter.is_some()
+                            || file.preset != Preset::default(),
                         ..Node::new(file.title.to_string(), file.stamp, note)
                     },
                 )
@@ -109,6 +113,7 @@ impl Graph {
         self.catalog = snapshot.catalog().clone();
         self.ahead.clear();
         self.columns = Columns::default();
+        self.placed.take();
         self.resolver.declared = declared;
         Ok(())
     }
@@ -122,6 +127,17 @@ impl Graph {
     /// The files of the revision last followed.
     pub(crate) fn catalog(&self) -> &Catalog {
         &self.catalog
+    }
+
+    /// Whether the index leaves it open that a note is part of a manuscript.
+    pub(crate) fn may_be_manuscript(&self, path: &str) -> bool {
+        let placed = || {
+            let layout = Layout::new(self.catalog.files());
+            let files = layout.books().iter().flat_map(|book| &book.files);
+            files.map(|&file| self.catalog.files()[file].path.clone()).collect()
+        };
+        self.get(path).is_none_or(|node| node.may_be_chapter)
+            || self.placed.get_or_init(placed).contains(path)
     }
 
     /// What tells where a link leads.

@@ -323,9 +323,7 @@ pub(crate) fn linked_folders<'a>(wiki: &Wiki, paths: &BTreeSet<&'a str>) -> Hash
 impl Wiki {
     /// Refuses a note or canvas that no write may change. The index knows most to be no manuscript.
     pub(crate) fn check_rewritable(&self, file: &NoteFile, graph: &Graph) -> Result<(), WikiError> {
-        match graph.get(&file.path).is_none_or(|node| node.may_be_chapter)
-            && is_markdown(&file.path)
-        {
+        match graph.may_be_manuscript(&file.path) && is_markdown(&file.path) {
             true => self.check_writable(file),
             false => self.check_unprotected(&file.path),
         }
