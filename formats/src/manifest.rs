@@ -22,6 +22,8 @@ pub struct Manifest {
     /// It lists no book. Its one entry gives the title and kind of its own file, or with the path
     /// `.` of its folder, and overrules a list that only names a folder above.
     pub is_partial: bool,
+    /// Its tool keeps a story among a vault's notes, so that wikilinks do not make notes of its scenes.
+    pub is_in_vault: bool,
 }
 
 /// One part of a project.
@@ -70,7 +72,13 @@ impl Manifest {
     /// A list of `entries`, unless there are none.
     pub(crate) fn new(tool: &str, title: Option<&str>, entries: Vec<Entry>) -> Option<Self> {
         let (tool, title) = (tool.to_owned(), title.and_then(tidy));
-        (!entries.is_empty()).then_some(Self { tool, title, entries, is_partial: false })
+        (!entries.is_empty()).then_some(Self {
+            tool,
+            title,
+            entries,
+            is_partial: false,
+            is_in_vault: false,
+        })
     }
 }
 

@@ -43,6 +43,10 @@ pub(crate) fn decide(files: &mut Files) -> Decision {
     gather_named(files, &sets, &listed, &mut groups);
     let shape = shape(files, &sets, &groups);
     let is_project = shape == Shape::Project;
+    if shape == Shape::Vault {
+        // The pages that a site's manifest lists are still a wiki's notes.
+        sets.clear();
+    }
     if is_project {
         groups.retain(|group| !drop_group(files, &sets, group));
     }
@@ -116,8 +120,13 @@ fn shape(files: &Files, sets: &[Set], groups: &[Group]) -> Shape {
     }
     let wiki_notes = files.indexes().filter(|&file| files.is_wiki_note(file)).count();
     let is_wiki = wiki_notes * 2 > files.entries.len();
-    let stated =
-        sets.iter().filter(|set| !is_wiki || texture_of(files, set.files()) == Texture::Narrative);
+    let is_in_vault = |set: &Set| {
+        matches!(set.origin, Origin::Manifest(file)
+            if files.facts(file).manifest.as_ref().is_some_and(|it| it.is_in_vault))
+    };
+    let stated = sets.iter().filter(|set| {
+        !is_wiki || is_in_vault(set) || texture_of(files, set.files()) == Texture::Narrative
+    });
     let stated = stated.count() + groups.iter().filter(|group| is_preset(group)).count();
     let told: Vec<&Group> = groups.iter().filter(is_told).collect();
     if stated == 0 && told.is_empty() {

@@ -55,7 +55,11 @@ impl<'a> Files<'a> {
     }
 
     pub fn length(&self, file: FileIndex) -> u64 {
-        self.facts(file).length
+        if self.is_wiki_note(file) {
+            self.entries[file].stamp.size
+        } else {
+            self.facts(file).length
+        }
     }
 
     /// How many chapters the file has when it is read alone.

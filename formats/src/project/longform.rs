@@ -18,7 +18,8 @@ pub(super) fn parse(name: &str, note: &str) -> Result<Option<Manifest>, String> 
         let folder = text(&project["sceneFolder"]).unwrap_or_default();
         scenes(&project["scenes"], folder.trim_matches('/'), 0, &mut entries);
     }
-    Ok(Manifest::new("Longform", text(&project["title"]).as_deref(), entries))
+    let manifest = Manifest::new("Longform", text(&project["title"]).as_deref(), entries);
+    Ok(manifest.map(|manifest| Manifest { is_in_vault: true, ..manifest }))
 }
 
 /// A list inside the list holds the scenes that are indented under the one before it.

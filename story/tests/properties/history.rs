@@ -81,8 +81,8 @@ fn after_any_edits_answers_equal_a_fresh_builds() {
 #[test]
 fn an_edit_of_one_huge_file_keeps_its_other_slices_and_answers_as_a_fresh_build() {
     let (mut random, work) = (Rng::with_seed(23), Work::empty());
-    // Long rules make a book of several slices that has few words to index.
-    let chapter = |random: &mut Rng| prose::body(random, 2) + &"— — — — — — — —\n\n".repeat(1_500);
+    // Blank lines make a book of several slices that has few words to index.
+    let chapter = |random: &mut Rng| prose::body(random, 2) + &format!("{:999}\n", "").repeat(45);
     let mut chapters: Vec<_> = (1..=100).map(|number| (number, chapter(&mut random))).collect();
     let mut before = Vec::new();
     for round in 0..6 {
