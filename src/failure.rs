@@ -38,7 +38,15 @@ impl Failure {
             Self::Reported => return ExitCode::FAILURE,
             Self::Io(error) => (1, error.to_string()),
             Self::Other { status, message } => (status, message),
-            Self::Library(error) => (1, format!("{error} [{}]\n{}", error.code(), error.remedy())),
+            Self::Library(error) => {
+                let problems = match &error {
+                    LibraryError::Wiki(error) => error.problems(),
+                    _ => &[],
+                };
+                let listed = problems.iter().map(|it| format!("  {}. {}\n", it.message, it.fix));
+                let listed: String = listed.collect();
+                (1, format!("{error} [{}]\n{listed}{}", error.code(), error.remedy()))
+            }
         };
         _ = writeln!(anstream::stderr(), "{ERROR}error:{ERROR:#} {}", printable(&message));
         status.into()

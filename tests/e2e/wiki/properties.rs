@@ -222,6 +222,21 @@ fn several_long_notes_come_a_reply_at_a_time() {
 }
 
 #[test]
+fn the_command_line_says_which_rules_a_refused_note_would_break() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["wiki", "init", "."]);
+    let output = sandbox.run(&[
+        "wiki", "new", ".", "Fog", "--type", "concept", "--tag", "wether", "--body", "Grey.",
+    ]);
+    assert_eq!(output.status, 1);
+    assert!(
+        ["wether", "SCHEMA.md"].iter().all(|it| output.stderr.contains(it)),
+        "{}",
+        output.stderr
+    );
+}
+
+#[test]
 fn the_command_line_reads_and_writes_as_the_tools_do() {
     let sandbox = Sandbox::with_files(&NOTES);
     let run = |words: &[&str]| {
