@@ -16,9 +16,16 @@ pub(super) struct Swap {
 
 impl Swap {
     /// Two paths that the file system takes for one fail here, before anything is replaced.
+    ///
+    /// A file that is unchanged is linked, because freeing its blocks can take milliseconds.
     pub fn stage(&self, path: &str, content: &str) -> io::Result<()> {
         let file = self.staging.join("new").join(path);
         file.parent().map_or(Ok(()), create_private_folder)?;
+        let live = self.project.join(path);
+        let is_unchanged = fs::read(&live).is_ok_and(|bytes| bytes == content.as_bytes());
+        if is_unchanged && fs::hard_link(live, &file).is_ok() {
+            return Ok(());
+        }
         fs::File::create_new(file)?.write_all(content.as_bytes())
     }
 
