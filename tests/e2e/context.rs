@@ -51,7 +51,6 @@ fn the_frozen_tasks_find_every_fact_in_a_fraction_of_the_tokens() {
             used.push(packet["usedTokens"].as_f64().unwrap());
         }
         let reduction = 1.0 - used.iter().sum::<f64>() / (used.len() * whole) as f64;
-        println!("{path}: {} tasks, {whole} tokens, reduction {reduction:.2}", used.len());
         assert!(reduction >= 0.6, "{path}: {reduction}");
         asked += used.len();
     }

@@ -1,4 +1,5 @@
-//! How often a packet holds the answer, with all of FairytaleQA joined into one book.
+//! How often a packet holds the answer, and how many tokens of plain search hits do as well, with all
+//! of FairytaleQA joined into one book.
 
 use std::collections::HashMap;
 use std::fs;
@@ -15,6 +16,8 @@ use crate::lab::Lab;
 use crate::report::Table;
 
 const BUDGETS: [usize; 2] = [1_000, 4_000];
+/// A baseline is tried with budgets up to this, which holds all the hits that it is offered.
+const MOST_TRIED: usize = 30_000;
 const WAYS: [&str; 3] = ["Packet", "Top search excerpts", "Top whole passages"];
 
 /// The tales as chapters of one file, and where in it each section and each line starts.
@@ -58,16 +61,32 @@ impl<'a> Book<'a> {
             .collect()
     }
 
-    /// Plain filling: each in turn, if it fits.
-    fn fill(&self, ranked: &[Range<usize>], mut budget: usize) -> Vec<Range<usize>> {
-        let fits = |range: &&Range<usize>| {
-            budget
-                .checked_sub(Tokenizer::MixedCjk.count(&self.text[(*range).clone()]))
-                .map(|left| budget = left)
-                .is_some()
-        };
-        ranked.iter().filter(fits).cloned().collect()
+    fn priced(&self, ranges: impl IntoIterator<Item = Range<usize>>) -> Vec<Piece> {
+        let piece =
+            |range: Range<usize>| (Tokenizer::MixedCjk.count(&self.text[range.clone()]), range);
+        ranges.into_iter().map(piece).collect()
     }
+}
+
+/// A stretch of the book, after its cost in tokens.
+type Piece = (usize, Range<usize>);
+
+/// What one way offers for one question, best first, and the sections that answer it.
+struct Offer<'a> {
+    pieces: Vec<Piece>,
+    sections: Vec<&'a Range<usize>>,
+}
+
+/// Takes each piece of each offer in turn, if it fits. Returns the questions for which that shows
+/// some of a section, those for which it shows half or more, and the tokens used.
+fn fill(offers: &[Offer], budget: usize) -> [usize; 3] {
+    offers.iter().fold([0; 3], |[some, half, tokens], offer| {
+        let mut left = budget;
+        let fits = |piece: &&Piece| left.checked_sub(piece.0).map(|rest| left = rest).is_some();
+        let shown: Vec<_> = offer.pieces.iter().filter(fits).map(|piece| piece.1.clone()).collect();
+        let best = offer.sections.iter().map(|it| share_shown(it, &shown)).fold(0.0, f64::max);
+        [some + usize::from(best > 0.0), half + usize::from(best >= 0.5), tokens + budget - left]
+    })
 }
 
 /// Every `step`th question is asked.
@@ -91,56 +110,59 @@ pub fn table(lab: &Lab, data: &Path, step: usize) -> Result<Table> {
         }
     }
 
-    // For each budget and way: questions with any and with half of a section, and tokens used.
-    let mut sums = [[[0; 3]; WAYS.len()]; BUDGETS.len()];
+    let (mut packets, mut baselines) = (BUDGETS.map(|_| Vec::new()), [Vec::new(), Vec::new()]);
     let questions = set.queries.iter().step_by(step);
     for query in questions.clone() {
+        let sections = set.grades[&query.id].keys().map(|id| &book.sections[id.as_str()]);
+        let offer =
+            |ranges| Offer { pieces: book.priced(ranges), sections: sections.clone().collect() };
         let hits =
             client.data("writing_explore", explore("search", &query.text))?["results"].take();
-        let excerpts = book.ranges(&hits)?;
-        let whole: Vec<_> = hits
-            .as_array()
-            .into_iter()
-            .flatten()
-            .map(|hit| passages[&hit["ref"].to_string()].clone())
-            .collect();
-        for (budget, sums) in BUDGETS.into_iter().zip(&mut sums) {
-            let packet = client.data(
-                "writing_context",
-                json!({"workRef": work, "query": query.text, "budgetTokens": budget}),
-            )?;
-            let ways = [
-                book.ranges(&packet["blocks"])?,
-                book.fill(&excerpts, budget),
-                book.fill(&whole, budget),
-            ];
-            for (shown, [any, half, tokens]) in ways.iter().zip(sums) {
-                let sections = set.grades[&query.id].keys().map(|id| &book.sections[id.as_str()]);
-                let best = sections.map(|section| share_shown(section, shown)).fold(0.0, f64::max);
-                (*any, *half) = (*any + usize::from(best > 0.0), *half + usize::from(best >= 0.5));
-                *tokens += shown
-                    .iter()
-                    .map(|range| Tokenizer::MixedCjk.count(&book.text[range.clone()]))
-                    .sum::<usize>();
-            }
+        let whole = hits.as_array().into_iter().flatten();
+        baselines[0].push(offer(book.ranges(&hits)?));
+        baselines[1]
+            .push(offer(whole.map(|it| passages[&it["ref"].to_string()].clone()).collect()));
+        for (budget, offers) in BUDGETS.into_iter().zip(&mut packets) {
+            let call = json!({"workRef": work, "query": query.text, "budgetTokens": budget});
+            offers.push(offer(book.ranges(&client.data("writing_context", call)?["blocks"])?));
         }
     }
-    let title = format!("Packets, {} questions", questions.len());
     let mut table = Table::new(
-        title,
-        &["Filled by", "Budget", "Some of the section", "Half or more of it", "Budget used"],
+        format!("Packets, {} questions", questions.len()),
+        &[
+            "Filled by",
+            "Budget",
+            "Some of the section",
+            "Half or more of it",
+            "Budget used",
+            "Budget to equal the packet",
+        ],
     );
-    for (budget, sums) in BUDGETS.into_iter().zip(sums) {
-        for (way, [any, half, tokens]) in WAYS.into_iter().zip(sums) {
+    for (budget, packets) in BUDGETS.into_iter().zip(&packets) {
+        let [packet_some, packet_half, _] = fill(packets, budget);
+        for (way, offers) in WAYS.into_iter().zip([packets, &baselines[0], &baselines[1]]) {
+            let [some, half, tokens] = fill(offers, budget);
             let mean = |sum: usize, of: usize| {
                 format!("{:.3}", sum as f64 / (questions.len() * of) as f64)
+            };
+            let equals = |&tried: &usize| {
+                let [some, half, _] = fill(offers, tried);
+                some >= packet_some && half >= packet_half
+            };
+            let needed = match way == WAYS[0] {
+                true => String::new(),
+                false => (0..=MOST_TRIED)
+                    .step_by(100)
+                    .find(equals)
+                    .map_or("never".into(), |it| it.to_string()),
             };
             table.row([
                 way.into(),
                 budget.to_string(),
-                mean(any, 1),
+                mean(some, 1),
                 mean(half, 1),
                 mean(tokens, budget),
+                needed,
             ]);
         }
     }
