@@ -75,7 +75,11 @@ pub(crate) fn loosen(schema: &mut JsonObject) {
 pub(crate) fn gist(data: &JsonObject, arguments: &JsonObject) -> Value {
     let is_blank = |key| arguments.get(key).is_none_or(|value: &Value| value == "");
     let is_cast = data.get("operation").is_some_and(|name| name == "entity") && is_blank("query");
-    let gist = Gist { keeps_kinds: lists_entities(data), keeps_excerpts: !is_cast };
+    let gist = Gist {
+        keeps_kinds: lists_entities(data),
+        keeps_excerpts: !is_cast,
+        keeps_chapter_titles: !data.contains_key("blocks"),
+    };
     let mut shown = JsonObject::new();
     for (key, value) in data {
         match (key.as_str(), value) {
@@ -106,6 +110,8 @@ fn omissions(omitted: &[Value], arguments: &JsonObject) -> impl Iterator<Item = 
 struct Gist {
     keeps_kinds: bool,
     keeps_excerpts: bool,
+    /// A packet has many blocks of few chapters, which their numbers name.
+    keeps_chapter_titles: bool,
 }
 
 impl Gist {
@@ -138,6 +144,9 @@ impl Gist {
             shown.insert("chapter".into(), chapter["position"].clone());
             let printed = chapter.get("number").filter(|number| **number != chapter["position"]);
             shown.extend(printed.map(|number| ("printedNumber".into(), number.clone())));
+            if !self.keeps_chapter_titles && item.get("title") == chapter.get("title") {
+                shown.remove("title");
+            }
         }
         if item.get("sourceKind").is_some_and(|kind| kind == "heuristic") {
             shown.extend(item.get("confidence").map(|value| ("confidence".into(), value.clone())));

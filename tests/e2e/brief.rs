@@ -1,5 +1,6 @@
 //! Short replies: the text form of every query, and the structured form when it is asked for.
 
+use inkdex_library::query::Tokenizer;
 use serde_json::{Value, json};
 
 use crate::common::{Client, Era, Sandbox, list, text};
@@ -58,6 +59,31 @@ fn a_cast_is_a_line_a_person_and_a_packet_names_only_the_omissions_that_were_ask
     let shown = text(&reply["content"][0]["text"]);
     assert!(shown.contains(&format!("ref={lost} reason=not_found")), "{shown}");
     assert!(shown.contains("othersOmitted=") && !shown.contains("budget_limit"), "{shown}");
+}
+
+#[test]
+fn a_packet_s_frame_is_small_beside_its_evidence() {
+    let day = |number| {
+        let walk = |step| {
+            format!(
+                "On day {number}, Nora Quill walked {step} miles of the sea wall, and she counted the gulls that stood on it. "
+            )
+        };
+        let walks: String = (1..=20).map(walk).collect();
+        format!(
+            "# Chapter {number}: What the Tide Left on the Wall\n\n{walks}\"Home,\" said Nora Quill.\n\n"
+        )
+    };
+    let sandbox = Sandbox::with_files(&[("wall.md", &(1..=30).map(day).collect::<String>())]);
+    let mut client = sandbox.serve();
+    let work = client.resolve("wall.md");
+    let call = json!({"workRef": work, "query": "What did Nora Quill count?", "budgetTokens": 2_000, "tokenizer": "o200k", "detail": "brief"});
+    let reply = client.call("writing_context", call);
+    let evidence = reply["structuredContent"]["result"]["data"]["usedTokens"].as_f64().unwrap();
+    let ratio = |text: &str| Tokenizer::O200k.count(text) as f64 / evidence;
+    let ratios =
+        [text(&reply["content"][0]["text"]), &reply["structuredContent"].to_string()].map(ratio);
+    assert!(ratios[0] <= 1.25 && ratios[1] <= 1.6, "{ratios:?}");
 }
 
 #[test]

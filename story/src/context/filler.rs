@@ -95,9 +95,10 @@ impl<'a> Filler<'a> {
         tokens as f64 >= LEAST_FILL * self.request.budget_tokens as f64
     }
 
-    /// Several pieces have not fitted, so it is not worth looking for more.
+    /// Several pieces have not fitted, or one has not and only crumbs are left, so it is not worth
+    /// looking for more.
     pub fn is_full(&self) -> bool {
-        self.refusals >= 4
+        self.refusals >= 4 || self.refusals > 0 && self.left() < self.request.budget_tokens / 40
     }
 
     pub fn span(

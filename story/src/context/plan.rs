@@ -231,7 +231,8 @@ impl Planner<'_> {
     }
 
     /// The best hits come whole. Further down a hit is less likely to be the one, so more of them
-    /// are shown in less space. A question about somebody is answered by sentences, however far down.
+    /// are shown in less space. A question about somebody is answered by sentences, and what those
+    /// leave widens the best: a block costs its reader a ref and a place too, and the last seldom answer.
     fn hits(
         &mut self,
         query: &Query,
@@ -242,8 +243,9 @@ impl Planner<'_> {
             return Ok(());
         }
         let limit = limit.min(self.request.budget_tokens);
-        let room = limit.saturating_sub(self.filler.used);
         let is_by_sentence = query.question.as_ref().is_some_and(Question::has_subjects);
+        let room = limit.saturating_sub(self.filler.used);
+        let enough = if is_by_sentence { self.filler.used + room * 13 / 20 } else { usize::MAX };
         let whole_until = limit - (room * 9 / 20).min(1_400);
         let windows_until = limit - (room * 7 / 20).min(1_000);
         let mut hits = Ranking::new(self.view, query, &self.scope.passages, 24 + room / 300)?;
@@ -284,6 +286,9 @@ impl Planner<'_> {
             self.filler.offer(Piece { core, ..piece }, size, limit)?;
             if limit < self.request.budget_tokens && self.filler.used + 30 > limit {
                 break;
+            }
+            if self.filler.used >= enough && limit == self.request.budget_tokens {
+                self.filler.widen()?;
             }
         }
         hits.notices().for_each(|notice| self.note(notice));
