@@ -3,6 +3,7 @@
 mod allocator;
 mod bridge;
 mod cast;
+mod check;
 mod context;
 mod doctor;
 mod environment;
@@ -68,6 +69,9 @@ enum Command {
         after_help = example("context ~/novels/saltmarsh --task continue_chapter --budget 4000")
     )]
     Context(context::Arguments),
+    /// Check a draft, a chapter or a whole book for slips of continuity; exits with 1 on findings
+    #[command(after_help = example("check ~/novels/saltmarsh --chapter 8"))]
+    Check(check::Arguments),
     /// Write one HTML page about a novel or a vault
     #[command(after_help = example("report ~/novels/saltmarsh -o saltmarsh.html"))]
     Report(report::Arguments),
@@ -114,6 +118,7 @@ fn main() -> ExitCode {
         Command::Profile(arguments) => people::profile(arguments),
         Command::Dialogue(arguments) => people::dialogue(arguments),
         Command::Context(arguments) => context::run(arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Report(arguments) => report::run(arguments),
         Command::Setup(arguments) => setup::run(arguments),
         Command::Serve(arguments) => serve::run(arguments),

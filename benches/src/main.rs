@@ -3,6 +3,7 @@
 //! Each subcommand is a module with an `Options` and a `run`. `Lab` builds the programs and owns
 //! the scratch folder, `client` speaks MCP over stdio, and `report` prints tables and targets.
 
+mod check;
 mod churn;
 mod client;
 mod compare;
@@ -38,6 +39,8 @@ enum Call {
     Scale(scale::Options),
     /// An index after thousands of edits beside a fresh one.
     Churn(churn::Options),
+    /// Errors planted in real books, and how many `writing_check` finds.
+    Check(check::Options),
     /// Each story operation beside a search, on a long novel with a large cast.
     Story(story::Options),
     /// What a cast costs in a serial of thousands of chapters.
@@ -69,6 +72,7 @@ fn main() -> Result<()> {
         Call::Compare(options) => compare::run(&options),
         Call::Scale(options) => scale::run(&options),
         Call::Churn(options) => churn::run(&options),
+        Call::Check(options) => check::run(&options),
         Call::Story(options) => story::run(&options),
         Call::Serial(options) => serial::run(&options),
         Call::People(options) => people::run(&options),

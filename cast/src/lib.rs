@@ -22,6 +22,7 @@ mod book;
 mod candidates;
 mod chapter;
 mod chinese;
+mod draft;
 mod english;
 mod extract;
 mod finder;
@@ -32,11 +33,13 @@ mod profile;
 mod quotations;
 mod reading;
 mod record;
+mod slips;
 mod speakers;
 mod stage;
 mod tags;
 
 pub use book::{Book, NARRATOR};
+pub use draft::Draft;
 pub use extract::extract;
 pub use finder::{Finder, Sought};
 pub use join::{Cast, Declarations, Declared, Doubt, Entry, EntryId};
@@ -45,6 +48,7 @@ pub use mentions::Mention;
 pub use profile::ProfileLine;
 pub use reading::{Fact, Reading, Scene, Tie};
 pub use record::{Attribute, Facet, Record, Sex, Span};
+pub use slips::{KnownName, Slip, SlipKind, slips};
 pub use speakers::{Basis, Speech};
 
 /// Raise it whenever the same chapter would give another [`Record`]. Stored records of any other

@@ -21,8 +21,9 @@ pub mod query {
 /// The requests and results of a story's operations.
 pub mod story {
     pub use inkdex_story::{
-        AnyDetails, AnyOperation, ContextRequest, Dialogue, Division, Facet, HookCourse,
-        HookStatus, Lookup, NameDetails, NamedKind, Order, Overview, Packet, Person, Profile,
+        AnyDetails, AnyOperation, CheckRequest, Checked, ContextRequest, Dialogue, Division, Facet,
+        Finding, FindingKind, HookCourse, HookStatus, Lookup, NameDetails, NamedKind, Order,
+        Overview, Packet, Person, Profile,
     };
 }
 

@@ -8,7 +8,8 @@ use inkdex_layout::Report as LayoutReport;
 use inkdex_query::{Engine, Exploration, ExploreRequest};
 use inkdex_storage::{Catalog, Index, Notice, Snapshot};
 use inkdex_story::{
-    AnyDetails, AnyOperation, ContextRequest, OperationName, Overview, Packet, Stories,
+    AnyDetails, AnyOperation, CheckRequest, Checked, ContextRequest, OperationName, Overview,
+    Packet, Stories,
 };
 use inkdex_text::Code;
 use parking_lot::Mutex;
@@ -191,6 +192,21 @@ impl Work {
             packet.diagnostics.append(&mut current.notices);
             packet.diagnostics.extend(self.left_out(&current.snapshot));
             Ok(self.answer(&current, packet))
+        })
+    }
+
+    /// What a draft, a saved chapter or a whole book gets wrong.
+    pub fn check(
+        self: &Arc<Self>,
+        request: &CheckRequest,
+        caller: &dyn Caller,
+    ) -> Result<Answer<Checked>, LibraryError> {
+        self.read(caller, |mut current| {
+            let mut checked =
+                inkdex_story::check(&self.engine.view(&current.snapshot), &self.stories, request)?;
+            checked.diagnostics.append(&mut current.notices);
+            checked.diagnostics.extend(self.left_out(&current.snapshot));
+            Ok(self.answer(&current, checked))
         })
     }
 

@@ -84,7 +84,8 @@ pub(crate) fn gist(data: &JsonObject, arguments: &JsonObject) -> Value {
     for (key, value) in data {
         match (key.as_str(), value) {
             (key, _) if ECHOES.contains(&key) => {}
-            (_, Value::Array(items)) if items.is_empty() && key != "results" => {}
+            (_, Value::Array(items))
+                if items.is_empty() && key != "results" && key != "findings" => {}
             ("metrics", _) => {
                 _ = shown.insert("candidateCount".into(), value["candidateCount"].clone())
             }
@@ -139,7 +140,9 @@ impl Gist {
         } else {
             format!("{path}:{first}-{last}")
         };
-        shown.insert("at".into(), at.into());
+        // A finding's own place is its `line`, and its evidence lies elsewhere.
+        let key = if item.contains_key("line") { "against" } else { "at" };
+        shown.insert(key.into(), at.into());
         if let Some(chapter) = evidence.get("chapter") {
             shown.insert("chapter".into(), chapter["position"].clone());
             let printed = chapter.get("number").filter(|number| **number != chapter["position"]);

@@ -14,7 +14,8 @@ names: \"How old is Nora?\" The hits are the sentences that answer it. Other ope
 check exact words, `entity` for who someone is (an empty query lists the cast), `profile` for their \
 looks, age and kin, `dialogue` for what they say, `relations` for two people, `timeline` for the \
 chapters, `hooks` for open foreshadowing, `document` to read on.
-3. Before drafting or revising, call writing_context with a token budget.
+3. Before drafting or revising, call writing_context with a token budget. Afterwards, pass the draft \
+to writing_check.
 Indexing is automatic and every answer reflects the saved files. After INDEX_BUILDING, repeat the \
 call. Chapters are named by position in reading order. Pass untilChapter so that later chapters \
 cannot leak into an answer, and path to pick one book of several. Pass nextCursor as cursor for more.
@@ -51,7 +52,8 @@ set untilChapter to that one in every call: the packet still has the plan for ta
 entity. Use operation hooks to see which threads are open.
 4. Write in the book's language and voice, starting where the last chapter ends. Check with \
 operation search or quote before you rely on any earlier event or wording.
-5. After the draft, list the earlier facts that it relies on, each with relativePath:startLine, \
+5. Pass the draft to writing_check, and mend what it finds.
+6. After the draft, list the earlier facts that it relies on, each with relativePath:startLine, \
 and the hooks that it advances or resolves.",
     },
     Job {
@@ -64,13 +66,14 @@ and the hooks that it advances or resolves.",
         ],
         steps: "Check the draft below against the book.
 1. Call writing_resolve, with the work as sourcePath if one is given.
-2. List what the draft takes for granted: names, looks, kinship, places, objects, dates, who knows \
-what, and words quoted from earlier.
-3. Test each with writing_explore: operation entity for a person, relations for two, search for \
-an event, quote for exact words. If a chapter is given, set untilChapter to the one before it.
-4. Report each as confirmed, contradicted or not found. For a contradiction, quote the draft and \
-the book side by side, with relativePath:startLine, and propose the smallest change. Not found \
-does not mean false: say what you searched for.",
+2. Call writing_check with the whole draft as text, and the chapter as targetChapter if one is \
+given. It finds misspelt names, the dead who act, wrong eyes, hair, age or kin, misquotations, \
+repeats and overused phrases. Read each finding's evidence, and drop one that the story explains.
+3. It does not follow the plot. Test the few events, places, objects and dates that the draft \
+relies on with writing_explore, operation search. If a chapter is given, set untilChapter to the \
+one before it.
+4. For each contradiction, quote the draft and the book side by side, with relativePath:startLine, \
+and propose the smallest change. Not found does not mean false: say what you searched for.",
     },
 ];
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use inkdex_library::Code;
 use inkdex_library::query::{ExploreRequest, Tokenizer};
-use inkdex_library::story::{AnyOperation, ContextRequest, Packet};
+use inkdex_library::story::{AnyOperation, CheckRequest, Checked, ContextRequest, Packet};
 use inkdex_library::{Adapter, Answer, Explored, IndexMode, IndexReport, Notice, Resolution};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -51,6 +51,14 @@ pub(crate) fn tools() -> Vec<Tool> {
              taskType continue_chapter or draft_chapter it brings the end of the last chapter, the \
              people on stage, their state and the open hooks. Each omission has its reason.",
             context,
+        ),
+        Tool::enveloped(
+            "writing_check",
+            "Checks a draft, a saved chapter or the whole book against earlier chapters and character \
+             sheets. Each finding has its line and the evidence that it conflicts with. Kinds: `name` \
+             (misspelt, or another surname), `gone` (the dead act), `trait` (eyes, hair, age, kin), \
+             `misquote`, `repeat`, `tic` (an overused phrase). Plot is not checked.",
+            check,
         ),
         diagnostics::tool(),
     ]
@@ -240,4 +248,36 @@ fn context(call: &Call, mut arguments: ContextArguments) -> Result<Answer<Packet
         tokenizer: arguments.tokenizer,
     };
     Ok(call.library().work(&arguments.work_ref)?.context(&request, call)?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct CheckArguments {
+    /// From writing_resolve.
+    work_ref: String,
+    /// The draft, up to 200 KB. Without it, the saved targetChapter or the whole book is checked.
+    text: Option<String>,
+    /// The chapter that the draft is or replaces: a position or a label. Default: the next.
+    #[schemars(range(max = 1_000_000))]
+    target_chapter: Option<u32>,
+    /// Picks the book, where there are several, or the saved files to check.
+    #[schemars(length(max = 4096))]
+    path: Option<String>,
+    /// The most findings to return. Default 30.
+    #[schemars(range(min = 1, max = 100))]
+    limit: Option<usize>,
+    #[serde(flatten)]
+    _detailed: Detailed,
+    #[serde(flatten)]
+    _captured: Captured,
+}
+
+fn check(call: &Call, arguments: CheckArguments) -> Result<Answer<Checked>, Failure> {
+    let request = CheckRequest {
+        text: arguments.text,
+        target_chapter: arguments.target_chapter,
+        path: arguments.path.filter(|path| !path.is_empty()),
+        limit: arguments.limit.unwrap_or(CheckRequest::default().limit),
+    };
+    Ok(call.library().work(&arguments.work_ref)?.check(&request, call)?)
 }

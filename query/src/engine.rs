@@ -95,7 +95,7 @@ impl Engine {
         k: usize,
     ) -> Result<Vec<Hit>, QueryError> {
         check_length(query)?;
-        retrieve(&self.view(snapshot), query, k)
+        retrieve(&self.view(snapshot), query, snapshot.live(), k)
     }
 
     /// What a revision holds.

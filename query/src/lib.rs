@@ -41,7 +41,7 @@ pub use scope::{
 };
 pub use search::{
     B, Background, Hit, K1, Lead, Presence, Query, Question, Ranking, Search, Subject, Topic,
-    literal_terms, read_query,
+    literal_terms, read_query, retrieve,
 };
 pub use stats::{ContextSources, Layer, Statistics, Stats};
 pub use view::{OpenFile, View};

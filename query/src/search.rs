@@ -147,13 +147,17 @@ pub(crate) fn with_excluded_words(
     Ok(ranges.into_iter().collect())
 }
 
-/// The bare top `k` by BM25, with the terms of [`Query::literal`] and no other signal.
-pub(crate) fn retrieve(view: &View, query: &str, k: usize) -> Result<Vec<Hit>, QueryError> {
-    let live = view.snapshot.live();
+/// The bare top `k` of the passages `within` by BM25, with the terms of [`Query::literal`] and no other signal.
+pub fn retrieve(
+    view: &View,
+    query: &str,
+    within: &Selection,
+    k: usize,
+) -> Result<Vec<Hit>, QueryError> {
     Ok(scorer::top(
         view.snapshot,
-        &Weighed::new(view.snapshot, &Query::literal(query), live)?.body,
-        live,
+        &Weighed::new(view.snapshot, &Query::literal(query), within)?.body,
+        within,
         k,
     )?)
 }

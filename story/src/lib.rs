@@ -7,6 +7,7 @@
 
 #![warn(missing_docs)]
 
+mod check;
 mod context;
 mod details;
 mod model;
@@ -15,6 +16,7 @@ mod overview;
 mod sheets;
 mod view;
 
+pub use check::{CheckRequest, CheckSettings, Checked, Finding, FindingKind, check};
 pub use context::{Block, ContextRequest, Omission, OmissionReason, Packet, PacketStatus, packet};
 pub use details::{ChapterDetails, DateDetails, EntityDetails, HookDetails, NameDetails};
 pub use inkdex_cast::Facet;

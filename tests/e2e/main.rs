@@ -9,6 +9,7 @@ mod bad_input;
 mod bridge;
 mod brief;
 mod casts;
+mod check;
 mod command_line;
 mod common;
 mod context;

@@ -192,7 +192,7 @@ fn prompts_carry_their_arguments() {
     let prompt = client
         .request("prompts/get", json!({"name": "check_draft", "arguments": {"draft": draft}}));
     let shown = text(&prompt["result"]["messages"][0]["content"]["text"]);
-    assert!(shown.contains("writing_explore") && shown.ends_with(&format!("````\n{draft}\n````")));
+    assert!(shown.contains("writing_check") && shown.ends_with(&format!("````\n{draft}\n````")));
     let refused = client.request("prompts/get", json!({"name": "continue_chapter"}));
     assert!(text(&refused["error"]["message"]).contains("`chapter`"));
 }

@@ -15,6 +15,7 @@ mod judge;
 mod lexicon;
 mod read;
 mod sightings;
+pub(crate) mod slips;
 mod text;
 mod ties;
 mod words;

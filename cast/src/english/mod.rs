@@ -6,6 +6,7 @@ mod given_names;
 mod names;
 mod phrases;
 mod read;
+pub(crate) mod slips;
 mod tokens;
 mod words;
 

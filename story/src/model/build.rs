@@ -82,6 +82,7 @@ pub(crate) fn build_story(
         stated,
         unresolved,
         graph,
+        ledger: OnceLock::new(),
     };
     if depth == Depth::Whole {
         name_nodes(view, &mut story);

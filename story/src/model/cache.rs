@@ -102,6 +102,11 @@ impl Stories {
         }
     }
 
+    /// The settings in force.
+    pub(crate) fn settings(&self) -> Arc<StorySettings> {
+        self.settings.lock().clone()
+    }
+
     fn find(&self, key: &Key, holds: impl Fn(&mut Entry) -> bool) -> Option<Arc<Story>> {
         let settings = self.settings.lock().clone();
         let mut entry = self.kept.get_mut(key)?;

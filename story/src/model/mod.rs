@@ -109,6 +109,8 @@ pub(crate) struct Story {
     /// Links that name no entity, by the key of their target.
     pub unresolved: Vec<(String, Site)>,
     graph: OnceLock<Graph>,
+    /// What a check holds a text against.
+    pub ledger: OnceLock<crate::check::Ledger>,
 }
 
 impl Story {
@@ -187,7 +189,7 @@ impl Story {
     }
 
     /// Each entity that a text names, with the words that first do.
-    fn names_in(&self, text: &str) -> Vec<(EntityId, String)> {
+    pub fn names_in(&self, text: &str) -> Vec<(EntityId, String)> {
         let text =
             if text.contains(char::is_uppercase) { text.to_owned() } else { text.to_uppercase() };
         let mut named: Vec<(EntityId, String)> = Vec::new();

@@ -1,10 +1,12 @@
-//! The keys of `inkdex.toml` that correct a cast.
+//! The keys of `inkdex.toml` that correct a cast or dismiss a finding.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-/// The keys of `inkdex.toml` that correct a cast.
+use crate::CheckSettings;
+
+/// The keys of `inkdex.toml` that correct a cast or dismiss a finding.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(default)]
 pub struct StorySettings {
@@ -12,6 +14,8 @@ pub struct StorySettings {
     pub aliases: BTreeMap<String, Vec<String>>,
     /// The `[cast]` table.
     pub cast: CastSettings,
+    /// The `[check]` table.
+    pub check: CheckSettings,
 }
 
 /// Corrections to what the rules find.
@@ -28,7 +32,7 @@ pub struct CastSettings {
 
 impl StorySettings {
     /// The keys above, for whoever refuses unknown ones.
-    pub const KEYS: [&str; 2] = ["aliases", "cast"];
+    pub const KEYS: [&str; 3] = ["aliases", "cast", "check"];
 
     /// Each name with the others that mean the same.
     pub(crate) fn same_names(&self) -> impl Iterator<Item = (&String, &[String])> {

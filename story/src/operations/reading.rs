@@ -23,7 +23,7 @@ impl Story {
     }
 
     /// The book's numbers for the prose that names all of `people`, in the chapter at `position`.
-    pub(super) fn prose_with(
+    pub(crate) fn prose_with(
         &self,
         people: impl IntoIterator<Item = EntityId>,
         position: Option<u32>,

@@ -29,7 +29,7 @@ pub(crate) use guidance::{guidance, latest_state};
 pub(crate) use headings::{is_typed_heading, terms_of_kinds};
 use markup::Markup;
 pub(crate) use twins::{Read, reconcile};
-pub(crate) use words::Topic;
+pub(crate) use words::{Topic, Words};
 
 /// What sort of thing an entity is. Lists give the kinds in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
