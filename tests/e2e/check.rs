@@ -142,6 +142,11 @@ fn the_dead_stay_dead_outside_memories_and_dreams() {
     );
     let alive = ("chapters/04.md", "# Chapter 4\n\n\"It was a trick,\" said Fenwick.\n");
     check(&[&ENGLISH[..], &[alive]].concat(), &[("Fenwick walked in and sat down.", "", "")]);
+    let buried = ("chapters/04.md", "# Chapter 4\n\nThey buried Dorcas on the hill.\n");
+    check(&[&ENGLISH[..], &[buried]].concat(), &[("Dorcas opened the door.", "gone", "buried")]);
+    let killed = ("正文/第4章.md", "# 第4章\n\n刺客一刀杀死了苏青禾，又杀了陈默的马。\n");
+    let cases = [("苏青禾推开了门。", "gone", "刺客"), ("陈默推开了门。", "", "")];
+    check(&[&CHINESE[..], &[killed]].concat(), &cases);
     let state = (
         "state.md",
         "# State\n\n| Subject | Field | Value | From |\n|---|---|---|---|\n| Dorcas | status | dead | 3 |\n",

@@ -165,14 +165,11 @@ fn judge(
             | RANK,
     );
     if sound_alike(new, name.chars[at]) {
-        let stands_free = place.left() == Edge::Free && place.right() == Edge::Free
-            || place.role() != Role::Other && is_open_right;
         let is_name = match word.len() {
-            2 => {
-                name.is_person
-                    && (!is_word && !is_grammar && stands_free
-                        || place.says() && place.opens_clause())
+            2 if is_word || is_grammar => {
+                name.is_person && (place.says() || !is_word && is_person_here())
             }
+            2 => name.is_person && is_open_left && (is_open_right || place.says()),
             _ => !(has_name && is_grammar),
         };
         return is_name.then_some(SlipKind::Spelling);
@@ -182,12 +179,12 @@ fn judge(
     }
     match form {
         Form::Full { surname, given } if at < surname.len() => {
-            let is_surname = is(new, SURNAME) && (!has_name || place.left() == Edge::Free);
+            let is_surname = is(new, SURNAME) && is_open_left;
             (given.len() == 2 && is_surname && is_open_right).then_some(SlipKind::Surname)
         }
-        Form::Full { .. } | Form::Plain if word.len() == 2 => {
-            (place.opens_clause() && is_person_here() && at == 1).then_some(SlipKind::Likeness)
-        }
+        Form::Full { .. } | Form::Plain if word.len() == 2 => (at == 1
+            && (is_person_here() || place.opens_clause() && place.right() == Edge::Free))
+            .then_some(SlipKind::Likeness),
         Form::Full { .. } => {
             let is_name =
                 is_person_here() || place.left() == Edge::Free && place.right() == Edge::Free;

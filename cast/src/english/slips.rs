@@ -76,8 +76,9 @@ fn difference(word: &str, known: &str) -> Option<SlipKind> {
     let starts_alike = word.chars().next() == known.chars().next();
     let are_two =
         is_given(word) && is_given(known) && (!sounds_alike || sex_of(word) != sex_of(known));
+    let ends_fondly = |name: &str| name.ends_with('y') || name.ends_with("ie");
     let is_pet =
-        may_be_one(word, known) && (is_given(word) || word.ends_with('y') || word.ends_with("ie"));
+        may_be_one(word, known) && (is_given(word) || ends_fondly(word) && !ends_fondly(known));
     match () {
         () if are_two
             || word.replace("men", "man") == known

@@ -10,14 +10,14 @@ use inkdex_text::{fold, numerals};
 use regex::Regex;
 
 use super::checker::Prose;
-use super::claims::Claim;
+use super::claims::{Claim, DOUBTED, Death};
 use super::kin::Relation;
 use super::looks::Colours;
 
 /// How many bytes on each side of a name are read.
 const REACH: u32 = 60;
 /// Every pattern has one of these, which spares the rest of the names a closer look.
-const HINTS: &str = "eye|hair|year-old|At |[眼眸瞳发髮岁歲]";
+const HINTS: &str = "eye|hair|year-old|At |buried|late |funeral|coffin|corpse|[眼眸瞳发髮岁歲死杀殺斩斬亡逝世故遗遺尸屍葬害]";
 /// On folded text. Each has a `value`, and a `noun` unless that is an age.
 const BEFORE: [&str; 4] = [
     r"(?<value>\w+)-(?<noun>eyed|haired),? $",
@@ -31,25 +31,43 @@ const AFTER: [&str; 3] = [
     r"^的(?<noun>眼睛|眼眸|眸子|头发)(?:是|呈)(?<value>\p{Han}{1,4})色",
 ];
 
+/// Before those words, these make the death a wish or a supposition.
+const SUPPOSED: &str = "if|would|might|nearly|almost|若|如果|要|想|怕|欲|差点|险些|不|没|等";
+/// The words before a name that imply its bearer's death, and those after it.
+const DEATH_BEFORE: &str =
+    r"(?:\bburied|\bthe late) $|(?:[杀斩]死?了|[打刺砍射毒勒害]死了|已故的?|死去的)$";
+const DEATH_AFTER: &str = r"^'s (?:funeral|coffin|corpse)\b|^的(?:遗体|尸体|尸首|葬礼|死讯)|^(?:已经?|便|就|终于|当场|不幸)?(?:死了|死于|死在|去世|过世|病逝|病故|身亡|阵亡|战死|遇害|气绝|自尽)";
+
 fn compiled(patterns: &[&str]) -> Vec<Regex> {
     patterns.iter().filter_map(|pattern| Regex::new(pattern).ok()).collect()
 }
 
-static PATTERNS: LazyLock<[Vec<Regex>; 3]> =
-    LazyLock::new(|| [&[HINTS][..], &BEFORE, &AFTER].map(compiled));
+static PATTERNS: LazyLock<[Vec<Regex>; 4]> =
+    LazyLock::new(|| [&[HINTS][..], &BEFORE, &AFTER, &[DEATH_BEFORE, DEATH_AFTER]].map(compiled));
 
-/// The colours and the age that stand beside a mention.
+/// The colours, the age and the death that stand beside a mention.
 pub(super) fn features(prose: &Prose, mention: &Mention) -> Vec<Claim> {
-    let (span, [hints, before, after]) = (mention.span, &*PATTERNS);
+    let (span, [hints, before, after, deaths]) = (mention.span, &*PATTERNS);
     let sentence = prose.record.sentence_at(span.start);
     let lead = prose.between(span.start.saturating_sub(REACH).max(sentence.start), span.start);
     let tail = prose.between(span.end, (span.end + REACH).min(sentence.end));
     let mut claims = Vec::new();
-    for (text, patterns) in [(lead, before), (tail, after)] {
+    for ((text, patterns), death) in [(lead, before), (tail, after)].into_iter().zip(deaths) {
         if !hints.iter().any(|hint| hint.is_match(text)) {
             continue;
         }
         let text = fold(text);
+        if death.is_match(&text)
+            && !prose.has(sentence.start, span.end, DOUBTED)
+            && !prose.has(sentence.start, span.start, SUPPOSED)
+        {
+            // In "buried Ann's letters" and 杀了甲的马, the person lives.
+            let is_owner =
+                std::ptr::eq(patterns, before) && tail.starts_with(['\'', '’', '的', '之']);
+            let how =
+                if prose.record.is_spoken(span.start) { Death::Hinted } else { Death::Implied };
+            claims.extend((!is_owner).then_some(Claim::Dead(how)));
+        }
         for found in patterns.iter().filter_map(|pattern| pattern.captures(&text)) {
             let (value, goes_on) = (&found["value"], &text[found.get_match().end()..]);
             claims.extend(match found.name("noun").map(|noun| noun.as_str()) {

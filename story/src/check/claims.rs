@@ -14,7 +14,7 @@ const LEAST_CERTAINTY: f32 = 0.7;
 /// Before an age, these put it in another time.
 const AT_THE_TIME: &str = "when|since|until|till|before|after|than|if|would|时|那年";
 /// A death that is only feared, feigned or rumoured.
-const DOUBTED: &str = "rumour*|rumor*|presumed|supposed|pretend*|feign*|fake*|perhaps|maybe|thought|believed|feared|\
+pub(super) const DOUBTED: &str = "rumour*|rumor*|presumed|supposed|pretend*|feign*|fake*|perhaps|maybe|thought|believed|feared|\
     as good as|以为|传言|谣言|据说|诈|假|装|只道|莫非|难道";
 
 /// A name at most this many bytes from the words of a death says whose it is.

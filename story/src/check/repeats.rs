@@ -12,7 +12,7 @@ use super::units::{self, Unit};
 
 /// A shorter sentence may be written twice by chance. All lengths here are in words.
 const SHORTEST: usize = 4;
-/// The least that is reported: of narration, and of speech, in which people repeat themselves.
+/// The least that is reported: of one sentence of narration, and of speech or of several short ones.
 const LEAST: (usize, usize) = (10, 16);
 /// A repeat of this length is no refrain or quotation, however often it comes.
 const SCENE: usize = 150;
@@ -56,6 +56,12 @@ pub(super) fn find(checker: &Checker) -> Vec<Fault> {
     let all: usize = sentences(prose, &checker.units).map(|(_, units)| units::words(units)).sum();
     let mut faults = Vec::new();
     for run in echoes.chunk_by(|a, b| words_in(a.sentence.end, b.sentence.start) <= GAP) {
+        // A stray line from elsewhere may stand just before a passage, and is not where it starts.
+        let longest = run.iter().max_by_key(|echo| echo.words).map(|echo| echo.chapter);
+        let run = &run[run
+            .iter()
+            .take_while(|it| Some(it.chapter) != longest && it.words < LEAST.0)
+            .count()..];
         let (first, span) =
             (&run[0], Span { start: run[0].sentence.start, end: run[run.len() - 1].sentence.end });
         let words: usize = run.iter().map(|echo| echo.words).sum();
@@ -66,9 +72,9 @@ pub(super) fn find(checker: &Checker) -> Vec<Fault> {
             })
             .collect();
         let is_long = |echoes: &[&Echo]| {
-            let is_spoken = echoes.iter().all(|it| prose.record.is_spoken(it.sentence.start));
-            echoes.iter().map(|it| it.words).sum::<usize>()
-                >= if is_spoken { LEAST.1 } else { LEAST.0 }
+            let is_told =
+                |it: &&Echo| it.words >= LEAST.0 && !prose.record.is_spoken(it.sentence.start);
+            echoes.iter().any(is_told) || echoes.iter().map(|it| it.words).sum::<usize>() >= LEAST.1
         };
         let mut unbroken = telling.chunk_by(|a, b| {
             words_in(a.sentence.end, b.sentence.start) < SHORTEST * 2 && a.chapter == b.chapter
