@@ -9,12 +9,15 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use inkdex_library::story::CheckRequest;
 use inkdex_library::wiki::{Reply, WikiOptions, Window};
 use inkdex_library::{LibraryError, Vault, VaultSpec, Work};
 
 use crate::failure::Failure;
 use crate::progress::Bar;
 use crate::work::{WorkArguments, library};
+
+const MOST_FINDINGS: usize = 200;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -57,18 +60,18 @@ fn of_vault(work: &Work) -> Result<String, LibraryError> {
 
 fn of_novel(work: &Arc<Work>, scope: &WorkArguments) -> Result<String, Failure> {
     let overview = work.overview(scope.part.as_deref(), scope.until()?, &Bar::new())?;
-    match overview {
-        Ok(overview) if overview.title.is_empty() => {
-            Ok(novel::render(&overview, &work.location().name()))
-        }
-        Ok(overview) => Ok(novel::render(&overview, &overview.title)),
-        Err(several) => {
-            let books: Vec<&str> =
-                several.ambiguous.iter().map(|book| book.title.as_str()).collect();
-            Err(Failure::wrong_call(format!(
-                "a report is of one book; choose it with --path:\n{}",
-                books.join("\n")
-            )))
-        }
-    }
+    let book = overview.map_err(|several| {
+        let books: Vec<&str> = several.ambiguous.iter().map(|book| book.title.as_str()).collect();
+        Failure::wrong_call(format!(
+            "a report is of one book; choose it with --path:\n{}",
+            books.join("\n")
+        ))
+    })?;
+    // The check reads the whole book and its notes, which a cut must not give away.
+    let request =
+        CheckRequest { path: scope.part.clone(), limit: MOST_FINDINGS, ..CheckRequest::default() };
+    let checked = (!book.is_cut).then(|| work.check(&request, &Bar::new())).transpose()?;
+    let checked = checked.map(|answer| answer.found).filter(|it| it.chapters_checked > 0);
+    let title = if book.title.is_empty() { &work.location().name() } else { &book.title };
+    Ok(novel::render(&book, checked.as_ref(), title))
 }

@@ -1,11 +1,12 @@
 //! A novel's page.
 
 mod charts;
+mod findings;
 mod people;
 
 use std::ops::Range;
 
-use inkdex_library::story::{Division, Overview};
+use inkdex_library::story::{Checked, Division, Overview};
 
 use super::page::{Page, grouped};
 
@@ -15,7 +16,8 @@ struct Novel<'a> {
     page: Page,
 }
 
-pub fn render(book: &Overview, title: &str) -> String {
+/// `checked` is the check of the whole book, if it was made.
+pub fn render(book: &Overview, checked: Option<&Checked>, title: &str) -> String {
     let page = Page::new(
         book.samples.iter().take(50).map(|chapter| &*chapter.opening.excerpt).chain([title]),
     );
@@ -26,6 +28,9 @@ pub fn render(book: &Overview, title: &str) -> String {
     }
     if !book.chapters.is_empty() {
         novel.lengths();
+    }
+    if let Some(checked) = checked {
+        novel.findings(checked);
     }
     if !book.hooks.is_empty() {
         novel.hooks();
@@ -38,13 +43,16 @@ pub fn render(book: &Overview, title: &str) -> String {
     }
     let (units, caveats, page) = (novel.unit(book.chapters.len()), novel.caveats(), novel.page);
     let words: u64 = book.chapters.iter().map(|chapter| chapter.words).sum();
-    let figures = [
+    let mut figures = vec![
         (grouped(book.chapters.len()), units),
         (grouped(words), page.say("words", "字")),
         (grouped(book.cast_size), page.say("people", "人物")),
-        (grouped(book.hook_count), page.say("hooks", "伏笔")),
     ];
-    page.finish(title, &figures[..3 + usize::from(book.hook_count > 0)], &caveats)
+    figures.extend(
+        (book.hook_count > 0).then(|| (grouped(book.hook_count), page.say("hooks", "伏笔"))),
+    );
+    figures.extend(checked.map(|it| (grouped(it.finding_count), page.say("findings", "疑点"))));
+    page.finish(title, &figures, &caveats)
 }
 
 impl Novel<'_> {
@@ -77,9 +85,9 @@ impl Novel<'_> {
             let last = self.at(last.position, last.position);
             page.say(
                 format!(
-                    "The book is cut after {last}. Nothing later is shown, and no undated note."
+                    "The book is cut after {last}. Nothing later is shown, nor undated notes or the check's findings."
                 ),
-                format!("截至{last}。之后的内容和未标明章节的笔记均不显示。"),
+                format!("截至{last}。之后的内容、未标明章节的笔记和检查结果均不显示。"),
             )
         });
         let division = match book.division {

@@ -166,6 +166,26 @@ fn a_hook_is_labelled_by_what_it_is_and_placed_by_reading_order() {
 }
 
 #[test]
+fn a_novel_s_page_has_the_findings_unless_it_is_cut() {
+    let chapter = |number, place| format!("# Chapter {number}\n\n{}", scene(place, true));
+    let sandbox = Sandbox::with_files(&[
+        (
+            "book/characters.md",
+            "# Characters\n\n## Nora Quill\n\nThe keeper.\n\n## Jonas Reed\n\nThe pilot.\n",
+        ),
+        ("book/ch1.md", &chapter(1, "mill")),
+        ("book/ch2.md", &chapter(2, "weir")),
+        (
+            "book/ch3.md",
+            "# Chapter 3\n\nThe sun rose. Nora Quill had green eyes, and she shut them.\n",
+        ),
+    ]);
+    let page = report(&sandbox, &["book"]);
+    assert_has(&page, &["<h2>Findings</h2>", "<cite>ch3.md:3</cite><small>Trait · ", ">Evidence<"]);
+    assert!(!report(&sandbox, &["book", "--until-chapter", "2"]).contains("green"));
+}
+
+#[test]
 fn a_page_says_how_many_people_it_leaves_out() {
     let names: Vec<String> =
         ('A'..='R').flat_map(|it| [format!("{it}olan"), format!("{it}essa")]).collect();
