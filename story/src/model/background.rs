@@ -27,6 +27,7 @@ fn facets_of(topic: Topic) -> &'static [Facet] {
         Topic::Fate => &[Facet::Fate],
         Topic::Kin => &[Facet::Kin],
         Topic::Role => &[Facet::Role],
+        Topic::Belongings => &[Facet::Has],
         Topic::Name | Topic::Amount | Topic::Speech | Topic::Beginning => &[],
     }
 }
