@@ -4,8 +4,9 @@
 //! looser name, such as 王先生, then goes to the family that is in the same chapters, answers to it,
 //! and never stands beside it.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use super::bearers::{GIVES_NAME, HELD_BY};
 use super::form::{self, Form};
 use super::judge::Cues;
 use super::lexicon::{folded, is, is_word};
@@ -23,6 +24,8 @@ const LIKELY: f32 = 0.6;
 const DOUBTFUL: f32 = 0.3;
 /// A loose name that is used less often is resolved where it stands, as chapters tell little of it.
 const USUAL_NAME: u32 = 10;
+/// The rules misread a few sentences: one sign of two people is forgiven for this many mentions.
+const MENTIONS_PER_SLIP: u32 = 60;
 /// Only this many of the most used bearers of a surname are weighed.
 const MOST_BEARERS: usize = 24;
 
@@ -49,6 +52,8 @@ struct Proposer<'a> {
     heads: HashMap<NameId, NameId>,
     families: HashMap<NameId, Family>,
     dealings: HashMap<[NameId; 2], Dealings>,
+    /// The loose names that were given to a family.
+    placed: HashSet<NameId>,
     proposals: Vec<Proposal>,
 }
 
@@ -57,10 +62,13 @@ pub fn propose(all: &Candidates) -> Vec<Proposal> {
     let people = all.accepted().filter(|(_, name)| name.is_person());
     let mut names: Vec<_> = people.map(|(id, name)| (id, folded(name.name))).collect();
     names.sort_by_key(|(id, _)| std::cmp::Reverse(all[*id].count()));
-    let (heads, families, dealings, proposals) = Default::default();
-    let mut proposer = Proposer { all, names: names.clone(), heads, families, dealings, proposals };
+    let (heads, families, dealings, placed, proposals) = Default::default();
+    let mut proposer =
+        Proposer { all, names: names.clone(), heads, families, dealings, placed, proposals };
     proposer.stated();
     proposer.parts(&names);
+    proposer.add_up();
+    proposer.bearers();
     proposer.add_up();
     proposer.titles(&names);
     proposer.answers();
@@ -92,6 +100,15 @@ impl Proposer<'_> {
         both(LinkKind::Together) + both(LinkKind::Addresses)
     }
 
+    /// How many more signs of being two are forgiven if `further` is a courtesy name, which the book
+    /// also uses after the surname. Its bearer goes by both names, so the rules often take them for two.
+    fn forgiven(&self, holder: NameId, further: NameId) -> u32 {
+        let (holder, further) = (folded(self.all[holder].name), &self.all[further]);
+        let surname = String::from_iter(&holder[..form::surname(&holder).unwrap_or(0)]);
+        let is_courtesy = !surname.is_empty() && self.all.find(&(surname + further.name)).is_some();
+        if is_courtesy { 2 + further.count() / 100 } else { 0 }
+    }
+
     /// Further names that the text gives, and epithets that it keeps setting before one name.
     fn stated(&mut self) {
         let all = self.all;
@@ -99,7 +116,7 @@ impl Proposer<'_> {
             let [first, second] = link.names;
             match link.kind {
                 LinkKind::Alias(_)
-                    if self.apart(first, second) > 2 + link.count + all[second].count() / 100 => {}
+                    if self.apart(first, second) > link.count + self.forgiven(first, second) => {}
                 LinkKind::Alias(Reason::Stated) if !self.heads.contains_key(&second) => {
                     self.adopt(second, first, STATED, Reason::Stated);
                 }
@@ -131,10 +148,14 @@ impl Proposer<'_> {
             match (Form::of(name), &name[..]) {
                 (Form::Titled { stem, title }, _) => {
                     let bearer = person(stem).filter(|_| !is_word(title, HOUSEHOLD));
-                    let bearer = bearer.or(person(name.strip_suffix(&['儿']).unwrap_or_default()));
+                    let short = name.strip_suffix(&['儿']).or(name.strip_suffix(&['子']));
+                    let is_same = |short: &&[char]| {
+                        title != ['公', '子'] && title != ['王', '子'] && short.len() > 1
+                    };
+                    let bearer = bearer.or(short.filter(is_same).and_then(person));
                     bearer.into_iter().for_each(|it| self.adopt(*id, it, GIVEN_NAME, Reason::Form));
                 }
-                (_, [short @ .., '儿'] | ['小' | '老' | '阿', short @ ..])
+                (_, [short @ .., '儿' | '子'] | ['小' | '老' | '阿', short @ ..])
                     if person(short).is_some() =>
                 {
                     person(short)
@@ -148,8 +169,11 @@ impl Proposer<'_> {
                 _ => {}
             }
             let given = form::surname(name).map(|length| &name[length..]);
-            let given =
-                given.filter(|it| !matches!(Form::of(it), Form::Noun | Form::Titled { .. }));
+            let given = given.filter(|it| match Form::of(it) {
+                Form::Noun => false,
+                Form::Titled { .. } => all[*id].count() >= USUAL_NAME,
+                _ => true,
+            });
             wholes.extend(given.and_then(person).map(|given| (given, *id)));
         }
         wholes.sort_unstable();
@@ -160,6 +184,16 @@ impl Proposer<'_> {
                 let is_stated = self.head(it) == self.head(part);
                 (!is_stated, self.apart(part, it) > 0, std::cmp::Reverse(all[it].chapters))
             });
+            // The surname before a further name makes one more name of the same person.
+            let holder = self.head(part);
+            let initial = |name: NameId| all[name].name.chars().next();
+            let is_his = |&it: &NameId| {
+                holder != part && initial(it) == initial(holder) && self.head(it) != holder
+            };
+            if let Some(whole) = bearers.iter().copied().find(is_his) {
+                self.adopt(whole, holder, GIVEN_NAME, Reason::Stated);
+                continue;
+            }
             match best {
                 Some(best)
                     if bearers.len() == 1
@@ -175,6 +209,7 @@ impl Proposer<'_> {
 
     /// Adds up the counts and links of each family.
     fn add_up(&mut self) {
+        (self.families, self.dealings) = Default::default();
         for (id, _) in &self.names {
             let name = &self.all[*id];
             let family = self.families.entry(self.head(*id)).or_default();
@@ -194,6 +229,49 @@ impl Proposer<'_> {
         }
     }
 
+    /// Titles and epithets that the text keeps giving to one family, and to hardly any other.
+    fn bearers(&mut self) {
+        let all = self.all;
+        let mut votes: Vec<(NameId, NameId, NameId, u32)> = Vec::new();
+        for link in all.links.iter().filter(|it| it.names.iter().all(|&it| all[it].is_person())) {
+            let [loose, bearer] = link.names;
+            let (name, whole) = (folded(all[loose].name), folded(all[bearer].name));
+            let is_noble = form::is_noble(&name);
+            let weight = match (link.kind, Form::of(&name)) {
+                _ if matches!(Form::of(&whole), Form::Titled { .. } | Form::Noun) => continue,
+                (_, Form::Titled { title, .. })
+                    if is_word(title, HOUSEHOLD) && link.kind != HELD_BY =>
+                {
+                    continue;
+                }
+                (GIVES_NAME | HELD_BY, Form::Titled { stem, .. }) if whole.starts_with(stem) => 2,
+                (HELD_BY, Form::Titled { .. }) => 2,
+                (LinkKind::Alias(Reason::Nickname), Form::Titled { .. }) if is_noble => 1,
+                (GIVES_NAME, Form::Titled { .. }) if is_noble => 1,
+                (GIVES_NAME, Form::Plain) if !self.heads.contains_key(&loose) => 1,
+                _ => continue,
+            };
+            votes.push((loose, self.head(bearer), bearer, weight * link.count));
+        }
+        votes.sort_unstable();
+        for same in votes.chunk_by(|a, b| a.0 == b.0) {
+            let sum =
+                |votes: &[(NameId, NameId, NameId, u32)]| votes.iter().map(|it| it.3).sum::<u32>();
+            let Some(best) = same.chunk_by(|a, b| a.1 == b.1).max_by_key(|it| sum(it)) else {
+                continue;
+            };
+            let ((loose, head, bearer, _), votes) = (best[0], sum(best));
+            let own = self.head(loose);
+            let count = |head| self.families.get(&head).map_or(0, |it| it.count);
+            let apart = self.dealings.get(&[own, head]).map_or(0, |it| it.apart);
+            let slips = votes / 2 + count(own).min(count(head)) / MENTIONS_PER_SLIP;
+            if votes >= 2 && votes * 10 >= sum(same) * 7 && apart <= slips && own != head {
+                self.adopt(loose, bearer, STATED - 0.1, Reason::Stated);
+                self.placed.insert(loose);
+            }
+        }
+    }
+
     /// Titles and familiar forms, which hold a surname, one character of a name, or no name at all.
     fn titles(&mut self, names: &[(NameId, Vec<char>)]) {
         let mut bearers: HashMap<&[char], Vec<NameId>> = HashMap::default();
@@ -204,14 +282,20 @@ impl Proposer<'_> {
                     Vec::new()
                 }
                 Form::Full { surname, given } => given.chunks(1).chain([surname]).collect(),
-                Form::Titled { title, .. } => vec![title, &name[1..]],
+                Form::Titled { stem, title } if is_word(title, HOUSEHOLD) || stem.len() > 1 => {
+                    vec![title, &name[1..]]
+                }
+                Form::Titled { stem, title } => vec![stem, title, &name[1..]],
                 _ => Vec::new(),
             };
             keys.into_iter().for_each(|key| bearers.entry(key).or_default().push(*id));
         }
         for (id, name) in names {
             let (key, form) = match Form::of(name) {
+                _ if self.placed.contains(id) => continue,
                 Form::Titled { title, .. } if is_word(title, HOUSEHOLD) => continue,
+                // A realm is no part of its ruler's name, even where it is also a surname.
+                _ if form::is_noble(name) => continue,
                 form @ Form::Titled { stem, .. } => (stem, form),
                 form @ Form::Familiar(core) => (&name[usize::from(name[0] != core)..][..1], form),
                 Form::Noun => (&name[..], Form::Noun),
@@ -221,7 +305,12 @@ impl Proposer<'_> {
             let fits = |&bearer: &NameId| {
                 let whole = folded(self.all[bearer].name);
                 match Form::of(&whole) {
-                    Form::Titled { .. } => form == Form::Noun,
+                    Form::Titled { .. } if form == Form::Noun => true,
+                    // Somebody whose whole name is never given goes by the most used title.
+                    Form::Titled { .. } => {
+                        self.all[bearer].count() > self.all[*id].count().max(USUAL_NAME)
+                            && !self.placed.contains(&bearer)
+                    }
                     Form::Full { surname, .. } if surname == key => {
                         is_surname || is_given_name(&self.all[bearer])
                     }
@@ -261,44 +350,62 @@ impl Proposer<'_> {
             let both = (own.presence & family.presence).count_ones() as f32;
             let mut cover = both / own.presence.count_ones().max(1) as f32;
             // The full name of somebody who is always called by a part of it may be rare.
-            if is_usual && !is_by_surname && form != Form::Noun && both >= 2.0 {
+            let is_attested =
+                if is_by_surname { both >= 5.0 && dealings.apart <= 1 } else { both >= 2.0 };
+            if is_usual && form != Form::Noun && is_attested {
                 cover = cover.max(0.9 * both / family.presence.count_ones() as f32);
             }
             let is_other = own.sex.zip(family.sex).is_some_and(|(a, b)| a != b)
-                || dealings.apart > own.count.min(family.count) / 60 + dealings.answers / 3;
+                || dealings.apart
+                    > own.count.min(family.count) / MENTIONS_PER_SLIP + dealings.answers / 3;
             // Most people in most books are men, and a woman's title does not make one a woman.
             let is_unproven = own.sex == Some(Sex::Female)
                 && family.sex.is_none()
                 && is_by_surname
                 && dealings.answers == 0;
-            let weight =
-                cover * cover * (family.count as f32).sqrt() * (1 + 2 * dealings.answers) as f32
-                    / (1.0 + 100.0 * dealings.apart as f32 / own.count.min(family.count) as f32);
+            let weight = cover
+                * cover
+                * (family.count as f32).powf(if is_usual { 0.2 } else { 0.5 })
+                * (1 + 2 * dealings.answers) as f32
+                / (1.0 + 100.0 * dealings.apart as f32 / own.count.min(family.count) as f32);
             let cover = if is_unproven { cover.min(0.3) } else { cover };
             (!is_other && both > 0.0).then_some((bearer, weight, cover, dealings.answers))
         };
         let mut weighed: Vec<_> = bearers.into_iter().filter_map(weigh).collect();
         weighed.sort_by(|a, b| b.1.total_cmp(&a.1));
         let Some(&(best, weight, cover, answers)) = weighed.first() else { return };
-        let is_clear = weight > 2.5 * weighed.get(1).map_or(0.0, |it| it.1);
+        // Neither an extra nor another title contests a much used name with somebody who is as well known.
+        let contests = |rival: NameId| {
+            let is_title = matches!(Form::of(&folded(self.all[rival].name)), Form::Titled { .. });
+            !is_usual || !is_title && self.families[&rival].count * 8 >= self.families[&best].count
+        };
+        let rival = weighed[1..].iter().find(|it| contests(it.0));
+        let is_clear = weight > 2.5 * rival.map_or(0.0, |it| it.1);
         let bearers = weighed.iter().map(|it| it.0).collect();
         let shared = |default| Proposal::Shared { name, bearers, default };
         // Two names that narration uses side by side for chapters, and never sets against each other.
         let is_borne_out = !is_usual
             || answers > 0
             || (own.presence & self.families[&best].presence).count_ones() >= 3;
+        let is_lead =
+            self.names.first().is_some_and(|most| own.count * 2 >= self.all[most.0].count());
         let is_pet_name = matches!(form, Form::Familiar(_)) && !is_by_surname;
         match form {
             Form::Noun if cover >= 0.4 && is_clear => {
                 self.suggest([name, best], LIKELY, Reason::Form)
             }
-            Form::Noun => self.proposals.push(shared(Some(if cover >= 0.6 { best } else { name }))),
+            Form::Noun if cover >= 0.6 => self.proposals.push(shared(Some(best))),
+            // Unless it names a lead, a title that several bear is nobody's own.
+            Form::Noun => {
+                self.proposals.push(shared((is_lead || weighed.len() == 1).then_some(name)))
+            }
             // 平儿 and 小红 are as often whole names.
             _ if is_pet_name && (is_usual || answers == 0) => {
                 self.suggest([name, best], DOUBTFUL, Reason::Nickname)
             }
             _ if is_clear && cover >= 0.6 && is_borne_out && own.count >= USUAL_NAME => {
                 self.suggest([name, best], LIKELY, Reason::Form);
+                self.placed.insert(name);
                 self.families.entry(best).and_modify(|it| it.sex = it.sex.or(own.sex));
             }
             _ if is_usual || cover < 0.5 => self.suggest([name, best], DOUBTFUL, Reason::Form),
@@ -337,6 +444,9 @@ fn is_given_name(name: &Candidate) -> bool {
 pub fn conflict(one: &Candidate, other: &Candidate) -> bool {
     let (a, b) = (folded(one.name), folded(other.name));
     if a.ends_with(&b) || b.ends_with(&a) || is_given_name(one) || is_given_name(other) {
+        return false;
+    }
+    if form::is_noble(&a) != form::is_noble(&b) {
         return false;
     }
     // What is only ever said may be a courtesy name, or an office that the lists lack.

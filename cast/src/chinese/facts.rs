@@ -5,21 +5,22 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::grammar::{Edge, clause, is_stop, last_clause};
+use super::dictionary::commonness;
+use super::grammar::{Edge, clause, is_pause, last_clause};
 use super::introductions::Introduction;
 use super::lexicon::{ends, folded, is_han, key, starts};
+use super::owner::{Owner, Owners};
 use super::read::Mark;
-use super::text::{BREAK, Text};
+use super::text::Text;
 use super::words::*;
 use crate::extract::Recorder;
-use crate::record::{Attribute, Facet, FactCue, Party, Referent, Role};
+use crate::record::{Attribute, Facet, FactCue, Party};
 
-/// How far before somebody is named the description of a stranger may stand, in characters.
-const STRANGER_REACH: usize = 150;
 const COLOURS: &str = "黑白灰蓝绿碧红赤紫金银黄棕褐青栗橙粉乌";
 /// Words of shape and texture, which make a part of the body a trait.
 const SHAPES: &str =
     "大小长短高矮胖瘦圆方尖宽窄细粗浓淡薄厚卷直秃阔挺凹塌弯秀俊丑嫩皙黝魁壮苗丰健纤如若似";
+const WEAPONS: &str = "刀剑枪棍棒戟斧锤鞭锏矛杖叉钯铲";
 const NUMERALS: &str = "零一二三四五六七八九十百两廿0123456789";
 
 /// What must stand by a word for it to tell anything.
@@ -40,7 +41,7 @@ type Topic = (&'static str, Facet, u8, Needs, &'static str);
 const TOPICS: &[Topic] = &[
     ("眼", Facet::Looks, 5, Needs::Trait, "眼睛 眼 眼珠 眼眸 眸子 眸 瞳孔 瞳 双眼 双目 双眸 睛"),
     ("发", Facet::Looks, 5, Needs::Trait, "头发 发 发丝 发色 鬓 辫子"),
-    ("发", Facet::Looks, 4, Needs::Nothing, "马尾 刘海 光头 秃顶 寸头 麻花辫 发髻"),
+    ("发", Facet::Looks, 4, Needs::Nothing, "马尾 刘海 光头 秃顶 寸头 短发 长发 麻花辫 发髻"),
     (
         "脸",
         Facet::Looks,
@@ -53,7 +54,7 @@ const TOPICS: &[Topic] = &[
         Facet::Looks,
         6,
         Needs::Nothing,
-        "面如 面若 目若 目如 唇若 唇如 眉如 眉目 眉清目秀 五官 浓眉",
+        "眉目 眉清目秀 五官 浓眉 剑眉 虬髯 面黄肌瘦 骨瘦如 形容枯 唇红齿白",
     ),
     ("须", Facet::Looks, 5, Needs::Trait, "胡子 胡须 髯 髭 胡茬"),
     ("肤", Facet::Looks, 5, Needs::Trait, "皮肤 肌肤 肤色"),
@@ -70,9 +71,9 @@ const TOPICS: &[Topic] = &[
         Facet::Looks,
         7,
         Needs::Nothing,
-        "生得 生的 长得 长相 相貌 容貌 形貌 面貌 样貌 姿容 姿色 仪表",
+        "生得 长得 长相 相貌 容貌 形貌 面貌 样貌 姿容 姿色 仪表",
     ),
-    ("貌", Facet::Looks, 2, Needs::Nothing, "模样 漂亮 英俊 俊美 清秀 美貌 丑陋 标致 俊俏"),
+    ("貌", Facet::Looks, 2, Needs::Nothing, "漂亮 英俊 俊美 清秀 美貌 丑陋 标致 俊俏"),
     (
         "疤",
         Facet::Looks,
@@ -86,17 +87,17 @@ const TOPICS: &[Topic] = &[
         Facet::Looks,
         5,
         Needs::Nothing,
-        "身穿 穿着 身着 身披 头戴 头带 戴着 打扮 穿一 穿了一 一袭 披着",
+        "身穿 穿着 身着 身披 头戴 头带 戴着 打扮 穿一 穿了一 穿了件 穿件 一袭 披着",
     ),
     ("年", Facet::Age, 4, Needs::Nothing, "出生 生于 生日 生辰 属相"),
     ("籍", Facet::Role, 7, Needs::Nothing, "人氏 人也 出身 祖籍 本贯 籍贯 祖居 老家"),
-    ("籍", Facet::Role, 3, Needs::Nothing, "住在 家住 来自"),
+    ("籍", Facet::Role, 3, Needs::Nothing, "住在 家住"),
     (
         "职",
         Facet::Role,
         6,
         Needs::Nothing,
-        "担任 现任 官拜 官居 官至 升任 封为 拜为 任命 钦点 为业 为生 职业 就职 任职 官封",
+        "担任 现任 官拜 官居 官至 升任 封为 拜为 任命 钦点 为业 为生 度日 职业 就职 任职 官封 世袭 原任 曾任 现授 加封",
     ),
     (
         "职",
@@ -127,7 +128,7 @@ const TOPICS: &[Topic] = &[
         8,
         Needs::Event,
         "死了 死于 死在 已死 身死 而死 病死 战死 惨死 死去 身亡 而亡 阵亡 去世 过世 逝世 病逝 病故 亡故 殒命 毙命 丧命 \
-         气绝 断气 咽气 自尽 自杀 自刎 自缢 牺牲 陨落 遇害 被杀 驾崩 而卒 而薨 圆寂 归天 夭亡",
+         气绝 断气 咽气 自尽 自杀 自刎 自缢 牺牲 陨落 遇害 被杀 驾崩 而卒 而薨 圆寂 归天 夭亡 吞金 投井 上吊 服毒 跳楼 自焚 而终 寿终 已故 一命呜呼 身故 亦亡 早亡 倾生 遭害 冻死 饿死 淹死 摔死 烧死",
     ),
     (
         "死",
@@ -136,14 +137,15 @@ const TOPICS: &[Topic] = &[
         Needs::Victim,
         "杀死 杀了 斩了 刺死 打死 砍死 射死 害死 毒死 勒死 处死 斩杀 斩于 斩首",
     ),
-    ("葬", Facet::Fate, 4, Needs::Event, "葬于 安葬 葬礼 遗体 尸首 之死 的死 临终 灵柩"),
+    ("葬", Facet::Fate, 4, Needs::Event, "薨 卒 葬于 安葬 葬礼 遗体 尸首 之死 的死 临终 灵柩"),
     (
         "伤",
         Facet::Fate,
         5,
         Needs::Event,
-        "受伤 重伤 中箭 身中 中毒 断臂 失明 瞎了 残废 病重 病倒 昏迷 车祸 正中",
+        "受伤 重伤 中箭 身中 中毒 断臂 失明 瞎了 残废 病重 病倒 车祸 染病 停职",
     ),
+    ("伤", Facet::Fate, 6, Needs::Victim, "正中 射中 刺中 砍中 打伤 擒住 活捉 生擒"),
     (
         "囚",
         Facet::Fate,
@@ -184,22 +186,33 @@ pub fn read(text: &Text, marks: &[Mark], introductions: &[Introduction], recorde
         let (span, topic) = (text.span(range), recorder.phrase(topic));
         recorder.fact(FactCue { span, facet, owner, weight, topic, value });
     };
+    let owners = Owners::new(text, marks);
     let mut names = marks.iter().filter(|mark| mark.name().is_some()).peekable();
     let mut at = 1;
     while at < text.chars.len() - 1 {
         if let Some(name) = names.next_if(|name| name.range.start <= at) {
             at = at.max(name.range.end);
         } else if let Some(telling) =
-            age(text, at).or_else(|| listed(text, at)).or_else(|| office(text, at))
+            [measure, simile, listed, weapon, office].iter().find_map(|find| find(text, at))
         {
             at = telling.range.end;
-            let owner = owner(text, marks, introductions, &telling);
-            note(telling, owner);
+            let (range, facet) = (telling.range.clone(), telling.facet);
+            match if telling.is_about_object {
+                owners.victim(range)
+            } else {
+                owners.of(range, facet)
+            } {
+                Some(Owner::Person(owner)) => note(telling, owner),
+                Some(Owner::RelativeOf(owner)) if matches!(facet, Facet::Fate | Facet::Role) => {
+                    note(Telling::new(telling.range, Facet::Kin, 4, "亲"), owner);
+                }
+                _ => {}
+            }
         } else {
             at += 1;
         }
     }
-    for Introduction { name, .. } in introductions {
+    for Introduction { name, .. } in introductions.iter().filter(|it| it.is_further) {
         let owner = Party::At(text.offset(name.start));
         note(Telling::new(name.clone(), Facet::Role, 5, "名"), owner);
     }
@@ -222,7 +235,18 @@ fn listed(text: &Text, at: usize) -> Option<Telling> {
     let place = text.place(at..at + length);
     let (lead, tail) = (last_clause(place.before), clause(place.after));
     let mut telling = Telling::new(at..at + length, facet, weight, topic);
-    if (length == 1 || facet != Facet::Fate) && needs != Needs::Trait && place.left() == Edge::Bound
+    // The first character may end another word, as in 陌生的.
+    let across = lead.last().map_or(0, |&last| commonness(&[last, rest[0]]));
+    let is_split = across > commonness(rest).max(5)
+        && !lead.ends_with(&['其', '人'])
+        && !lead.ends_with(&['此', '人']);
+    if is_split && needs != Needs::Trait && (length == 1 || facet != Facet::Fate)
+        || matches!(place.word, ['人', '也'] | ['卒']) && !tail.is_empty()
+        || place.word == ['个', '头'] && lead.last().is_some_and(|it| "了着是一那这".contains(*it))
+        || length > 1
+            && facet != Facet::Looks
+            && place.right() == Edge::Bound
+            && !matches!(place.word.last(), Some('了' | '一'))
     {
         return None;
     }
@@ -237,9 +261,10 @@ fn listed(text: &Text, at: usize) -> Option<Telling> {
             // Eyes and faces redden and pale with feeling.
             let is_feeling =
                 matches!(topic, "眼" | "脸") && colour.is_some_and(|it| "红白青".contains(*it));
-            let is_shaped = near.iter().any(|it| SHAPES.contains(*it))
-                && !lead.ends_with(&['睁', '大'])
-                && !lead.ends_with(&['瞪', '大']);
+            let is_shaped =
+                near.iter().any(|it| SHAPES.contains(*it) && (*it != '直' || topic == "发"))
+                    && !lead.ends_with(&['睁', '大'])
+                    && !lead.ends_with(&['瞪', '大']);
             if length == 1 && place.right() == Edge::Bound
                 || is_feeling
                 || colour.is_none() && !is_shaped
@@ -257,8 +282,8 @@ fn listed(text: &Text, at: usize) -> Option<Telling> {
         Needs::Event | Needs::Victim => {
             let is_unreal = lead
                 .iter()
-                .any(|it| "不没未若如倘要会想怕恐欲必愿敢能别莫休岂宁该就像似差险".contains(*it));
-            let is_hyperbole = topic == "死"
+                .any(|it| "不没未若如倘要会想怕恐欲必愿敢能别莫休岂宁该就像似差险或".contains(*it));
+            let is_hyperbole = rest[0] == '死'
                 && lead.last().is_some_and(|it| "笑吓气急累饿烦困热冷疼羞闷唬堵锁".contains(*it));
             let is_asked = place.after.get(tail.len()) == Some(&'?');
             if is_unreal || is_hyperbole || is_asked {
@@ -276,6 +301,28 @@ fn listed(text: &Text, at: usize) -> Option<Telling> {
     Some(telling)
 }
 
+/// A feature that is likened to something, as older prose draws a face: 面如重枣.
+fn simile(text: &Text, at: usize) -> Option<Telling> {
+    let &[part, '如' | '似' | '若', next, ..] = &text.chars[at..] else { return None };
+    // A face like earth or ashes only shows fright.
+    let is_feeling = "土死纸".contains(next);
+    ("面脸目眼眉鼻唇齿须发腰肤".contains(part) && !is_feeling && is_pause(text.chars[at - 1]))
+        .then(|| Telling::new(at..at + 4.min(text.chars.len() - 1 - at), Facet::Looks, 7, "脸"))
+}
+
+/// A weapon with a name of its own, in somebody's hands: 抽出七星剑.
+fn weapon(text: &Text, at: usize) -> Option<Telling> {
+    let rest = match &text.chars[at..] {
+        ['抽' | '拔', '出', rest @ ..] | ['抡' | '舞' | '轮', '开' | '起' | '动', rest @ ..] => {
+            rest
+        }
+        ['执' | '提' | '挺', '定' | '着' | '起', rest @ ..] => rest,
+        _ => return None,
+    };
+    let length = clause(&rest[..rest.len().min(6)]).iter().position(|it| WEAPONS.contains(*it))?;
+    (length >= 2).then(|| Telling::new(at..at + 3 + length, Facet::Has, 5, "器"))
+}
+
 /// One character for each colour, so that 乌发 and 黑发 agree.
 fn plain_colour(colour: char) -> char {
     match colour {
@@ -286,8 +333,8 @@ fn plain_colour(colour: char) -> char {
     }
 }
 
-/// An age: 三十二岁, 年方二八, 今年七十五.
-fn age(text: &Text, at: usize) -> Option<Telling> {
+/// An age (三十二岁, 年方二八, 今年七十五), or the weight of a weapon.
+fn measure(text: &Text, at: usize) -> Option<Telling> {
     let is_numeral = |it: &char| it.is_ascii_digit() || is_han(*it) && NUMERALS.contains(*it);
     let (before, rest) = text.chars.split_at(at);
     if !is_numeral(&rest[0]) || is_numeral(&before[at - 1]) {
@@ -298,6 +345,16 @@ fn age(text: &Text, at: usize) -> Option<Telling> {
         before,
         [.., '年', '方' | '约' | '近' | '过' | '已' | '纪' | '逾' | '仅'] | [.., '今', '年']
     );
+    let is_weapon = || {
+        text.place(at..at + 1)
+            .before
+            .iter()
+            .chain(after.iter().take(8))
+            .any(|it| WEAPONS.contains(*it) || *it == '重')
+    };
+    if after[0] == '斤' && number.len() > 1 && is_weapon() {
+        return Some(Telling::new(at..at + number.len() + 1, Facet::Has, 7, "重"));
+    }
     let (unit, is_exact) = match after {
         ['岁', ..] => (1, true),
         ['多' | '来' | '余' | '几', '岁', ..] | ['出', '头', ..] | ['旬', _, ..] => {
@@ -340,66 +397,8 @@ fn office(text: &Text, at: usize) -> Option<Telling> {
     let (lead, tail) = (last_clause(place.before), clause(place.after));
     let verb = lead.iter().rposition(|it| "是为任做当乃".contains(*it))?;
     let is_stated = tail.len() < 2
-        && !lead[..verb].contains(&'不')
+        && !lead[..verb].iter().any(|it| "不请要想若".contains(*it))
+        && place.after.get(tail.len()) != Some(&'?')
         && ends(&lead[..=verb], CONNECTIVE).is_none();
     is_stated.then(|| Telling::new(range, Facet::Role, if place.is_spoken { 5 } else { 7 }, "职"))
-}
-
-/// Whom some words tell of.
-fn owner(text: &Text, marks: &[Mark], introductions: &[Introduction], telling: &Telling) -> Party {
-    let Range { start, end } = telling.range;
-    let (chars, place) = (&text.chars, text.place(start..end));
-    let at = |position| Party::At(text.offset(position));
-    let clause = start - last_clause(place.before).len()..end + clause(place.after).len();
-    let (earlier, later) = marks.split_at(marks.partition_point(|it| it.range.start < start));
-    let (last, next) = (earlier.last(), later.first().filter(|it| it.range.start < clause.end));
-    if telling.is_about_object {
-        let first = earlier.iter().rev().take_while(|it| it.range.start >= clause.start);
-        let moved = first.into_iter().find(|it| "把将".contains(chars[it.range.start - 1]));
-        return match moved {
-            Some(object) => at(object.range.start),
-            None if chars[clause.start..start].contains(&'被') => {
-                let subject = earlier.iter().rev().take(3).find(|it| it.role.is_subject());
-                at(subject.map_or(start, |it| it.range.start))
-            }
-            None => at(end),
-        };
-    }
-    // An attribute stands before its noun: 穿红衣的某某.
-    if let Some(next) = next.filter(|it| chars[it.range.start - 1] == '的' && it.range.start >= end)
-    {
-        return at(next.range.start);
-    }
-    let is_stranger = last
-        .is_none_or(|it| matches!(it.referent, Referent::Description(..) | Referent::Third(None)));
-    let named = introductions.get(introductions.partition_point(|it| it.start < end));
-    let named = named.filter(|it| is_stranger && !it.is_further && it.start - end < STRANGER_REACH);
-    if let Some(named) = named.filter(|it| !chars[end..it.start].contains(&BREAK)) {
-        return at(named.name.start);
-    }
-    let Some(last) = last.filter(|it| it.range.end <= start) else { return Party::Topic };
-    match &chars[last.range.end..start] {
-        between if between.len() > 40 => Party::Topic,
-        // 他父亲死了 tells of his father.
-        between
-            if (0..between.len().min(3)).any(|at| starts(&between[at..], KIN).is_some())
-                && last.role == Role::Owner =>
-        {
-            at(start)
-        }
-        [] | ['的' | '那' | ':', ..]
-            if last.range.end >= clause.start || chars[last.range.end] == ':' =>
-        {
-            at(last.range.start)
-        }
-        ['为', ..] if telling.facet == Facet::Role => at(last.range.start),
-        between
-            if last.role.is_subject()
-                && last.name().is_some()
-                && !between.iter().any(|&it| is_stop(it)) =>
-        {
-            at(last.range.start)
-        }
-        _ => Party::Topic,
-    }
 }

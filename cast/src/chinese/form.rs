@@ -87,6 +87,11 @@ impl<'a> Form<'a> {
     }
 }
 
+/// Whether it is a ruler's or a lord's title.
+pub fn is_noble(name: &[char]) -> bool {
+    matches!(Form::of(name), Form::Titled { title, .. } if is(title[title.len() - 1], NOBLE) && title.len() == 1)
+}
+
 /// The sex that a title or a noun for a person shows.
 pub fn sex_of_noun(noun: &[char]) -> Option<Sex> {
     let noun = &noun[noun.len() - ends(noun, SOMEBODY)?..];

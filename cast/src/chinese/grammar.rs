@@ -42,13 +42,21 @@ pub fn last_clause(text: &[char]) -> &[char] {
 
 /// Whether a clause ends in a verb of speech.
 fn ends_saying(clause: &[char]) -> bool {
-    let clause = clause.strip_suffix(&['着']).unwrap_or(clause);
-    let is_asking = |at: usize| {
-        let object = &clause[at + 1..];
-        clause[at] == '问' && (1..=4).contains(&object.len()) && !matches!(object[0], '题' | '候')
+    let clause = clause.strip_suffix(&['着']).or(clause.strip_suffix(&['了'])).unwrap_or(clause);
+    // Some verbs go on with the listener, or with "a word": 问他, 骂了一句.
+    let has_object = |end: usize| {
+        let (verb, object) = clause.split_at(end);
+        let is_counted =
+            matches!(object, ['了', '一', '句' | '声', ..] | ['了' | '一', '句' | '声']);
+        let takes_listener = ends(verb, SAYS_TO).is_some()
+            && (1..=4).contains(&object.len())
+            && !matches!(object[0], '题' | '候' | '过');
+        (takes_listener || is_counted && ends(verb, SAYS).is_some())
+            && ends(verb, SAYS_NOTHING).is_none()
     };
     ends(clause, SAYS).is_some() && ends(clause, SAYS_NOTHING).is_none()
-        || (0..clause.len()).any(|at| is_asking(at) && ends(&clause[..=at], SAYS_NOTHING).is_none())
+        || matches!(clause, [.., '说', '完' | '罢'])
+        || (1..clause.len()).any(has_object)
 }
 
 impl Place<'_> {
@@ -193,7 +201,11 @@ impl Place<'_> {
             [rest @ .., '的'] => {
                 let goes_on =
                     ends(clause(self.after), SAYS).is_some() || self.acts() || self.has_body();
-                !is_object(rest) && goes_on
+                let is_spoken_to = (1..=rest.len())
+                    .any(|end| ends(&rest[..end], TAKES_PERSON | TAKES_LISTENER).is_some());
+                let speaks = ends_saying(clause(self.after))
+                    || starts(self.after, ADVERB).is_some() && self.goes_on_to_speak();
+                !is_object(rest) && goes_on || speaks && !is_spoken_to
             }
             [.., '的' | '之' | '他' | '她', _] | [.., '的' | '之' | '他' | '她', _, _]
                 if ends(lead, KIN).is_some() =>

@@ -12,6 +12,8 @@ use crate::record::Sex;
 
 /// A less likely name is left out.
 const LEAST_CONFIDENCE: f32 = 0.5;
+/// What a name loses by [`is_lifeless`].
+const LIFELESS: f32 = 4.0;
 
 /// The cues of one candidate, in a chapter or in the whole book.
 #[derive(Clone, Copy)]
@@ -179,7 +181,12 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
     let person = match Form::of(&name) {
         Form::Noun => noun_weight(&name, cues),
         Form::Titled { title: ['家', '的'], .. } if cues.count(Cue::Says) == 0 => -9.0,
-        _ if cues.share(Cue::Bracketed) > 0.3 => -9.0,
+        _ if is_misread(&name, cues, parts) => -9.0,
+        // A given name whose surname makes a word with it looks like the end of that word.
+        _ if cues.count(Cue::Surnamed) >= 5 && cues.count(Cue::Says) >= 2 && name.len() == 2 => {
+            person_weight(&name, cues, parts).max(1.0)
+        }
+        _ if cues.share(Cue::Bracketed) > 0.3 || is_crowd(&name, cues) => -9.0,
         // A name that the text states needs no other sign, unless it is also a common word.
         _ if cues.count(Cue::Renamed) > 0
             && dictionary::whole(&name).is_none_or(|it| it.commonness < 9) =>
@@ -189,6 +196,7 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
         }
         _ => person_weight(&name, cues, parts),
     };
+    let person = person - if is_lifeless(&name, cues, parts) { LIFELESS } else { 0.0 };
     let (kind, weight) = match thing_weight(&name, cues, parts) {
         Some((kind, weight)) if person < 0.0 => (kind, weight),
         _ => (Kind::Character, person),
@@ -200,6 +208,49 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
         confidence,
         sex,
     })
+}
+
+/// Whether a rare candidate is only another name with the character beside it: a verb or a dynasty
+/// that is also a surname, or 等.
+fn is_misread(name: &[char], cues: Cues, parts: Parts) -> bool {
+    let (seen, rest) = (cues.count(Cue::Seen), &name[1..]);
+    let is_whole_without = matches!(Form::of(rest), Form::Full { surname, .. } if is_word(surname, SURNAME))
+        && parts.tail.is_some_and(|tail| tail.count(Cue::Seen) >= 10 * seen);
+    let is_spelled = name.iter().filter(|&&it| form::is_foreign(it)).count() * 2 > name.len();
+    name.ends_with(&['等'])
+        || seen <= 2
+            && cues.count(Cue::Introduced) + cues.count(Cue::Renamed) == 0
+            && (is_whole_without
+                || rest.len() == 2 && is_word(rest, SURNAME)
+                || name.contains(&DOT) && !is_spelled)
+}
+
+/// Whether it is often named and yet neither speaks nor acts, with little in its form to say that it
+/// is somebody who is only spoken of.
+fn is_lifeless(name: &[char], cues: Cues, parts: Parts) -> bool {
+    let seen = cues.count(Cue::Seen);
+    let is_unlike = match Form::of(name) {
+        Form::Titled { .. } | Form::Familiar(_) | Form::Noun => return false,
+        Form::Plain => cues.count(Cue::Surnamed) + cues.count(Cue::Renamed) == 0 || seen >= 60,
+        _ => seen >= 60 && name.len() == 2,
+    };
+    let is_thing = form::thing(name).is_some() || is(name[name.len() - 1], ENDS_WARE);
+    seen >= 5
+        && (is_unlike || is_thing)
+        && [Some(cues), parts.tail].into_iter().flatten().all(|it| it.share(Cue::Says) < 0.004)
+        && (cues.count(Cue::Acts) + cues.count(Cue::Called)).saturating_sub(1) * 20 < seen
+}
+
+/// Whether it stands for many people, as 群妖 does, and 赵兵 where that never speaks.
+fn is_crowd(name: &[char], cues: Cues) -> bool {
+    let speaks = cues.share(Cue::Says) + cues.share(Cue::Called) + cues.share(Cue::HasBody) > 0.04;
+    match name {
+        ['群', ..] | [_, '位', ..] => true,
+        [.., '兵' | '军' | '将' | '人' | '骑'] => {
+            !speaks && !matches!(Form::of(name), Form::Titled { .. })
+        }
+        _ => false,
+    }
 }
 
 /// The weight of a title's being used as a name: the narration has it speak and act, and does not

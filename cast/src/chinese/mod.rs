@@ -6,6 +6,7 @@
 //! [`aliases`] says which names belong together.
 
 mod aliases;
+mod bearers;
 mod dictionary;
 mod facts;
 mod form;
@@ -13,6 +14,8 @@ mod grammar;
 mod introductions;
 mod judge;
 mod lexicon;
+mod owner;
+mod portraits;
 mod read;
 mod sightings;
 pub(crate) mod slips;
@@ -89,6 +92,8 @@ impl Language for Chinese {
             _ if cues.count(Cue::Renamed) + cues.count(Cue::Surnamed) > 0 => 2,
             Form::Full { .. } => 3,
             Form::Foreign if name.name.contains(['·', '•', '・']) => 4,
+            // What is only ever said is a form of address.
+            Form::Plain if cues.share(Cue::Spoken) > 0.6 => 0,
             Form::Noun => 0,
             Form::Titled { .. } => 1,
             _ => 2,

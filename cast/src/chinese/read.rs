@@ -4,15 +4,16 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
+use super::dictionary::commonness;
 use super::form::{self, Form};
-use super::grammar::{Edge, is_pause, is_stop};
+use super::grammar::{Edge, is_pause, is_stop, last_clause};
 use super::introductions::{self, Introduction};
 use super::judge::{Cues, Parts, person_weight};
 use super::lexicon::{is, is_han, is_word, skip, starts};
 use super::sightings::{Cue, Sightings};
-use super::text::{BREAK, CLOSE, Text};
+use super::text::{BREAK, CLOSE, Place, Text};
 use super::words::*;
-use super::{facts, ties};
+use super::{bearers, facts, portraits, ties};
 use crate::chapter::Chapter;
 use crate::extract::Recorder;
 use crate::language::Reason;
@@ -60,9 +61,11 @@ pub fn read(chapter: &Chapter, recorder: &mut Recorder) {
     }
     rename(&text, &introductions, &marks, recorder);
     link_neighbours(&text, &marks, recorder);
+    bearers::read(&text, &marks, recorder);
     link_namesakes(&text, &marks, recorder);
     note_sexes(&text, &marks, recorder);
     facts::read(&text, &marks, &introductions, recorder);
+    portraits::read(&text, &marks, &introductions, recorder);
     ties::read(&text, &marks, recorder);
     for &paragraph in &chapter.paragraphs {
         let words = &text.chars[text.positions(paragraph)];
@@ -151,6 +154,7 @@ fn nameless(text: &Text, names: &[Mark], recorder: &mut Recorder) -> Vec<Mark> {
             ['他', ..] if chars[at - 1] != '其' => Some((1, Referent::Third(he))),
             ['她', ..] => Some((1, Referent::Third(Some(Sex::Female)))),
             ['其' | '此', '人', ..] => Some((2, Referent::Third(None))),
+            ['这', '人', ..] if commonness(&rest[1..]) < 8 => Some((2, Referent::Third(None))),
             ['其', kin @ ..] if starts(kin, KIN).is_some() => Some((1, Referent::Third(None))),
             ['我' | '俺' | '吾', ..] if chars[at - 1] != '自' => Some((1, Referent::First)),
             ['你' | '您' | '汝', ..] => Some((1, Referent::Second)),
@@ -166,6 +170,7 @@ fn nameless(text: &Text, names: &[Mark], recorder: &mut Recorder) -> Vec<Mark> {
         if let Some((_, referent)) = found {
             let role = match (text.place(range.clone()).role(), referent) {
                 (Role::Addressed, Referent::Third(_) | Referent::First) => Role::Other,
+                (Role::Other, Referent::Description(..)) => Role::Subject,
                 (role, _) => role,
             };
             marks.push(Mark { range, referent, role });
@@ -198,10 +203,19 @@ fn description(
         Role::Speaker | Role::Listener if is_short => place.says() || place.right() == Edge::Free,
         _ if is_short => !place.is_spoken && place.opens_clause() && place.acts(),
         Role::Addressed => true,
-        Role::Other => false,
+        Role::Other => is_new(place),
         _ => !place.is_spoken,
     };
     takes_part.then_some(noun)
+}
+
+/// Whether narration brings somebody in with this noun: 进来一个穿灰衣的少年.
+fn is_new(place: Place) -> bool {
+    let is_counted =
+        |pair: &[char]| matches!(pair, ['一' | '是' | '有', '个' | '位' | '名' | '员']);
+    !place.is_spoken
+        && is_pause(place.after[0])
+        && last_clause(place.before).windows(2).any(is_counted)
 }
 
 /// Links each further name to its holder: the name just before it, or else just after.
@@ -222,16 +236,28 @@ fn rename(text: &Text, introductions: &[Introduction], marks: &[Mark], recorder:
         let is_still_topic = |mark: &&Mark| {
             let between = &chars[mark.range.end..*start];
             between.len() <= RENAMING_REACH
+                && (mark.role.is_subject()
+                    || chars[*start..name.start].contains(&'字')
+                    || between.len() < 6)
                 && (chars[*start..name.start].contains(&'字')
                     || is_pause(between[0])
                     || between.len() < 4)
-                && !between
-                    .iter()
-                    .any(|&it| is_stop(it) || "有之的一个女子儿".contains(it) || is(it, KIN))
+                && !between.iter().any(|&it| {
+                    is_stop(it) || "有之的一个女子儿把将给替".contains(it) || is(it, KIN)
+                })
         };
+        // Older Chinese takes a name up by its last character: 王平…。平字某某.
+        let is_taken_up = |mark: &&Mark| {
+            mark.name().is_some()
+                && chars[*start] == '字'
+                && chars[mark.range.end - 1] == chars[*start - 1]
+                && is_pause(chars[start.saturating_sub(2)])
+        };
+        let earlier = marks[..marks.partition_point(|it| it.range.end < *start)].iter().rev();
         let holder = last
             .filter(|&(_, end)| start - end < 4)
             .map(|(holder, _)| holder)
+            .or(earlier.take(6).find(is_taken_up))
             .or(before.filter(|it| it.range.end + 1 >= *start && chars[*start - 1] != '。'))
             .or(after.filter(is_apposed))
             .or_else(|| before.filter(is_still_topic));
@@ -285,6 +311,7 @@ fn link_namesakes(text: &Text, marks: &[Mark], recorder: &mut Recorder) {
         if text.chars[first.start] == text.chars[second.start]
             && between.len() < EXCHANGE_REACH
             && text.chars[between.clone()].contains(&BREAK)
+            && !text.chars[between.clone()].contains(&':')
             && text.spoken[between].contains(&true)
         {
             recorder.link([*one, *other], LinkKind::Together, text.span(first.start..second.end));

@@ -250,6 +250,7 @@ fn score(place: Place) -> u32 {
         }
         Form::Titled { .. } | Form::Noun => u32::from(!is_word),
         _ if ends_in_verb || seldom > 1 + usize::from(name.len() == 3) => return as_thing,
+        Form::Familiar(core) if is(core, SURNAME) && word.is_none_or(|it| it.commonness < 9) => 2,
         _ if is_word => 0,
         Form::Full { surname, .. } if seldom == 0 && starts(surname, SURNAME).is_some() => 2,
         Form::Foreign if name.len() > 2 && seldom < 2 => 2,

@@ -46,7 +46,7 @@ fn plain(character: char) -> Option<char> {
         '”' | '」' | '』' | '’' => Some(CLOSE),
         '•' | '・' | '‧' => Some(DOT),
         '…' | '—' => Some('—'),
-        '．' => Some('。'),
+        '。' | '．' => Some('。'),
         '*' | '_' | '\n' | '\r' => None,
         _ if character.is_whitespace() => None,
         _ => fold_char(character),

@@ -1,7 +1,9 @@
 //! Finds what one person is said to be to another: 甲的师父, 乙是甲之妹, 其父丙.
 
+use std::ops::Range;
+
 use super::dictionary::commonness;
-use super::grammar::{Edge, is_stop};
+use super::grammar::{Edge, clause, is_stop, last_clause};
 use super::lexicon::{is_word, starts};
 use super::read::Mark;
 use super::text::Text;
@@ -21,6 +23,13 @@ fn kin_at(text: &Text, at: usize) -> Option<usize> {
     let place = text.place(at..at + length);
     (length > 1 || commonness(rest) == 0 && (is_classical || place.left() != Edge::Bound))
         .then_some(length)
+}
+
+/// Whether the word for a relative ends a clause that says what somebody is.
+fn is_predicate(text: &Text, word: &Range<usize>) -> bool {
+    let place = text.place(word.clone());
+    clause(place.after).len() < 2
+        && last_clause(place.before).iter().any(|it| "是乃系".contains(*it))
 }
 
 /// Notes each tie, and its sentence for the profiles of both people.
@@ -79,6 +88,13 @@ pub fn read(text: &Text, marks: &[Mark], recorder: &mut Recorder) {
         let is_called = covering.is_some_and(|it| it.role == Role::Addressed);
         let (holder_party, relative) = match (holder, apposed.or(subject)) {
             (Some(holder), relative) => (party(holder), relative.map(party)),
+            // 两人是堂兄弟 tells of the last two who were named.
+            (None, None) if matches!(lead, [.., '人' | '们' | '俩', '是' | '乃']) => {
+                let mut named = marks[..next].iter().rev().take(8).filter(is_named);
+                let Some(one) = named.next() else { continue };
+                let Some(other) = named.find(|it| it.name() != one.name()) else { continue };
+                (party(other), Some(party(one)))
+            }
             (None, Some(relative)) if text.spoken[word.start] => {
                 (Party::Speaker, Some(party(relative)))
             }
@@ -92,6 +108,10 @@ pub fn read(text: &Text, marks: &[Mark], recorder: &mut Recorder) {
             {
                 (Party::Speaker, Some(Party::Listener))
             }
+            // 甲是某家的女儿, 甲与乙是表兄弟: the sentence tells of its first subject at least.
+            (None, None) if length > 1 && !text.spoken[word.start] && is_predicate(text, &word) => {
+                (Party::Topic, None)
+            }
             (None, None) => continue,
         };
         let (span, topic) =
@@ -103,9 +123,11 @@ pub fn read(text: &Text, marks: &[Mark], recorder: &mut Recorder) {
         let weight = match relative {
             Some(Party::Listener) => continue,
             Some(_) => 7 + u8::from(is_plain),
-            None if lead.contains(&'有') || lead.contains(&'是') || lead.contains(&'乃') => 5,
-            None if length == 1 => 1,
-            None => 2 + u8::from(is_plain),
+            None if is_predicate(text, &word) || lead.contains(&'有') => {
+                if text.spoken[word.start] && !is_plain { 3 } else { 6 }
+            }
+            None if length > 1 && is_plain => 3,
+            None => continue,
         };
         for owner in [Some(holder_party), relative].into_iter().flatten() {
             recorder.fact(FactCue { span, facet: Facet::Kin, owner, weight, topic, value: None });

@@ -11,6 +11,7 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::join::EntryId;
+use crate::language::Script;
 use crate::record::{Lead, Referent, Role, Span};
 use crate::stage::Stage;
 use crate::tags::Clues;
@@ -289,6 +290,10 @@ impl<'a> Talk<'a> {
         if let Some(tag) = clue.tag.filter(is_sure) {
             return vec![(stage.actors[tag].entry, 1.0)];
         }
+        let habits = match stage.record.script {
+            Script::Latin => weights::ENGLISH,
+            Script::Han => weights::CHINESE,
+        };
         let opens_turn = number == 0 || self.turns[number - 1] != self.turns[number];
         let is_new = |at: &usize| {
             opens_turn || {
@@ -307,10 +312,13 @@ impl<'a> Talk<'a> {
                 Referent::Name(_) | Referent::First | Referent::Second => 0.0,
                 _ if is_other => -strength * weights::OTHER_SEX,
                 Referent::Third(_) if voice == actor.entry => {
-                    let (in_tag, elsewhere) = weights::PRONOUN;
                     strength
                         * actor.certainty
-                        * if Some(at) == clue.tag { in_tag } else { elsewhere }
+                        * if Some(at) == clue.tag {
+                            habits.pronoun_in_tag
+                        } else {
+                            weights::PRONOUN
+                        }
                 }
                 Referent::Third(_) => 0.0,
                 _ if voice == actor.entry && voice.is_some() => strength * weights::DESCRIBED,
@@ -328,7 +336,7 @@ impl<'a> Talk<'a> {
         let near = [
             (clue.tag, weights::TAG),
             (beat, if clue.tag.is_none() { weights::BEAT.0 } else { weights::BEAT.1 }),
-            (clue.lead_in.filter(|_| beat.is_none() && clue.tag.is_some()), weights::LEAD_IN),
+            (clue.lead_in.filter(|_| beat.is_none() && clue.tag.is_some()), habits.lead_in),
         ];
         let near: Vec<_> = near
             .into_iter()
@@ -346,9 +354,9 @@ impl<'a> Talk<'a> {
             let near = near.iter().map(|&(at, strength)| points_to(at, voice, strength));
             let is_tagged = opens_turn && voice.is_some_and(|voice| self.tagged.contains(&voice));
             let weight = near.sum::<f32>()
-                + weights::VIEW * view.min(weights::FULL_VIEW).ln() * f32::from(opens_turn)
+                + habits.view * view.min(weights::FULL_VIEW).ln() * f32::from(opens_turn)
                 + weights::TAGGED * f32::from(is_tagged)
-                + weights::CALLED_NEARBY * (is(called_before) + is(called_after))
+                + habits.called_nearby * (is(called_before) + is(called_after))
                 + weights::CALLED_HERE * is(self.called[self.turns[number]].1)
                 + weights::NAMED_HERE * f32::from(is_named)
                 + weights::DISCUSSED * f32::from(is_discussed);
@@ -360,7 +368,7 @@ impl<'a> Talk<'a> {
             view.into_iter().map(|(entry, view)| weigh(Some(entry), view)).collect();
         choices.sort_by(|a, b| b.1.total_cmp(&a.1));
         choices.truncate(if opens_turn { CHOICES } else { CHOICES * 2 });
-        choices.push(weigh(None, weights::STRANGER_VIEW));
+        choices.push(weigh(None, habits.stranger_view));
         choices
     }
 

@@ -17,17 +17,13 @@ pub const BARE_REPLY: f32 = 1.2;
 pub const TAG: f32 = 4.4;
 /// An action beat, without a tag and with one.
 pub const BEAT: (f32, f32) = (2.6, 2.0);
-/// The last to act in the paragraph before, if the quotation has a tag.
-pub const LEAD_IN: f32 = 0.6;
 /// The shares of such a clue that count: against the other sex, for the likely owner of a pronoun
-/// in a tag and elsewhere, for whom a description fits, and for a stranger if it fits nobody.
+/// outside a tag, for whom a description fits, and for a stranger if it fits nobody.
 pub const OTHER_SEX: f32 = 0.6;
-pub const PRONOUN: (f32, f32) = (0.07, 0.4);
+pub const PRONOUN: f32 = 0.4;
 pub const DESCRIBED: f32 = 0.5;
 pub const UNDESCRIBED: f32 = 0.15;
 
-/// Being called by name in the turn before or after.
-pub const CALLED_NEARBY: f32 = 0.9;
 /// Being called by name in this turn.
 pub const CALLED_HERE: f32 = -4.0;
 /// Being named in this quotation.
@@ -37,11 +33,9 @@ pub const DISCUSSED: f32 = -0.7;
 /// Having a speech tag anywhere in the chapter.
 pub const TAGGED: f32 = 0.25;
 
-/// The logarithm of how much somebody is in view counts this much, up to `FULL_VIEW`.
-pub const VIEW: f32 = 0.4;
+/// Being more in view than this adds nothing.
 pub const FULL_VIEW: f32 = 3.3;
-/// How much a stranger is in view, and a narrator at the least.
-pub const STRANGER_VIEW: f32 = 0.05;
+/// How much a narrator is in view at the least.
 pub const NARRATOR_VIEW: f32 = 0.5;
 /// What a reference adds to the view, by what it does there.
 pub const ACTING_VIEW: f32 = 1.0;
@@ -53,3 +47,33 @@ pub const PRONOUN_VIEW: f32 = 0.4;
 pub const LATER_VIEW: f32 = 0.5;
 /// A reference this many bytes away adds half as much.
 pub const HALF_DISTANCE: f32 = 800.0;
+
+/// The weights that differ from one language's prose to another's.
+pub struct Habits {
+    /// The share of a tag that counts for the likely owner of its pronoun.
+    pub pronoun_in_tag: f32,
+    /// The last to act in the paragraph before, if the quotation has a tag.
+    pub lead_in: f32,
+    /// Being called by name in the turn before or after.
+    pub called_nearby: f32,
+    /// What the logarithm of how much somebody is in view counts for.
+    pub view: f32,
+    /// How much a stranger is in view.
+    pub stranger_view: f32,
+}
+
+pub const ENGLISH: Habits = Habits {
+    pronoun_in_tag: 0.07,
+    lead_in: 0.6,
+    called_nearby: 0.9,
+    view: 0.4,
+    stranger_view: 0.05,
+};
+/// Set on the train split of World of Plainness. A Chinese tag's pronoun mostly keeps the last subject.
+pub const CHINESE: Habits = Habits {
+    pronoun_in_tag: 0.5,
+    lead_in: 1.5,
+    called_nearby: 1.4,
+    view: 0.6,
+    stranger_view: 0.03,
+};

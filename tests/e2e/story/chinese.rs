@@ -142,3 +142,53 @@ fn the_narrator_is_the_one_who_is_called_by_name() {
     let said = Book::of(&[("门.md", story)]).ask("dialogue", "", json!({}));
     assert_eq!(pluck(&said["results"], "/speaker"), ["赵平川", "苏小棠", "赵平川"]);
 }
+
+#[test]
+fn a_title_goes_to_whoever_is_given_it_or_answers_with_a_name() {
+    let story = "第一回 受封\n\n陆青峰道：“走罢。”陆青河道：“且慢。”陆青峰笑道：“快走。”陆青河叹道：“也罢。”\n\n\
+        陆爷道：“在下陆青河，特来投军。”韩松问道：“何处来？”陆爷道：“山中来。”\n\n\
+        第二回 出征\n\n韩松道：“谢恩。”韩松大喜。天子封韩松为燕王。燕王道：“出兵。”燕王笑道：“好。”\n";
+    let cast = Book::of(&[("封.txt", story)]).ask("entity", "", json!({}));
+    assert_eq!(entries(&cast), ["燕王 韩松", "陆爷 陆青河", "陆青峰"]);
+}
+
+#[test]
+fn what_never_speaks_or_acts_is_nobody() {
+    let story = "# 第1章\n\n小孙推开门。“走吧。”小孙说。\n\n".to_owned()
+        + &"马卡车停在门口。马卡车的灯亮着。小孙看着马卡车。\n\n".repeat(4);
+    assert_eq!(entries(&Book::of(&[("车.md", &story)]).ask("entity", "", json!({}))), ["小孙"]);
+}
+
+const PORTRAIT: &str = "第一回 渡口
+
+有一条好汉，姓孟，名长庚，祖贯青州人氏。父亲孟守拙，早年贩盐。自幼挑柴度日。
+
+孟长庚道：“走罢。”韩松道：“且慢。”孟长庚笑道：“快走。”韩松叹道：“也罢。”
+
+忽然闪出一人，生得：
+
+脸如紫玉，目似朗星。
+
+原来是个猎户，名唤石敢先。石敢先道：“留步。”石敢先笑道：“同去。”
+
+韩松点头。只见其人面如锅底，在路旁卖瓜。
+";
+
+#[test]
+fn a_profile_follows_an_introduction_and_waits_for_a_stranger_s_name() {
+    let mut book = Book::of(&[("渡口.txt", PORTRAIT)]);
+    let mut told = |name| book.ask("profile", name, json!({})).to_string();
+    let own = told("孟长庚");
+    assert!(own.contains("父亲孟守拙") && own.contains("挑柴度日"), "{own}");
+    assert!(told("石敢先").contains("脸如紫玉"));
+    let other = told("韩松");
+    assert!(!other.contains("面如锅底") && !other.contains("脸如紫玉"), "{other}");
+}
+
+#[test]
+fn a_tag_may_go_on_to_its_listener_or_have_a_pronoun() {
+    let story = "# 第1章\n\n顾青岚问道：“谁来了？”\n\n林晚舟说：“不知道。”\n\n赵平川走进来。\n\n\
+        “是我。”\n\n赵平川回答她。\n\n顾青岚站起来，看了看窗外。\n\n他说：“坐吧。”\n";
+    let said = Book::of(&[("门.md", story)]).ask("dialogue", "", json!({}));
+    assert_eq!(rows(&said, &["/speaker", "/basis"])[2..], ["赵平川 tag", "顾青岚 pronoun"]);
+}
