@@ -8,6 +8,7 @@ use inkdex_layout::inkos::{self, BOOK_FOLDERS, PROJECT_FILE};
 use inkdex_pipeline::OnDisk;
 
 use crate::config::open_folder;
+use crate::roots::canonical;
 use crate::{Adapter, Location, WorkRef};
 
 /// All books for a project or its `inkos.json`; one for a book's folder or a file directly in it.
@@ -48,7 +49,7 @@ fn book(project: &Path, id: &OsStr) -> Option<Location> {
 
 /// A linked book folder could lead anywhere.
 fn is_real(folder: &Path) -> bool {
-    dunce::canonicalize(folder).is_ok_and(|real| real == folder)
+    canonical(folder).is_ok_and(|real| real == folder)
 }
 
 pub(crate) fn title(book: &Path) -> Option<String> {

@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::config::{LoadedConfig, open_folder};
+use crate::roots::canonical;
 use crate::{Adapter, Library, LibraryError, Location, WorkRef, inkos};
 
 const MOST_CANDIDATES: usize = 100;
@@ -150,7 +151,7 @@ fn brief_layout(work: &Location) -> Option<LayoutReport> {
 fn works_directly_in(root: &Path, sample: &Listing, hint: Option<Adapter>) -> Vec<Location> {
     let names = sample.files.iter().filter_map(|file| file.path.split('/').next());
     names
-        .filter_map(|name| dunce::canonicalize(root.join(name)).ok())
+        .filter_map(|name| canonical(&root.join(name)).ok())
         .flat_map(|real| Location::all_at(&real, hint))
         .take(MOST_CANDIDATES + 1)
         .collect()

@@ -1,7 +1,7 @@
 //! The folders that may be read. Links are resolved before a path is compared with them.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::sync::OnceLock;
 
 use inkdex_storage::Notice;
@@ -130,16 +130,14 @@ impl Roots {
 
     fn confine_absolute(&self, path: &Path, asked: &Path) -> Result<PathBuf, LibraryError> {
         let outside = || LibraryError::OutsideRoots(asked.to_owned());
-        match dunce::canonicalize(path) {
+        match canonical(path) {
             Ok(real) if self.contains(&real) => Ok(real),
             Ok(_) => Err(outside()),
             // Whether something exists outside the roots is not for a caller to learn.
-            Err(error) => {
-                match path.ancestors().find_map(|above| dunce::canonicalize(above).ok()) {
-                    Some(real) if self.contains(&real) => Err(LibraryError::at(asked)(error)),
-                    _ => Err(outside()),
-                }
-            }
+            Err(error) => match path.ancestors().find_map(|above| canonical(above).ok()) {
+                Some(real) if self.contains(&real) => Err(LibraryError::at(asked)(error)),
+                _ => Err(outside()),
+            },
         }
     }
 }
@@ -153,7 +151,20 @@ pub fn expand_home(path: &Path) -> PathBuf {
 }
 
 pub(crate) fn real_path(path: &Path) -> Result<PathBuf, LibraryError> {
-    dunce::canonicalize(expand_home(path)).map_err(LibraryError::at(path))
+    canonical(&expand_home(path)).map_err(LibraryError::at(path))
+}
+
+/// A path with its links resolved, spelt as people write it, so that any two can be compared.
+///
+/// Windows puts `\\?\` before a resolved path. That is dropped however long the path is, since the
+/// standard library puts it back, and kept only if the path would name another file without it.
+pub(crate) fn canonical(path: &Path) -> io::Result<PathBuf> {
+    let real = path.canonicalize()?;
+    let plain = real.to_str().and_then(|text| text.strip_prefix(r"\\?\")).map(|rest| {
+        rest.strip_prefix(r"UNC\").map_or_else(|| rest.into(), |share| format!(r"\\{share}"))
+    });
+    let is_same = |plain: &String| path::absolute(plain).is_ok_and(|it| it.as_os_str() == &**plain);
+    Ok(plain.filter(is_same).map_or(real, PathBuf::from))
 }
 
 /// `asked` from `root`, which it may also name as its first part.

@@ -14,6 +14,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use crate::blob::{Blob, unseal};
 use crate::index::remove_database;
+use crate::schema::open_database;
 
 const FILE: &str = "records.sqlite";
 /// Waiting longer for another process would cost more than extracting a short book again.
@@ -152,8 +153,7 @@ impl RecordStore {
             }
             Ok(db)
         };
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        Some(Connection::open_with_flags(&self.path, flags).and_then(begin))
+        Some(open_database(&self.path, OpenFlags::empty()).and_then(begin))
     }
 }
 

@@ -54,11 +54,20 @@ pub(crate) fn is_our_header(header: &[u8; HEADER_BYTES]) -> bool {
     header.ends_with(&APPLICATION_ID.to_be_bytes())
 }
 
+/// Opens any database of ours for reading and writing, however long its path is.
+pub(crate) fn open_database(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
+    let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    // Windows takes a path of over 260 characters only with the `\\?\` that a resolved one has.
+    if cfg!(windows)
+        && let Ok(real) = path.canonicalize()
+    {
+        return Connection::open_with_flags_and_vfs(real, flags, "win32-longpath");
+    }
+    Connection::open_with_flags(path, flags)
+}
+
 fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, StorageError> {
-    let db = Connection::open_with_flags(
-        path,
-        flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX,
-    )?;
+    let db = open_database(path, flags)?;
     db.busy_timeout(Duration::from_secs(20))?;
     Ok(db)
 }

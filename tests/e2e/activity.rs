@@ -128,6 +128,9 @@ fn a_token_limited_to_a_vault_sees_no_other_and_no_path_of_the_server() {
         }
     };
     assert_private();
-    std::fs::remove_dir_all(sandbox.root.join("notes")).unwrap();
-    assert_private();
+    // Windows lets nobody delete an index that is open.
+    if cfg!(unix) {
+        std::fs::remove_dir_all(sandbox.root.join("notes")).unwrap();
+        assert_private();
+    }
 }

@@ -18,6 +18,7 @@ mod formats;
 mod homes;
 mod layout;
 mod long_builds;
+mod long_paths;
 mod manual;
 mod markup;
 mod protocol;

@@ -160,8 +160,11 @@ fn a_limited_token_reaches_its_own_folders_and_no_reply_names_the_servers() {
         true
     );
 
-    std::fs::remove_dir_all(sandbox.root.join("open")).unwrap();
-    assert_eq!(result(&all, "writing_explore", stats(2))["ok"], false);
+    // Windows lets nobody delete an index that is open.
+    if cfg!(unix) {
+        std::fs::remove_dir_all(sandbox.root.join("open")).unwrap();
+        assert_eq!(result(&all, "writing_explore", stats(2))["ok"], false);
+    }
 }
 
 #[test]

@@ -5,14 +5,27 @@ mod lease;
 pub mod path;
 pub mod sharing;
 pub mod swap;
+#[cfg(windows)]
+mod windows;
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
+use std::time::{Duration, Instant};
 
 use cap_std::fs::{Dir, OpenOptions};
 use inkdex_text::paths::{folder_of, join, name_key};
 
 use crate::disk::sharing::Sharing;
+
+/// How long a write waits for a program that has the file open.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// Whether a call failed because another program has the file open.
+pub fn is_in_use(error: &io::Error) -> bool {
+    // ERROR_SHARING_VIOLATION and ERROR_LOCK_VIOLATION.
+    error.kind() == ErrorKind::ResourceBusy
+        || cfg!(windows) && matches!(error.raw_os_error(), Some(32 | 33))
+}
 
 /// Turns "no such file" into `None`.
 pub fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {
@@ -39,14 +52,15 @@ pub fn create(root: &Dir, path: &str, bytes: &[u8], permit: impl Fn(&File)) -> i
 }
 
 pub fn create_new(root: &Dir, path: &str) -> io::Result<File> {
-    Ok(root.open_with(path, OpenOptions::new().write(true).create_new(true))?.into_std())
+    Ok(patiently(|| root.open_with(path, OpenOptions::new().write(true).create_new(true)))?
+        .into_std())
 }
 
 /// Renames a file or folder, and fails with [`ErrorKind::AlreadyExists`] if `to` is another one.
 pub fn rename(root: &Dir, from: &str, to: &str) -> io::Result<()> {
     // Where the disk ignores case, a change of case finds the file itself in its way.
     if name_key(from) == name_key(to) && is_same_file(root, from, to) {
-        return root.rename(from, root, to);
+        return rename_over(root, from, to);
     }
     if let Some(outcome) = rename_as(Rename::NoReplace, root, from, to) {
         return outcome;
@@ -57,8 +71,31 @@ pub fn rename(root: &Dir, from: &str, to: &str) -> io::Result<()> {
         return root.remove_file(from);
     }
     match optional(root.symlink_metadata(to))? {
-        None => root.rename(from, root, to),
+        None => rename_over(root, from, to),
         Some(_) => Err(ErrorKind::AlreadyExists.into()),
+    }
+}
+
+/// Renames a file or folder, in place of any file at `to`.
+pub fn rename_over(root: &Dir, from: &str, to: &str) -> io::Result<()> {
+    patiently(|| root.rename(from, root, to))
+}
+
+/// Repeats a call that Windows refuses while another program has the file open, as virus scanners
+/// and sync clients do for a moment after each save.
+fn patiently<T>(call: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    let deadline = Instant::now() + PATIENCE;
+    // Access is "denied" to a folder with an open file in it, and to a deleted file that is open.
+    let may_pass = |error: &io::Error| {
+        cfg!(windows) && (is_in_use(error) || error.kind() == ErrorKind::PermissionDenied)
+    };
+    loop {
+        match call() {
+            Err(error) if may_pass(&error) && Instant::now() < deadline => {
+                std::thread::sleep(PATIENCE / 50)
+            }
+            outcome => return outcome,
+        }
     }
 }
 
@@ -96,7 +133,13 @@ fn rename_as(manner: Rename, root: &Dir, from: &str, to: &str) -> Option<io::Res
     }
 }
 
-#[cfg(not(any(target_os = "linux", target_vendor = "apple")))]
+#[cfg(windows)]
+fn rename_as(manner: Rename, root: &Dir, from: &str, to: &str) -> Option<io::Result<()>> {
+    matches!(manner, Rename::NoReplace)
+        .then(|| patiently(|| windows::rename_exclusive(root, from, to)))
+}
+
+#[cfg(not(any(target_os = "linux", target_vendor = "apple", windows)))]
 fn rename_as(_: Rename, _: &Dir, _: &str, _: &str) -> Option<io::Result<()>> {
     None
 }

@@ -183,6 +183,9 @@ impl WikiError {
             }
             Self::Query(error) => (error.code(), error.remedy()),
             Self::Index { code, remedy, .. } => (*code, remedy),
+            Self::Io { source, .. } if crate::disk::is_in_use(source) => {
+                (Code::IoError, "Close the file in the program that has it open, and call again.")
+            }
             Self::Io { .. } => (Code::IoError, "Check the permissions and the free space."),
         }
     }

@@ -40,6 +40,16 @@ pub(crate) trait Events: Sized {
     /// Reports each path, relative to the root, that changed before this call and since the last.
     /// An error means that some may have been missed.
     fn drain(&mut self, changed: impl FnMut(&Path)) -> io::Result<()>;
+
+    /// Whether events are known to arrive. Until they are, [`Self::drain`] promises nothing.
+    fn is_proven(&self) -> bool {
+        true
+    }
+
+    /// Waits for proof that events arrive.
+    fn prove(self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 pub(crate) struct Watch<E = Native> {
@@ -105,7 +115,8 @@ impl<E: Events> Watch<E> {
     pub fn backlog(&self) -> Backlog {
         let state = self.state.lock();
         let mut backlog = state.ledger.backlog();
-        backlog.under.take_if(|_| !matches!(state.source, Source::Running { .. }));
+        let is_told = matches!(&state.source, Source::Running { events, .. } if events.is_proven());
+        backlog.under.take_if(|_| !is_told);
         backlog.under.iter_mut().for_each(|paths| paths.extend_from_slice(&state.links));
         backlog
     }
@@ -119,7 +130,7 @@ impl<E: Events> Watch<E> {
 
     /// Why this folder cannot be watched, if it cannot.
     pub fn try_out(&self) -> io::Result<()> {
-        E::start(&self.root, &self.index_folder).map(drop)
+        E::start(&self.root, &self.index_folder)?.prove()
     }
 
     pub fn is_settled(&self, mark: Watermark) -> bool {

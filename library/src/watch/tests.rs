@@ -14,13 +14,22 @@ struct Folder<E> {
 impl<E: Events> Folder<E> {
     fn new(files: &[&str]) -> Self {
         let scratch = tempfile::tempdir().unwrap();
-        let root = dunce::canonicalize(scratch.path()).unwrap().join("above/root");
+        let root = crate::roots::canonical(scratch.path()).unwrap().join("above/root");
         fs::create_dir_all(root.join(".index")).unwrap();
         let folder = Self { watch: Watch::new(&root, &root.join(".index"), true), scratch };
         files.iter().for_each(|path| folder.write(path));
         assert_eq!(folder.changes(), None, "what happened before the watch is unknown");
-        assert_eq!(folder.changes(), Some(Vec::new()));
+        folder.await_events();
         folder
+    }
+
+    /// A watch that has just started may ask for more walks, until it is known to work.
+    fn await_events(&self) {
+        let changes = (0..1_000).find_map(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            self.changes()
+        });
+        assert_eq!(changes, Some(Vec::new()));
     }
 
     fn at(&self, path: &str) -> PathBuf {
@@ -95,6 +104,7 @@ fn doubt_means_a_walk<E: Events>() {
             .unwrap();
         folder.write(".index/log");
         assert_eq!(folder.changes(), None);
+        folder.await_events();
         folder.write("two.md");
         folder.assert_seen(&["two.md"]);
     }

@@ -168,6 +168,11 @@ pub fn assert_signal_stops(server: &mut Child, signal: &str) {
     assert_eq!(server.wait().unwrap().code(), Some(0));
 }
 
+/// Whether the tests run under Wine, which lacks some of what Windows does.
+pub fn is_wine() -> bool {
+    cfg!(windows) && std::env::var_os("WINECONFIGDIR").is_some()
+}
+
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
 }

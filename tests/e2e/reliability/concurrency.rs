@@ -73,7 +73,11 @@ impl Soak {
             |number| format!("## Part {number}\n\nbeacon {save} {}\n\n", "sand ".repeat(300));
         manuscript.sandbox.write(".saving", (0..SECTIONS).map(section).collect::<String>());
         let root = &manuscript.sandbox.root;
-        fs::rename(root.join(".saving"), root.join(format!("notes/{note}.md"))).unwrap();
+        let replace = || fs::rename(root.join(".saving"), root.join(format!("notes/{note}.md")));
+        // Windows may refuse while a server is reading the note.
+        let attempts = if cfg!(windows) { 1_000 } else { 1 };
+        let pause = |_: &_| std::thread::sleep(Duration::from_millis(10));
+        assert!((0..attempts).any(|_| replace().inspect_err(pause).is_ok()));
         self.saved[note].store(save, SeqCst);
         manuscript.edit();
     }

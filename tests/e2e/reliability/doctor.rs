@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::index_file;
 use super::recovery::{NOTE, alter, spoil_text};
-use crate::common::{Sandbox, list, text};
+use crate::common::{Sandbox, is_wine, list, text};
 
 /// The exit status, and each finding that is not `ok` as `level check`.
 #[track_caller]
@@ -18,7 +18,10 @@ fn examine(sandbox: &Sandbox, path: &str) -> (i32, Vec<String>) {
         assert!(!text(&finding["remedy"]).is_empty());
         format!("{} {}", text(&finding["level"]), text(&finding["check"]))
     };
-    (output.status, findings.map(describe).collect())
+    let mut findings: Vec<String> = findings.map(describe).collect();
+    // Wine tells of no save in a subfolder, and `doctor` finds that out.
+    findings.retain(|finding| !(is_wine() && finding == "warning watch"));
+    (output.status, findings)
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::{codes, new_note};
-use crate::common::{Client, Era, Output, Sandbox, pluck, text};
+use crate::common::{Client, Era, Output, Sandbox, pluck};
 
 /// A repository with a vault in `v/`, and `files` committed.
 struct Repository(Sandbox);
@@ -171,7 +171,7 @@ fn a_hook_can_refuse_a_commit_and_one_made_meanwhile_is_not_undone() {
     let mut client = repository.serve(&[]);
     hook("pre-commit", "echo not today >&2; exit 1");
     let refused = client.data("append_section", append("a.md", "Fog."));
-    assert!(text(&refused["notices"][0]["message"]).ends_with("not today"));
+    assert!(crate::common::text(&refused["notices"][0]["message"]).ends_with("not today"));
     assert_eq!(repository.git("status --porcelain"), " M v/a.md\n");
 
     hook("pre-commit", "");

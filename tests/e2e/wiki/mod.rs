@@ -22,6 +22,8 @@ mod reshaping;
 mod serving;
 mod undo;
 mod upkeep;
+#[cfg(windows)]
+mod windows;
 mod writing;
 
 use serde_json::{Value, json};

@@ -62,7 +62,9 @@ fn a_killed_server_leaves_notes_whole_and_moves_finished() {
         std::thread::sleep(Duration::from_micros(random.u64(0..6_000)));
         drop(client);
         interrupted += usize::from(journal.exists());
-        assert!(paths.iter().all(|path| names.map(linking).contains(&sandbox.read(path))));
+        // Windows cannot trade two names in one step, so a note may lack its own until the next start.
+        let mut named = paths.iter().filter(|path| cfg!(unix) || sandbox.root.join(path).exists());
+        assert!(named.all(|path| names.map(linking).contains(&sandbox.read(path))));
     }
     panic!("only {interrupted} kills fell inside a move");
 }

@@ -72,9 +72,19 @@ pub fn followed(root: &Dir, path: &str) -> Result<String, WikiError> {
         "" => Default::default(),
         _ => root.canonicalize(existing).map_err(|_| refused(path, "leads out of the vault"))?,
     };
+    #[cfg(windows)]
+    if let Some(listed) = super::windows::listed_name(root, &real) {
+        real = listed;
+    }
     real.push(rest);
     relative(Path::new(""), &real.to_string_lossy())
         .map_err(|_| refused(path, "leads to a hidden file"))
+}
+
+/// `path` in the letter case that it has on the disk, where the system tells that.
+pub fn in_own_case(root: &Dir, path: String) -> String {
+    let real = cfg!(windows).then(|| followed(root, &path).ok()).flatten();
+    real.filter(|real| name_key(real) == name_key(&path)).unwrap_or(path)
 }
 
 /// `path` with the links in its folders followed, but not one that it is itself.

@@ -228,7 +228,9 @@ impl<'a> Swap<'a> {
     fn reinstate(&self, after: &[u8]) -> io::Result<bool> {
         let Self { root, scratch, .. } = self;
         let mut old = match root.open_with(scratch, OpenOptions::new().write(true)) {
-            Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+            Err(error)
+                if error.kind() == ErrorKind::PermissionDenied || disk::is_in_use(&error) =>
+            {
                 return root.remove_file(scratch).map(|()| true);
             }
             opened => opened?.into_std(),
@@ -270,10 +272,12 @@ impl<'a> Swap<'a> {
             return outcome.map(|()| true);
         }
         let aside = self.aside();
-        root.rename(path, root, &aside)?;
+        disk::rename_over(root, path, &aside)?;
         match disk::rename(root, scratch, path) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(false),
-            outcome => outcome.and_then(|()| root.rename(&aside, root, scratch)).map(|()| true),
+            outcome => {
+                outcome.and_then(|()| disk::rename_over(root, &aside, scratch)).map(|()| true)
+            }
         }
     }
 

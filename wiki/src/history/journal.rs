@@ -306,7 +306,7 @@ impl<'a> Journal<'a> {
                 self.confine(folder, self.sharing);
             }
         }
-        self.root.rename(JOURNAL, self.root, record_path(entry))
+        disk::rename_over(self.root, JOURNAL, &record_path(entry))
     }
 
     fn discard(&self) -> io::Result<()> {

@@ -1,7 +1,9 @@
 //! Moving a note, an attachment or a folder, with every link that leads to it.
 
 use inkdex_formats::is_markdown;
-use inkdex_text::paths::{extension_of, join, name_key, name_of, without_markdown_extension};
+use inkdex_text::paths::{
+    extension_of, folder_of, join, name_key, name_of, without_markdown_extension,
+};
 
 use crate::disk::path::{self, Move};
 use crate::disk::{self, optional};
@@ -26,7 +28,16 @@ impl Writer<'_> {
         if to == file.path {
             return Ok(Plan::default());
         }
-        let to = self.free_place(&to, Some(&file.path), graph.resolver())?;
+        let to = match self.free_place(&to, Some(&file.path), graph.resolver())? {
+            // Where the disk ignores case, a change of case leads back to the note itself.
+            place if place == file.path && name_key(&place) == name_key(&to) => {
+                join(folder_of(&place), name_of(&to))
+            }
+            place => place,
+        };
+        if to == file.path {
+            return Ok(Plan::default());
+        }
         let changes = Rearrangement {
             moved: Some(Move { from: &file.path, to: &to }),
             ..Rearrangement::default()
@@ -46,7 +57,8 @@ impl Writer<'_> {
         to: &str,
         graph: &Graph,
     ) -> Result<Plan, WikiError> {
-        let (wiki, from) = (self.wiki, self.wiki.relative(asked)?);
+        let wiki = self.wiki;
+        let from = path::in_own_case(&wiki.dir, wiki.relative(asked)?);
         let to = match wiki.dir.is_dir(&from) {
             true => wiki.folder_destination(asked, &from, to)?,
             false => wiki.destination(&from, to)?,
