@@ -6,7 +6,11 @@ mkdir -p "$CI_CACHE"
 
 # Removed when the step ends, as its background jobs are stopped.
 SCRATCH=$(mktemp -d)
-trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$SCRATCH"' EXIT
+clean_up() {
+    kill $(jobs -p) 2>/dev/null || true
+    rm -rf "$SCRATCH"
+}
+trap clean_up EXIT
 export INKDEX_CACHE_DIR=$SCRATCH/cache INKDEX_CONFIG_DIR=$SCRATCH/config
 
 # Sets INKDEX to the program, installed as a user would. A caller that has set it keeps its own.
@@ -46,6 +50,13 @@ install_program() {
     rm -rf "$prefix"
     micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$1"
     touch "$prefix/installed"
+}
+
+# Installs Debian packages, given after the name of a program, unless that program is there.
+need_packages() {
+    command -v "$1" >/dev/null && return
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${@:2}" >/dev/null
 }
 
 # Puts a program on the PATH, at the version given unless there is one already.

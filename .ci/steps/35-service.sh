@@ -1,9 +1,6 @@
 # systemd accepts the service file that the docs show, without a warning.
 need_binary
-if ! command -v systemd-analyze >/dev/null; then
-    apt-get update -qq
-    apt-get install -y -qq --no-install-recommends systemd >/dev/null
-fi
+need_packages systemd-analyze systemd
 sed -n '/^```ini$/,/^```$/{/^```/!p}' docs/team-server.md |
     sed "s|/usr/local/bin/inkdex|$INKDEX|" >"$SCRATCH/inkdex.service"
 grep -q '^ExecStart=' "$SCRATCH/inkdex.service"

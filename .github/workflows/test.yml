@@ -37,4 +37,5 @@ jobs:
           persist-credentials: false
       - uses: mamba-org/setup-micromamba@v2
       - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --component clippy,rustfmt,llvm-tools
+      - run: sudo apt-get update && sudo apt-get install --no-install-recommends g++-mingw-w64-x86-64-posix wine wine64
       - run: .ci/run
