@@ -11,7 +11,7 @@ clean_up() {
     rm -rf "$SCRATCH"
 }
 trap clean_up EXIT
-export INKDEX_CACHE_DIR=$SCRATCH/cache INKDEX_CONFIG_DIR=$SCRATCH/config
+export INKDEX_CACHE_DIR=$SCRATCH/cache INKDEX_CONFIG_DIR=$SCRATCH/config INKDEX_MODEL_DIR=$SCRATCH/models
 
 # Sets INKDEX to the program, installed as a user would. A caller that has set it keeps its own.
 need_binary() {

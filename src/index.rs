@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use indicatif::DecimalBytes;
+use inkdex_library::meaning::{Embedded, Embedding};
 use inkdex_library::pipeline::StageTime;
 use inkdex_library::{IndexStats, Indexed, LibraryError, Notice, Update, WorkRef};
 use serde::Serialize;
@@ -25,6 +26,9 @@ pub struct Arguments {
     /// Then merge the index and give back its free space, as a server does when idle
     #[arg(long)]
     compact: bool,
+    /// With an embedding model, compute vectors from now on however large the work is
+    #[arg(long)]
+    embed: bool,
     /// How many workers to use [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -45,6 +49,8 @@ struct Report<'a> {
     resumed: u64,
     stats: &'a IndexStats,
     books: Vec<Book<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vectors: Option<Embedded>,
     problems: &'a [Notice],
     elapsed_ms: f64,
     stages: &'a [StageTime],
@@ -61,7 +67,15 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
     let work = crate::work::open(&arguments.path)?;
     let jobs = arguments.jobs.map(usize::from);
     let wanted = Update { rebuild: arguments.rebuild, jobs, compact: arguments.compact };
-    let Indexed { report, update, problems, snapshot } = work.update(&wanted, &Bar::new())?;
+    let Indexed { report, update, mut problems, snapshot } = work.update(&wanted, &Bar::new())?;
+    if arguments.embed {
+        work.embed_at_any_size()?;
+    }
+    let vectors = {
+        let bar = Bar::of_embedding();
+        let progress = &|done, all| bar.show(done as u64, Some(all as u64), String::new());
+        work.embed(&snapshot, &Embedding { threads: jobs, progress }, &mut problems)?
+    };
     let (layout, name) = (work.engine().layout(&snapshot), work.location().name());
     let books = layout.books().iter().filter(|book| book.is_current());
     let report = Report {
@@ -79,6 +93,7 @@ pub fn run(arguments: &Arguments) -> Result<(), Failure> {
                 chapters: book.chapters,
             })
             .collect(),
+        vectors,
         problems: &problems,
         elapsed_ms: report.elapsed_ms,
         stages: &update.stages,
@@ -104,6 +119,10 @@ fn describe(text: &mut Vec<u8>, report: &Report) -> io::Result<()> {
     }
     if let Some(more @ 1..) = report.books.len().checked_sub(MOST_BOOKS_SHOWN) {
         writeln!(text, "and {}; --json lists them all", counted(more as u64, "more book"))?;
+    }
+    if let Some(Embedded { model, windows, added }) = &report.vectors {
+        let vectors = counted(*windows as u64, "vector");
+        writeln!(text, "{vectors} by {}, {added} of them new", printable(model))?;
     }
     let IndexStats { added, updated, deleted, spans, .. } = report.stats;
     writeln!(

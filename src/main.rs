@@ -12,6 +12,7 @@ mod explore;
 mod failure;
 mod index;
 mod layout;
+mod model;
 mod output;
 mod people;
 mod progress;
@@ -81,6 +82,9 @@ enum Command {
     /// Serve the tools over MCP
     #[command(after_help = example("serve ~/novels"))]
     Serve(serve::Arguments),
+    /// Manage the optional models, which let a search find what a question means
+    #[command(subcommand, after_help = example("model add intfloat/e5-small-v2"))]
+    Model(model::Command),
     /// Manage the tokens of the HTTP server
     #[command(subcommand, after_help = example("token add reviewer --read-only"))]
     Token(token::Command),
@@ -122,6 +126,7 @@ fn main() -> ExitCode {
         Command::Report(arguments) => report::run(arguments),
         Command::Setup(arguments) => setup::run(arguments),
         Command::Serve(arguments) => serve::run(arguments),
+        Command::Model(command) => model::run(command),
         Command::Token(command) => token::run(command),
         Command::Bridge(arguments) => bridge::run(arguments),
         Command::Wiki(command) => wiki::run(command),

@@ -21,6 +21,9 @@ pub struct LabOptions {
     /// Take the baseline programs from this folder instead of building them.
     #[arg(long, value_name = "FOLDER", env = "INKDEX_BASELINES")]
     baselines: Option<PathBuf>,
+    /// Use the models in this folder, which `inkdex model add` has filled. The default is none.
+    #[arg(long, value_name = "FOLDER")]
+    models: Option<PathBuf>,
     /// Where indexes and made corpora go, until the run ends. It should be on a real disk.
     #[arg(long, value_name = "FOLDER")]
     scratch: Option<PathBuf>,
@@ -33,6 +36,7 @@ pub struct Lab {
     pub runs: usize,
     inkdex: PathBuf,
     baselines: Option<PathBuf>,
+    models: Option<PathBuf>,
     scratch: TempDir,
 }
 
@@ -46,7 +50,8 @@ impl Lab {
         let parent = options.scratch.clone().unwrap_or(Path::new(BENCHES).join("target"));
         fs::create_dir_all(&parent)?;
         let scratch = TempDir::with_prefix_in("scratch-", std::path::absolute(parent)?)?;
-        Ok(Self { runs: options.runs, inkdex, baselines: options.baselines.clone(), scratch })
+        let (baselines, models) = (options.baselines.clone(), options.models.clone());
+        Ok(Self { runs: options.runs, inkdex, baselines, models, scratch })
     }
 
     pub fn folder(&self) -> &Path {
@@ -71,7 +76,16 @@ impl Lab {
     pub fn inkdex(&self, indexes: &Path) -> Command {
         let mut command = Command::new(&self.inkdex);
         command.env("INKDEX_INDEX_DIR", indexes).env("INKDEX_CACHE_DIR", self.path("cache"));
+        command.env("INKDEX_MODEL_DIR", self.models.clone().unwrap_or(self.path("no-models")));
         command
+    }
+
+    /// With models, computes a work's vectors, which a server would not wait for.
+    pub fn embed(&self, work: &Path, indexes: &Path) -> Result<()> {
+        if self.models.is_some() {
+            self.index(work, indexes, &[])?;
+        }
+        Ok(())
     }
 
     /// One `inkdex index --json`, as a whole process.

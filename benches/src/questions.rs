@@ -47,7 +47,8 @@ fn excerpts(items: &Value) -> impl Iterator<Item = &str> {
 
 pub fn run(options: &Options) -> Result<()> {
     let lab = Lab::new(&options.lab)?;
-    let mut serve = lab.inkdex(&lab.empty_folder("questions-index")?);
+    let indexes = lab.empty_folder("questions-index")?;
+    let mut serve = lab.inkdex(&indexes);
     let mut client = Client::start(serve.args(["serve", "--brief"]).arg(&options.data))?;
     let columns =
         ["Set", "Questions", "First five", "Packet", "Text / evidence", "Brief / evidence"];
@@ -58,7 +59,9 @@ pub fn run(options: &Options) -> Result<()> {
         let [mut asked, mut in_hits, mut in_packet, mut evidence, mut text, mut brief] = [0; 6];
         for line in lines.lines() {
             let question: Question = serde_json::from_str(line)?;
-            let work = client.resolve(&options.data.join(&question.book))?;
+            let book = options.data.join(&question.book);
+            lab.embed(&book, &indexes)?;
+            let work = client.resolve(&book)?;
             let search = json!({"workRef": work, "operation": "search", "query": question.question, "limit": 5});
             in_hits += usize::from(
                 question.is_answered_in(&client.data("writing_explore", search)?["results"]),

@@ -5,6 +5,11 @@ pub mod layout {
     pub use inkdex_layout::{ChapterReport, Report as LayoutReport, Role};
 }
 
+/// The store of models, and what embedding takes and gives.
+pub mod meaning {
+    pub use inkdex_meaning::{Embedded, Embedding, Languages, Model, ModelError, ModelStore};
+}
+
 /// What front ends use of reading and indexing files.
 pub mod pipeline {
     pub use inkdex_pipeline::{StageTime, decode, is_hidden};

@@ -22,6 +22,8 @@ pub struct Homes {
     pub cache: Option<PathBuf>,
     /// Holds what cannot be made again, such as token hashes.
     pub config: Option<PathBuf>,
+    /// Holds the models that the user has added.
+    pub models: Option<PathBuf>,
 }
 
 impl Homes {
@@ -33,6 +35,8 @@ impl Homes {
             indexes: named("INKDEX_INDEX_DIR"),
             cache: named("INKDEX_CACHE_DIR").or_else(|| Some(dirs::cache_dir()?.join("inkdex"))),
             config: named("INKDEX_CONFIG_DIR").or_else(|| Some(dirs::config_dir()?.join("inkdex"))),
+            models: named("INKDEX_MODEL_DIR")
+                .or_else(|| Some(dirs::data_local_dir()?.join("inkdex").join("models"))),
         }
     }
 

@@ -154,6 +154,7 @@ impl Work {
         report.context_sources = None;
         report.diagnostics = Notice::bounded(&problems);
         report.diagnostics.append(&mut self.pending_notices.lock());
+        report.diagnostics.extend(self.start_embedding(&snapshot)?);
         Ok(Indexed { report, update, problems, snapshot })
     }
 

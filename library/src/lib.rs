@@ -20,6 +20,7 @@ mod known;
 mod leftovers;
 mod library;
 mod location;
+mod models;
 mod refresh;
 mod resolve;
 mod roots;
@@ -30,7 +31,7 @@ mod vaults;
 mod watch;
 mod work;
 
-pub use api::{layout, pipeline, query, story, wiki};
+pub use api::{layout, meaning, pipeline, query, story, wiki};
 pub use background::{BuildProgress, Caller, Cancellation};
 pub use config::Config;
 pub use doctor::{Examination, Finding, Level};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use dashmap::DashMap;
+use inkdex_meaning::ModelStore;
 
 use crate::known::KnownWorks;
 use crate::{Adapter, Homes, LibraryError, Location, Roots, Work, WorkRef};
@@ -23,6 +24,7 @@ pub struct Library {
 struct Shared {
     homes: Homes,
     served: bool,
+    models: Option<Arc<ModelStore>>,
     known: KnownWorks,
     open: DashMap<WorkRef, OpenWork>,
 }
@@ -56,7 +58,8 @@ impl Library {
 
     fn with_none_open(roots: Roots, homes: Homes, served: bool) -> Self {
         let known = KnownWorks::new(homes.cache.as_deref());
-        let shared = Shared { homes, served, known, open: DashMap::default() };
+        let models = homes.models.clone().map(|folder| Arc::new(ModelStore::new(folder)));
+        let shared = Shared { homes, served, models, known, open: DashMap::default() };
         Self { roots: Arc::new(roots), shared: Arc::new(shared) }
     }
 
@@ -123,8 +126,8 @@ impl Library {
         // A work that was renamed lets go of its index, so that the new one can delete it.
         self.close_idle(|work| !work.location().path().exists());
         // Opening may wait on the disk, so it happens outside the map's locks.
-        let Shared { homes, served, open, .. } = &*self.shared;
-        let work = Arc::new(Work::open(location, homes, index_file, *served)?);
+        let Shared { homes, served, models, open, .. } = &*self.shared;
+        let work = Arc::new(Work::open(location, homes, models.clone(), index_file, *served)?);
         let entry = open.entry(work.location().work_ref.clone());
         let work = entry.or_insert(OpenWork { work, last_used: Instant::now() }).touch();
         let mut idle: Vec<_> = open

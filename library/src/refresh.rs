@@ -63,6 +63,7 @@ impl Work {
     pub fn current(self: &Arc<Self>, caller: &dyn Caller) -> Result<Current, LibraryError> {
         let config = self.config()?;
         self.stories.configure(&config.story);
+        self.take_up_models();
         let (snapshot, freshness, mut notices) = match self.refresh(&config, caller) {
             Ok(snapshot) => (snapshot, Freshness::Fresh, Vec::new()),
             Err(LibraryError::Building(progress)) => {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use inkdex_formats::format_of;
 use inkdex_layout::Report as LayoutReport;
+use inkdex_meaning::{ModelStore, Vectors};
 use inkdex_query::{Engine, Exploration, ExploreRequest};
 use inkdex_storage::{Catalog, Index, Notice, Snapshot};
 use inkdex_story::{
@@ -35,6 +36,8 @@ pub struct Work {
     pub(crate) index: Arc<Index>,
     pub(crate) engine: Engine,
     pub(crate) stories: Stories,
+    pub(crate) models: Option<Arc<ModelStore>>,
+    pub(crate) vectors: Arc<Vectors>,
     pub(crate) builder: Builder,
     pub(crate) root: Anchor,
     pub(crate) watch: Watch,
@@ -75,6 +78,7 @@ impl Work {
     pub(crate) fn open(
         location: Location,
         homes: &Homes,
+        models: Option<Arc<ModelStore>>,
         index_file: Option<PathBuf>,
         served: bool,
     ) -> Result<Self, LibraryError> {
@@ -96,6 +100,8 @@ impl Work {
             index: Arc::new(index),
             engine: Engine::new(location.work_ref.to_string()),
             stories: Stories::kept_in(&folder),
+            models,
+            vectors: Arc::new(Vectors::kept_in(&folder, served)),
             config: Mutex::default(),
             skipped: Mutex::default(),
             builder: Builder::default(),

@@ -14,7 +14,7 @@ use crate::search::retrieve;
 use crate::stats::count_stats;
 use crate::view::View;
 use crate::{
-    Aliases, Call, Exploration, ExploreRequest, Hit, Layout, Operation, QueryError, Stats,
+    Aliases, Call, Exploration, ExploreRequest, Hit, Layout, Meaning, Operation, QueryError, Stats,
     ask_which_book, resume, scope_of,
 };
 
@@ -28,12 +28,23 @@ pub struct Engine {
     layout: Mutex<((i64, i64), Arc<Layout>)>,
     /// A version of the catalog, and a hash of its files.
     files_hash: Mutex<((i64, i64), u64)>,
+    meaning: Mutex<Option<Arc<dyn Meaning>>>,
 }
 
 impl Engine {
     /// The engine of the work with this ref.
     pub fn new(work_ref: String) -> Self {
-        Self { work_ref, layout: Mutex::default(), files_hash: Mutex::default() }
+        Self {
+            work_ref,
+            layout: Mutex::default(),
+            files_hash: Mutex::default(),
+            meaning: Mutex::default(),
+        }
+    }
+
+    /// Sets what reorders the hits of later queries.
+    pub fn set_meaning(&self, meaning: Option<Arc<dyn Meaning>>) {
+        *self.meaning.lock() = meaning;
     }
 
     /// One page of an operation's results, or the books to choose from if it needs one.
@@ -59,7 +70,8 @@ impl Engine {
                 let answer = |request: &ExploreRequest| {
                     operation.answer(&Call { view, scope, request, memory, notices })
                 };
-                let state = self.state(snapshot, memory.version());
+                let models = view.meaning.as_ref().map_or(0, |meaning| meaning.version());
+                let state = self.state(snapshot, memory.version() ^ models);
                 let mut answer = match resume::page(operation, request, state, answer) {
                     Err(QueryError::SeveralBooks(several)) => which_book(several)?,
                     answer => answer?.map(Some),
@@ -114,12 +126,22 @@ impl Engine {
 
     /// Notes have no chapter positions, so no books need be joined for them.
     pub(crate) fn view_of_notes<'a>(&'a self, snapshot: &'a Snapshot) -> View<'a> {
-        View { work_ref: &self.work_ref, snapshot, layout: Arc::default() }
+        View {
+            work_ref: &self.work_ref,
+            snapshot,
+            layout: Arc::default(),
+            meaning: self.meaning.lock().clone(),
+        }
     }
 
     /// A revision as queries see it.
     pub fn view<'a>(&'a self, snapshot: &'a Snapshot) -> View<'a> {
-        View { work_ref: &self.work_ref, snapshot, layout: self.layout(snapshot) }
+        View {
+            work_ref: &self.work_ref,
+            snapshot,
+            layout: self.layout(snapshot),
+            meaning: self.meaning.lock().clone(),
+        }
     }
 }
 

@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
-use foldhash::HashSet;
-use inkdex_storage::{Catalog, FileIndex, Note, Notice, PassageIndex, Selection, Snapshot};
+use foldhash::{HashMap, HashSet};
+use inkdex_storage::{
+    Catalog, FileIndex, Note, Notice, PassageIndex, PassageNumber, Selection, Snapshot,
+};
 use inkdex_text::label_terms;
 use inkdex_text::paths::{covers, name_key};
 use serde::Serialize;
@@ -46,9 +48,10 @@ impl NoteFilter {
     /// The passages of `within` whose notes may pass, as far as the index can tell.
     fn candidates<'a>(
         &self,
-        snapshot: &Snapshot,
+        view: &View,
         within: &'a Selection,
     ) -> Result<Cow<'a, Selection>, QueryError> {
+        let snapshot = view.snapshot;
         let mut candidates = Cow::Borrowed(within);
         if let Some(folder) = &self.folder {
             let files = snapshot.numbered_files();
@@ -56,9 +59,9 @@ impl NoteFilter {
             let passages = inside.flat_map(|(file, _)| snapshot.numbers(file, PassageIndex::ALL));
             candidates = Cow::Owned(within.intersect(&passages.collect()));
         }
-        // Where many files pass, it is quicker to skip the hits in the others.
+        // Where many files pass, it is quicker to skip the hits in the others. A model reads too few.
         if let Some(files) = &self.files
-            && files.count_ones(..) * FEW_FILES < files.len()
+            && (files.count_ones(..) * FEW_FILES < files.len() || view.meaning.is_some())
         {
             let passages = files
                 .ones()
@@ -111,6 +114,8 @@ pub struct NoteHits<'a> {
     view: View<'a>,
     query: Query,
     weights: Vec<u32>,
+    /// The part of a passage for which a model chose it.
+    focuses: HashMap<PassageNumber, Range<usize>>,
     /// Each note's best passage, best first.
     pub hits: Vec<Hit>,
     /// How the query was read.
@@ -133,7 +138,14 @@ impl<'a> NoteHits<'a> {
         forgive(&mut query, snapshot, snapshot.live())?;
         if query.terms.is_empty() {
             let notices = nothing_to_match().diagnostics;
-            return Ok(Self { view, query, weights: Vec::new(), hits: Vec::new(), notices });
+            return Ok(Self {
+                view,
+                query,
+                weights: Vec::new(),
+                focuses: HashMap::default(),
+                hits: Vec::new(),
+                notices,
+            });
         }
         let mut allowed = Cow::Borrowed(snapshot.live());
         // An excluded word rules out the whole note, not just the passage that has it.
@@ -141,7 +153,7 @@ impl<'a> NoteHits<'a> {
         if !holders.is_empty() {
             allowed = Cow::Owned(allowed.without(&whole_notes(snapshot, &holders)));
         }
-        let eligible = filter.candidates(snapshot, &allowed)?;
+        let eligible = filter.candidates(&view, &allowed)?;
         let skipped =
             filter.files.as_ref().map_or(1, |files| files.len() / files.count_ones(..).max(1));
         let wanted = 3 * count * if skipped < FEW_FILES { skipped.max(1) } else { 1 };
@@ -159,7 +171,8 @@ impl<'a> NoteHits<'a> {
             }
         }
         let (notices, weights) = (ranking.notices().collect(), ranking.matches.weighed.weights);
-        Ok(Self { view, query, weights, hits, notices })
+        let focuses = ranking.focuses;
+        Ok(Self { view, query, weights, focuses, hits, notices })
     }
 
     /// A hit with a snippet of about `size` bytes.
@@ -171,9 +184,17 @@ impl<'a> NoteHits<'a> {
         // Prose says more than front matter, so a match there is shown only if the opening has none.
         let prose =
             if passage.start < body_start { body_start..opening.end } else { passage.clone() };
+        let focus = self.focuses.get(&hit.passage);
+        let focus = focus.map(|it| passage.start + it.start as u64..passage.start + it.end as u64);
+        // A model's window is shown even if no word matches in it.
+        let (prose, fallback) =
+            match focus.filter(|it| it.start >= body_start && it.end - it.start > size as u64) {
+                Some(focus) => (focus.clone(), focus),
+                None => (prose, passage),
+            };
         let shown = match self.around_match(&file, prose.clone(), size)? {
             Some(shown) => Some(shown),
-            None => self.around_match(&file, passage, size)?,
+            None => self.around_match(&file, fallback, size)?,
         };
         let shown = match shown {
             Some(shown) => shown,

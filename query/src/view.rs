@@ -11,7 +11,9 @@ use inkdex_text::paths::stem_of;
 use sha2::{Digest, Sha256};
 
 use crate::refs::span_ref;
-use crate::{Chapter, Evidence, Item, Layout, NoDetails, QueryError, SourceKind, document_ref};
+use crate::{
+    Chapter, Evidence, Item, Layout, Meaning, NoDetails, QueryError, SourceKind, document_ref,
+};
 
 /// One revision of a work, with its books.
 pub struct View<'a> {
@@ -21,6 +23,8 @@ pub struct View<'a> {
     pub snapshot: &'a Snapshot,
     /// Its books.
     pub layout: Arc<Layout>,
+    /// What reorders its hits, if anything does.
+    pub(crate) meaning: Option<Arc<dyn Meaning>>,
 }
 
 /// A file with its detail at hand.

@@ -53,7 +53,7 @@ pub use outbox::Outbox;
 pub use pack::{Block, Pack};
 pub use place::{DocumentIndex, FileIndex, IndexRange, PassageIndex, Place};
 pub use postings::Postings;
-pub use records::{ChapterHash, RecordStore};
+pub use records::{ChapterHash, RecordKey, RecordStore};
 pub use schema::FORMAT_VERSION;
 pub use segment::SegmentWriter;
 pub use selection::{PassageNumber, Selection};

@@ -1,11 +1,14 @@
-//! What the `extract` stage made of each chapter, in a small database beside the index.
+//! What was derived from pieces of text, in small databases beside the index: what the `extract`
+//! stage made of each chapter, and what a model made of each window.
 //!
 //! It is apart from the index because a query may fill it, and a query never takes the index's write
-//! lock. It is a cache and nothing more: a record is stored under a hash of its chapter's text, so
+//! lock. It is a cache and nothing more: a record is stored under a hash of its text, so
 //! one that is missing, damaged or cannot be written only costs time. That is why nothing here
 //! fails, and why nothing is synced.
 
 use std::fs::{self, File};
+use std::hash::Hash;
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -24,6 +27,25 @@ const PATIENCE: Duration = Duration::from_millis(500);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ChapterHash(pub i64);
 
+/// A hash that records are stored under.
+pub trait RecordKey: Copy + Eq + Hash {
+    /// The hash that is stored as this number.
+    fn from_number(number: i64) -> Self;
+
+    /// The number that it is stored as.
+    fn number(self) -> i64;
+}
+
+impl RecordKey for ChapterHash {
+    fn from_number(number: i64) -> Self {
+        Self(number)
+    }
+
+    fn number(self) -> i64 {
+        self.0
+    }
+}
+
 impl crate::FileDetail {
     /// The hash of a document's text.
     pub fn chapter_hash(&self, document: crate::DocumentIndex) -> ChapterHash {
@@ -34,31 +56,39 @@ impl crate::FileDetail {
     }
 }
 
-/// The stored records of one work's books.
-pub struct RecordStore {
+/// The stored records of one work, in groups: the chapters of a book, or the vectors of a model.
+pub struct RecordStore<K = ChapterHash> {
     path: PathBuf,
     version: i32,
+    key: PhantomData<K>,
 }
 
 impl RecordStore {
-    /// The store in a work's private folder. Records of any other `version` are dropped.
+    /// The store of chapters in a work's private folder.
     pub fn within(private_folder: &Path, version: i32) -> Self {
-        Self { path: private_folder.join(FILE), version }
+        Self::at(private_folder.join(FILE), version)
+    }
+}
+
+impl<K: RecordKey> RecordStore<K> {
+    /// The store in a file. Records of any other `version` are dropped.
+    pub fn at(path: PathBuf, version: i32) -> Self {
+        Self { path, version, key: PhantomData }
     }
 
-    /// The chapters of a book that have a record.
-    pub fn hashes(&self, book: &str) -> HashSet<ChapterHash> {
-        self.with(false, |db| hashes(db, book)).unwrap_or_default()
+    /// The hashes of a group that have a record.
+    pub fn hashes(&self, group: &str) -> HashSet<K> {
+        self.with(false, |db| hashes(db, group)).unwrap_or_default()
     }
 
-    /// The sound records among those of these chapters.
-    pub fn load(&self, book: &str, chapters: &[ChapterHash]) -> Vec<(ChapterHash, Vec<u8>)> {
+    /// The sound records among those with these hashes.
+    pub fn load(&self, group: &str, wanted: &[K]) -> Vec<(K, Vec<u8>)> {
         let load = |db: &Connection| {
             let mut query = db.prepare("SELECT data FROM records WHERE book = ? AND hash = ?")?;
             let mut found = Vec::new();
-            for &hash in chapters {
-                if let Some(row) = query.query((book, hash.0))?.next()? {
-                    let bytes = unseal(hash.0, row.get_ref(0)?.as_blob()?).ok();
+            for &hash in wanted {
+                if let Some(row) = query.query((group, hash.number()))?.next()? {
+                    let bytes = unseal(hash.number(), row.get_ref(0)?.as_blob()?).ok();
                     found.extend(bytes.map(|bytes| (hash, bytes.to_vec())));
                 }
             }
@@ -67,31 +97,31 @@ impl RecordStore {
         self.with(false, load).unwrap_or_default()
     }
 
-    /// Adds records to a book.
-    pub fn store(&self, book: &str, records: Vec<(ChapterHash, Vec<u8>)>) {
+    /// Adds records to a group.
+    pub fn store(&self, group: &str, records: Vec<(K, Vec<u8>)>) {
         self.with(true, |db| {
             let mut insert = db.prepare("REPLACE INTO records VALUES (?, ?, ?)")?;
             records.into_iter().try_for_each(|(hash, bytes)| {
-                insert.execute((book, hash.0, Blob::seal(bytes).bound_to(hash.0).0)).map(drop)
+                insert
+                    .execute((group, hash.number(), Blob::seal(bytes).bound_to(hash.number()).0))
+                    .map(drop)
             })
         });
     }
 
-    /// Drops the records of a book's other chapters than these, and those of books that are gone.
-    pub fn retain(
-        &self,
-        book: &str,
-        chapters: &HashSet<ChapterHash>,
-        is_book: impl Fn(&str) -> bool,
-    ) {
+    /// Drops a group's records with other hashes than these, and those of groups that are gone.
+    pub fn retain(&self, group: &str, wanted: &HashSet<K>, is_group: impl Fn(&str) -> bool) {
         self.with(false, |db| {
-            for hash in hashes(db, book)?.difference(chapters) {
-                db.execute("DELETE FROM records WHERE book = ? AND hash = ?", (book, hash.0))?;
+            for hash in hashes(db, group)?.difference(wanted) {
+                db.execute(
+                    "DELETE FROM records WHERE book = ? AND hash = ?",
+                    (group, hash.number()),
+                )?;
             }
-            let mut books = db.prepare("SELECT DISTINCT book FROM records")?;
-            let books: Vec<String> =
-                books.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-            for gone in books.iter().filter(|book| !is_book(book)) {
+            let mut groups = db.prepare("SELECT DISTINCT book FROM records")?;
+            let groups: Vec<String> =
+                groups.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            for gone in groups.iter().filter(|group| !is_group(group)) {
                 db.execute("DELETE FROM records WHERE book = ?", [gone])?;
             }
             Ok(())
@@ -157,7 +187,7 @@ impl RecordStore {
     }
 }
 
-fn hashes(db: &Connection, book: &str) -> rusqlite::Result<HashSet<ChapterHash>> {
+fn hashes<K: RecordKey>(db: &Connection, group: &str) -> rusqlite::Result<HashSet<K>> {
     let mut query = db.prepare("SELECT hash FROM records WHERE book = ?")?;
-    query.query_map([book], |row| row.get(0).map(ChapterHash))?.collect()
+    query.query_map([group], |row| row.get(0).map(K::from_number))?.collect()
 }

@@ -21,6 +21,7 @@ mod long_builds;
 mod long_paths;
 mod manual;
 mod markup;
+mod models;
 mod protocol;
 mod readers;
 mod real_books;

@@ -59,8 +59,9 @@ fn score_queries(lab: &Lab, set: &Judged) -> Result<Vec<f64>> {
         )?;
         ids.insert(path, &document.id);
     }
-    let mut client =
-        Client::start(lab.inkdex(&lab.empty_folder("judged-index")?).arg("serve").arg(&root))?;
+    let indexes = lab.empty_folder("judged-index")?;
+    lab.embed(&root, &indexes)?;
+    let mut client = Client::start(lab.inkdex(&indexes).arg("serve").arg(&root))?;
     let work = client.resolve(&root)?;
     let mut scores = Vec::new();
     for query in &set.queries {

@@ -127,6 +127,11 @@ impl<'a> FirstPass<'a> {
         self.filters.iter().try_fold(true, admits)
     }
 
+    /// The passages in scope that are not ruled out yet.
+    pub fn remaining(&self) -> &Selection {
+        &self.eligible
+    }
+
     /// The passages that meet the query's conditions, if no text needs reading to tell.
     pub fn eligible(&self) -> Option<&Cow<'a, Selection>> {
         (self.phrases.is_empty() && self.filters.is_empty()).then_some(&self.eligible)

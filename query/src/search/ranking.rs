@@ -1,11 +1,14 @@
 //! A query's passages from best to worst: the reordered top, then the rest of the first pass.
 
+mod fused;
+
 use std::borrow::Cow;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::rc::Rc;
 
-use inkdex_storage::{Notice, Place, Selection};
+use foldhash::HashMap;
+use inkdex_storage::{Notice, PassageNumber, Place, Selection};
 use inkdex_text::{Code, TokenKind};
 
 use super::first_pass::FirstPass;
@@ -27,9 +30,12 @@ pub struct Ranking<'a> {
     first_pass: FirstPass<'a>,
     /// What is left of the hits that the signals ordered.
     reranked: VecDeque<Hit>,
-    /// The passages that came in as leads, and that the first pass may yet reach.
+    /// The passages that came in as leads or by meaning, and that the first pass may yet reach.
     led: Vec<Place>,
     corrections: Option<Notice>,
+    /// The part of a passage for which a model chose it.
+    pub(crate) focuses: HashMap<PassageNumber, Range<usize>>,
+    model_notices: Vec<Notice>,
 }
 
 impl<'a> Ranking<'a> {
@@ -65,7 +71,22 @@ impl<'a> Ranking<'a> {
         }
         signals::rerank(&mut matches, &mut best)?;
         let corrections = corrections(&mut matches, &best)?;
-        Ok(Self { matches, first_pass, reranked: best.into(), led, corrections })
+        let mut ranking = Self {
+            matches,
+            first_pass,
+            reranked: best.into(),
+            led,
+            corrections,
+            focuses: HashMap::default(),
+            model_notices: Vec::new(),
+        };
+        if let Some(meaning) = &view.meaning
+            && query.misquotation.is_none()
+            && !query.text.trim().is_empty()
+        {
+            ranking.fuse(&**meaning)?;
+        }
+        Ok(ranking)
     }
 
     /// The best hit that has not been handed out yet.
@@ -99,6 +120,9 @@ impl<'a> Ranking<'a> {
             .next(),
             None => None,
         };
+        if let (None, Some(focus)) = (&phrase, self.focuses.get(&hit.passage)) {
+            return Ok(core_of_focus(focus, marks, &self.matches.weighed.weights, size));
+        }
         let sentence =
             self.matches.cores.get(&hit.passage).filter(|it| (1..=size).contains(&it.len()));
         Ok(phrase
@@ -109,7 +133,10 @@ impl<'a> Ranking<'a> {
 
     /// How the query was read.
     pub fn notices(&self) -> impl Iterator<Item = Notice> {
-        self.unmatched().into_iter().chain(self.corrections.clone())
+        self.unmatched()
+            .into_iter()
+            .chain(self.corrections.clone())
+            .chain(self.model_notices.clone())
     }
 
     /// A lower bound on the number of hits. Counting them all would undo the pruning.
@@ -151,6 +178,21 @@ impl<'a> Ranking<'a> {
             )
         })
     }
+}
+
+/// All of a focus if that fits in `size` bytes, or else its densest stretch, or else its start.
+fn core_of_focus(
+    focus: &Range<usize>,
+    marks: &[Mark],
+    weights: &[u32],
+    size: usize,
+) -> Range<usize> {
+    if focus.len() <= size {
+        return focus.clone();
+    }
+    let from = &marks[marks.partition_point(|mark| mark.range.start < focus.start)..];
+    let inside = &from[..from.partition_point(|mark| mark.range.start < focus.end)];
+    densest(inside, weights, size * 3 / 4).map_or(focus.start..focus.start, |(core, _)| core)
 }
 
 /// Says what each word that no passage has was taken for, in the spelling of the best hits.

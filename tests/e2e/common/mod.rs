@@ -80,6 +80,7 @@ impl Sandbox {
         command.env("HOME", self.home()).env("USERPROFILE", self.home());
         command.env("INKDEX_CACHE_DIR", self.root.with_file_name("cache"));
         command.env("INKDEX_CONFIG_DIR", self.root.with_file_name("config"));
+        command.env("INKDEX_MODEL_DIR", self.root.with_file_name("models"));
         command
     }
 

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Page, helps, pages, top};
-use crate::common::{Client, Era, HttpServer, Sandbox, copy, pluck, text};
+use crate::common::{Client, Era, HttpServer, Output, Sandbox, copy, pluck, text};
+use crate::models::tiny::Hub;
 
 /// The samples as in a checkout, and the `~/novels` and `~/wiki` that examples speak of.
 fn readers_machine() -> Sandbox {
@@ -32,7 +33,10 @@ fn run(sandbox: &Sandbox, line: &str) -> Option<String> {
     } else if words[0] == "bridge" {
         words.extend(["--port", "0"]);
     } else {
-        let output = sandbox.run(&words);
+        let output = match words[0] {
+            "model" => Output::of(&mut Hub::start().command(sandbox, &words)),
+            _ => sandbox.run(&words),
+        };
         assert!(
             output.status == 0 && !output.stderr.contains("NO_RESULTS"),
             "{line}\n{}",

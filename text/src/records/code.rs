@@ -184,6 +184,18 @@ pub enum Code {
     MarkupTooDeep,
     /// Two entries of the cast may be one person. The message has the evidence and the setting that joins them.
     MayBeOne,
+    /// The models named took part in the ranking.
+    ModelsUsed,
+    /// A model's files are missing or damaged. A search goes on without it.
+    ModelDamaged,
+    /// A model could not be downloaded.
+    ModelDownloadFailed,
+    /// A model was not used, since it does not know the language of the query or the text.
+    ModelLanguage,
+    /// There is no model of that name or in that folder.
+    ModelNotFound,
+    /// A model is of a kind that Inkdex cannot run.
+    ModelUnsupported,
     /// Another note has the same name or title.
     NameShared,
     /// Several notes have that name. Give the whole path.
@@ -310,6 +322,10 @@ pub enum Code {
     VaultNameTaken,
     /// No vault within reach has that name.
     VaultNotFound,
+    /// Some of the work's vectors are still to be computed, so none was used.
+    VectorsPending,
+    /// The work is too large to be embedded unless that is asked for.
+    VectorsSkipped,
     /// The write stands, but old versions could not be deleted.
     VersionsNotPruned,
     /// No version of the note with that hash is kept.
