@@ -17,7 +17,7 @@ use super::text::{DOT, Place, Text};
 use super::words::*;
 use crate::chapter::Chapter;
 use crate::mentions::Mention;
-use crate::record::{Record, Role};
+use crate::record::Record;
 use crate::slips::{KnownName, Slip, SlipKind};
 
 /// A known name, or one part of a foreign one.

@@ -132,7 +132,11 @@ fn is_named_by(prose: &Prose, fact: &Fact) -> bool {
     let here = prose.mentions[from..].iter().take_while(|it| it.span.start < fact.sentence.end);
     here.filter(|it| it.entry == fact.entry).any(|Mention { span, .. }| {
         let between = Words::of(prose.between(span.end, fact.span.start));
-        span.end + NAME_REACH >= fact.span.start
+        // To kill somebody's horse is not to kill them.
+        let is_owner = span.start > fact.span.start
+            && prose.between(span.end, fact.sentence.end).starts_with(['\'', '’', '的', '之']);
+        !is_owner
+            && span.end + NAME_REACH >= fact.span.start
             && span.start <= fact.span.end + NAME_REACH / 2
             && Relation::all().all(|kin| !between.has(kin.word))
     })
