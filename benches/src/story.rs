@@ -126,6 +126,8 @@ fn measure(lab: &Lab, language: Language, options: &Options) -> Result<()> {
         ("entity", 3.0),
         ("relations", 3.0),
         ("neighborhood", 3.0),
+        ("profile", 5.0),
+        ("dialogue", 5.0),
         ("context", 5.0),
     ] {
         let timed = queries.time(|query| {
@@ -144,6 +146,9 @@ fn measure(lab: &Lab, language: Language, options: &Options) -> Result<()> {
                 ),
                 "quote" => {
                     ("writing_explore", "results", json!({"operation": operation, "query": phrase}))
+                }
+                "profile" | "dialogue" => {
+                    ("writing_explore", "results", json!({"operation": operation, "query": one}))
                 }
                 _ => (
                     "writing_explore",
