@@ -24,6 +24,8 @@ use crate::record::{Key, Record, Referent, Role};
 pub const NARRATOR: &str = "Narrator";
 /// A shared name is listed as the own name of a bearer who has this share of its uses.
 const OWNING_SHARE: f32 = 0.8;
+/// Somebody who has acted this often in the narration is no newcomer.
+const NEWCOMER_ACTS: u8 = 3;
 
 /// A cast, and the chapters that it was joined from. Chapters are numbered from 0.
 pub struct Book {
@@ -63,6 +65,7 @@ impl Book {
         let mut book = Self { cast, chapters, appearances: Vec::new() };
         book.list_shared_names();
         book.find_narrators();
+        book.find_newcomers();
         book.appearances = vec![Vec::new(); book.cast.entries.len()];
         for (number, chapter) in (0..).zip(&book.chapters) {
             for entry in chapter.mentions.list.iter().map(|it| it.entry).chain(chapter.narrator) {
@@ -151,6 +154,24 @@ impl Book {
                     entry.names.push(shared.name.clone());
                 } else if count > 0 || uses.is_empty() {
                     entry.shared_names.push(shared.name.clone());
+                }
+            }
+        }
+    }
+
+    /// Notes in each chapter whom the narration has so far shown little of.
+    fn find_newcomers(&mut self) {
+        let mut acts = vec![0; self.cast.entries.len()];
+        for Chapter { record, mentions, narrator, .. } in &mut self.chapters {
+            narrator.iter().for_each(|entry| acts[entry.0 as usize] = NEWCOMER_ACTS);
+            for &Mention { entry, span, reference } in &mentions.list {
+                if acts[entry.0 as usize] < NEWCOMER_ACTS
+                    && record.references[reference as usize].role.is_subject()
+                    && quotations::at(&record.quotations, span.start).is_none()
+                {
+                    acts[entry.0 as usize] += 1;
+                    let is_first = mentions.newcomers.iter().all(|it| it.0 != entry);
+                    mentions.newcomers.extend(is_first.then_some((entry, span.start)));
                 }
             }
         }

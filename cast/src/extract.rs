@@ -6,10 +6,13 @@ use crate::candidates::CUES;
 use crate::chapter::Chapter;
 use crate::language::Script;
 use crate::record::{
-    CueCount, FactCue, Key, Link, LinkKind, PhraseId, Record, Reference, Referent, Role, Span,
-    TieCue,
+    CueCount, Facet, FactCue, Key, Link, LinkKind, PhraseId, Record, Reference, Referent, Role,
+    Span, TieCue,
 };
 use crate::{quotations, tags};
+
+/// A fact of this weight is what its sentence is about.
+const PLAIN_WEIGHT: u8 = 4;
 
 /// Offsets are 32 bits wide. No chapter comes near this; what lies beyond it is not read.
 const LONGEST_CHAPTER: usize = 1 << 30;
@@ -25,6 +28,16 @@ pub fn extract(text: &str, start: usize) -> Record {
     script.language().read(&chapter, &mut recorder);
     recorder.record.start = start as u32;
     recorder.finish(script, chapter)
+}
+
+/// What a sentence by itself chiefly tells of somebody, if it tells anything.
+pub fn facet_of(sentence: &str) -> Option<Facet> {
+    let facts = extract(sentence, 0).facts;
+    facts
+        .iter()
+        .filter(|fact| fact.weight >= PLAIN_WEIGHT)
+        .max_by_key(|fact| fact.weight)
+        .map(|fact| fact.facet)
 }
 
 /// Takes down what a language sees in a chapter, in any order.

@@ -53,6 +53,11 @@ pub(crate) trait Language: Sync {
         false
     }
 
+    /// The sex of whoever is somebody's "aunt" or "son".
+    fn sex_of_tie(&self, _word: &str) -> Option<Sex> {
+        None
+    }
+
     /// Whether a word is a title, such as "Captain".
     fn is_title(&self, word: &str) -> bool;
 

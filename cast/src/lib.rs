@@ -40,7 +40,7 @@ mod tags;
 
 pub use book::{Book, NARRATOR};
 pub use draft::Draft;
-pub use extract::extract;
+pub use extract::{extract, facet_of};
 pub use finder::{Finder, Sought};
 pub use join::{Cast, Declarations, Declared, Doubt, Entry, EntryId};
 pub use language::{Kind, Reason, is_title};
@@ -53,4 +53,4 @@ pub use speakers::{Basis, Speech};
 
 /// Raise it whenever the same chapter would give another [`Record`]. Stored records of any other
 /// version are made again.
-pub const RULES_VERSION: i32 = 2;
+pub const RULES_VERSION: i32 = 4;

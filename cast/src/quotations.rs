@@ -136,7 +136,17 @@ fn is_letter(c: char) -> bool {
 }
 
 fn opening(words: &str, from: usize, takes_single: bool) -> Option<(usize, char)> {
-    marks(words, from).find(|&(at, mark)| {
+    // A single backtick opens as an apostrophe does, unless another closes it as code.
+    let as_typed = |(at, mark): (usize, char)| {
+        let (before, after) = neighbours(words, at, mark);
+        let is_code = || {
+            ahead(words, at + 1)
+                .split_once('`')
+                .is_some_and(|(code, _)| !code.ends_with(char::is_whitespace))
+        };
+        (at, if mark == '`' && before != '`' && after != '`' && !is_code() { '\'' } else { mark })
+    };
+    marks(words, from).map(as_typed).find(|&(at, mark)| {
         let (before, after) = neighbours(words, at, mark);
         match mark {
             '‘' | '\'' => {

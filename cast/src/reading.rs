@@ -8,7 +8,7 @@ use crate::speakers::{self, Speech};
 use crate::stage::Stage;
 use crate::tags::{self, stretch_at};
 
-/// A fact or a tie whose person is less certain is left out.
+/// Somebody who is less certain is not taken for the owner of a fact or a tie.
 const LEAST_CERTAINTY: f32 = 0.5;
 
 /// What a chapter says of the people in it. Every list is in reading order.
@@ -121,7 +121,9 @@ impl Reading {
         let ties = record.ties.iter().filter_map(|cue| {
             let (holder, relative) =
                 (person(cue.holder, cue.span)?, person(cue.relative, cue.span)?);
-            (holder.0 != relative.0).then(|| Tie {
+            let sex = record.script.language().sex_of_tie(record.phrases.get(cue.word));
+            let fits = sex.zip(cast.entry(relative.0).sex).is_none_or(|(a, b)| a == b);
+            (holder.0 != relative.0 && fits).then(|| Tie {
                 holder: holder.0,
                 relative: relative.0,
                 word: record.phrases.get(cue.word).to_owned(),
@@ -143,7 +145,7 @@ fn party_at(stage: &Stage, speeches: &[Speech], party: Party, cue: Span) -> Opti
     match party {
         Party::At(offset) => actor(stage.at(offset)?),
         Party::Speaker => Some((speech?.speaker?, speech?.confidence)),
-        Party::Listener => Some((speech?.listener?, speech?.confidence * 0.9)),
+        Party::Listener => Some((speech?.listener?, speech?.confidence * 0.7)),
         Party::Topic => {
             let sentence = stretch_at(&stage.record.sentences, cue.start) as u32;
             let before = stage.references.partition_point(|it| it.span.start < cue.start);

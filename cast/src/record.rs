@@ -151,6 +151,8 @@ pub(crate) enum LinkKind {
     SpeaksOf,
     /// The first is addressed, and the second answers. Found from the roles, in any language.
     Answers,
+    /// Both are one name. It is addressed, and the answer's tag has that name or the narrator's "I".
+    Claimed,
 }
 
 /// A person's sex, as titles and pronouns show it.
@@ -191,6 +193,8 @@ pub(crate) enum Referent {
     Second,
     /// Somebody with no name here: "the old man", "her aunt", 那妇人, 众人.
     Description(PhraseId, Option<Sex>),
+    /// Somebody who comes in with no name yet: "a tall man", "a stranger".
+    Stranger(Option<Sex>),
 }
 
 /// What a [`Reference`] does in its sentence.

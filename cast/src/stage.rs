@@ -15,12 +15,17 @@ const FADING: f32 = 0.55;
 
 /// The chance that a shared name was given to the right bearer.
 const SHARED_CERTAINTY: f32 = 0.8;
+/// The chance that a stranger is the newcomer who is named next.
+const STRANGER_CERTAINTY: f32 = 0.6;
+/// How many bytes after a stranger comes in that name may stand.
+const STRANGER_REACH: u32 = 2_500;
 
 /// A chapter's references that count, in order and without overlap.
 pub(crate) struct Stage<'a> {
     pub cast: &'a Cast,
     pub record: &'a Record,
     pub narrator: Option<EntryId>,
+    newcomers: &'a [(EntryId, u32)],
     pub references: Vec<Reference>,
     /// For each reference.
     pub actors: Vec<Actor>,
@@ -44,10 +49,11 @@ impl<'a> Stage<'a> {
     pub fn new(
         cast: &'a Cast,
         record: &'a Record,
-        mentions: &Mentions,
+        mentions: &'a Mentions,
         narrator: Option<EntryId>,
     ) -> Self {
-        let mut stage = Self { cast, record, narrator, references: Vec::new(), actors: Vec::new() };
+        let (newcomers, references, actors) = (&mentions.newcomers[..], Vec::new(), Vec::new());
+        let mut stage = Self { cast, record, narrator, newcomers, references, actors };
         let (mut named, mut end) = (mentions.list.iter().peekable(), 0);
         for (number, &reference) in (0..).zip(&record.references) {
             let mention = named.next_if(|mention| mention.reference == number);
@@ -68,7 +74,9 @@ impl<'a> Stage<'a> {
             }
             end = span.end;
             let sex = match reference.referent {
-                Referent::Third(sex) | Referent::Description(_, sex) => sex,
+                Referent::Third(sex) | Referent::Description(_, sex) | Referent::Stranger(sex) => {
+                    sex
+                }
                 _ => entry.and_then(|entry| cast.entry(entry).sex),
             };
             let shared = mentions.shared.binary_search_by_key(&number, |it| it.0).ok();
@@ -103,6 +111,7 @@ impl<'a> Stage<'a> {
                     it.listener.map(|entry| (entry, it.confidence * 0.8))
                 }
                 (Referent::Third(sex), speech) => self.antecedent(at, sex, speech.flatten()),
+                (Referent::Stranger(sex), _) => self.newcomer(at, sex),
                 (Referent::Description(phrase, _), _) => {
                     self.described(at, self.record.phrases.get(phrase))
                 }
@@ -133,7 +142,7 @@ impl<'a> Stage<'a> {
             subject.and_then(|last| self.actors[last].entry),
         ];
         let mut weights: Vec<(Option<EntryId>, f32, f32)> = Vec::new();
-        let (mut fading, mut sentence) = (1.0, here.sentence);
+        let (mut fading, mut sentence, mut is_named_since) = (1.0, here.sentence, false);
         for before in (at.saturating_sub(LOOKBACK)..at).rev() {
             let (actor, reference) = (self.actors[before], self.references[before]);
             // Narration goes on over speech, and speech over narration.
@@ -150,12 +159,16 @@ impl<'a> Stage<'a> {
                 continue;
             }
             let is_pronoun = matches!(reference.referent, Referent::Third(_));
+            // A stranger holds the reader's eye until somebody else is named.
+            let is_stranger =
+                matches!(reference.referent, Referent::Stranger(_)) && !is_named_since;
+            is_named_since |= is_alike && matches!(reference.referent, Referent::Name(_));
             let weight = fading
-                * if reference.role.is_subject() { 1.0 } else { 0.6 }
+                * if reference.role.is_subject() || is_stranger { 1.0 } else { 0.6 }
                 * if is_alike { 1.0 } else { 0.08 }
                 * if is_pronoun { 0.7 } else { 1.0 }
-                * if actor.entry.is_none() { 0.6 } else { 1.0 }
-                * if known.is_none() && sex.is_some() { 0.5 } else { 1.0 };
+                * if actor.entry.is_none() && !is_stranger { 0.6 } else { 1.0 }
+                * if known.is_none() && sex.is_some() && !is_stranger { 0.5 } else { 1.0 };
             match weights.iter_mut().find(|it| it.0 == actor.entry) {
                 Some(known) => known.1 += weight * 0.3,
                 None => weights.push((actor.entry, weight, actor.certainty)),
@@ -164,6 +177,22 @@ impl<'a> Stage<'a> {
         let total: f32 = weights.iter().map(|it| it.1).sum::<f32>() + 0.02;
         let (entry, weight, certainty) = weights.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
         Some((entry?, (weight / total).sqrt() * certainty.sqrt()))
+    }
+
+    /// Who a stranger turns out to be. People are often described first and named later, so it is
+    /// the next one to be named who is new to the book and has not yet acted in the chapter.
+    fn newcomer(&self, at: usize, sex: Option<Sex>) -> Option<(EntryId, f32)> {
+        let start = self.references[at].span.start;
+        let ahead = self.references[at + 1..].iter().zip(&self.actors[at + 1..]);
+        let is_new =
+            |entry: &EntryId| self.newcomers.iter().any(|it| it.0 == *entry && it.1 > start);
+        let entry = ahead
+            .take_while(|(it, _)| it.span.start - start < STRANGER_REACH)
+            .filter(|(_, actor)| actor.sex.zip(sex).is_none_or(|(a, b)| a == b))
+            .take_while(|(it, _)| !matches!(it.referent, Referent::Stranger(_)))
+            .filter(|(it, _)| matches!(it.referent, Referent::Name(_)))
+            .find_map(|(_, actor)| actor.entry.filter(is_new))?;
+        Some((entry, STRANGER_CERTAINTY))
     }
 
     /// The nearest person whom a description fits by name: "the doctor" is Dr. Lee.

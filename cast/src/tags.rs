@@ -147,6 +147,13 @@ pub(crate) fn links(record: &Record) -> Vec<Link> {
     };
     let mut links = Vec::new();
     for (number, quotation) in record.quotations.iter().enumerate() {
+        let tag = clues[number].tag.map(|at| references[at].referent);
+        let called_before = number.checked_sub(1).into_iter().flat_map(called);
+        for name in called_before
+            .filter(|&it| [Some(Referent::Name(it)), Some(Referent::First)].contains(&tag))
+        {
+            links.push(Link { names: [name; 2], kind: LinkKind::Claimed, span: quotation.span });
+        }
         let mut add = |names: [_; 2], kind, span| {
             links.extend((names[0] != names[1]).then_some(Link { names, kind, span }));
         };

@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::given_names::{self, is_clipped, may_be_one};
+use super::given_names::{self, is_clipped, is_elided, may_be_one};
 use super::names::{Cue, Parts};
 use super::words::{self, ENDEARMENT, KIN, Word};
-use crate::candidates::{Candidate, Candidates, NameId};
+use crate::candidates::{Candidate, Candidates, LinkCount, NameId};
 use crate::language::{Proposal, Reason};
 use crate::record::{LinkKind, Sex};
 
@@ -28,6 +28,11 @@ impl Name<'_> {
         self.parts.words.len() > 1
     }
 
+    /// The first word of a full name.
+    fn given(&self) -> Option<&str> {
+        self.parts.words.first().copied().filter(|_| self.is_full())
+    }
+
     /// How often it is used. A declared name is taken for a much used one.
     fn weight(&self) -> u32 {
         self.used.count() + if self.used.declared.is_some() { 20 } else { 0 }
@@ -39,6 +44,8 @@ struct People<'a> {
     all: &'a Candidates<'a>,
     names: Vec<Name<'a>>,
     by_word: HashMap<Word, Vec<usize>>,
+    /// For each given name, how often its pet forms stand alone.
+    pet_counts: HashMap<Word, u32>,
     proposals: Vec<Proposal>,
 }
 
@@ -51,7 +58,13 @@ pub fn propose<'a>(all: &'a Candidates<'a>) -> Vec<Proposal> {
         let words = name.parts.words.iter().copied().chain(name.parts.titles.iter().copied());
         words.for_each(|word| by_word.entry(Word::of(word)).or_default().push(number));
     }
-    let mut people = People { all, names, by_word, proposals: Vec::new() };
+    let mut pet_counts: HashMap<Word, u32> = HashMap::default();
+    for name in &names {
+        for full in given_names::full_forms(name.used.name) {
+            *pet_counts.entry(Word::of(full)).or_default() += name.used.count();
+        }
+    }
+    let mut people = People { all, names, by_word, pet_counts, proposals: Vec::new() };
     // Much used names choose first, and those with a title before those with none.
     let mut order: Vec<_> = (0..people.names.len()).collect();
     order.sort_by_key(|&at| {
@@ -67,6 +80,7 @@ pub fn propose<'a>(all: &'a Candidates<'a>) -> Vec<Proposal> {
             }
             [word] => {
                 surnames.extend(people.by_surname(name, word));
+                surnames.extend(people.by_husbands_name(name, word));
                 surnames.extend(people.by_other_title(name, word));
             }
             _ => {
@@ -81,20 +95,30 @@ pub fn propose<'a>(all: &'a Candidates<'a>) -> Vec<Proposal> {
         strength: 0.55,
         reason: Reason::Stated,
     });
-    let answers = all.links.iter().filter(|link| {
-        let [called, _] = link.names.map(|id| &all[id]);
-        let speaks = called.cues[Cue::Speaks as usize];
-        link.kind == LinkKind::Answers
-            && link.count >= 3
-            && speaks == 0
-            && link.count * 8 >= called.count()
-    });
-    let answers = answers.map(|link| Proposal::Same {
-        names: link.names,
-        strength: 0.4,
-        reason: Reason::Answers,
-    });
-    people.proposals.into_iter().chain(surnames).chain(stated).chain(answers).collect()
+    people.proposals.into_iter().chain(surnames).chain(stated).chain(by_answers(all)).collect()
+}
+
+/// Joins a name to whoever keeps answering to it, unless others answer about as often.
+fn by_answers(all: &Candidates) -> Vec<Proposal> {
+    let answers = || all.links.iter().filter(|link| link.kind == LinkKind::Answers);
+    let mut totals: HashMap<NameId, u32> = HashMap::default();
+    answers().for_each(|link| *totals.entry(link.names[0]).or_default() += link.count);
+    let proposal = |link: &LinkCount| {
+        let [called, answerer] = link.names;
+        let is_usual =
+            link.count * 2 > totals[&called] + all.linked([called; 2], LinkKind::Claimed) * 2;
+        let is_silent = all[called].cues[Cue::Speaks as usize] == 0;
+        let are_two = [LinkKind::Addresses, LinkKind::Together].into_iter().any(|kind| {
+            all.linked([called, answerer], kind) + all.linked([answerer, called], kind) > 0
+        });
+        let strength = match () {
+            () if is_usual && !are_two && link.count * 40 >= all[called].count() => 0.52,
+            () if is_silent && link.count * 8 >= all[called].count() => 0.4,
+            () => return None,
+        };
+        Some(Proposal::Same { names: link.names, strength, reason: Reason::Answers })
+    };
+    answers().filter(|link| link.count >= 3).filter_map(proposal).collect()
 }
 
 impl<'a> People<'a> {
@@ -161,6 +185,15 @@ impl<'a> People<'a> {
             .with(Word::of(words[words.len() - 1]))
             .filter(|it| it.id != name.id && it.is_full())
         {
+            // "Mrs. Morgan Lee" is more often Morgan Lee's wife than Morgan Lee.
+            let is_wife = |wife: &Name, other: &Name| {
+                wife.parts.title() == Some("Mrs")
+                    && other.sex().is_none()
+                    && self.all.find(&format!("Mr. {}", words[words.len() - 1])).is_some()
+            };
+            if is_wife(name, other) || is_wife(other, name) {
+                continue;
+            }
             let theirs = &other.parts.words;
             let mut rest = theirs.iter();
             let (strength, reason) = if words == theirs {
@@ -204,6 +237,16 @@ impl<'a> People<'a> {
                 ([full], _) => return vec![same(full, 0.9, Reason::Form)],
                 (_, Some(bare)) if name.parts.title() == Some("Miss") => {
                     return vec![same(bare, 0.78, Reason::Form)];
+                }
+                // A rank that comes up once or twice is a jest, or somebody else's.
+                ([], _)
+                    if name.weight() <= 2
+                        && name
+                            .parts
+                            .title()
+                            .is_some_and(|it| !["Mr", "Mrs", "Miss"].contains(&it)) =>
+                {
+                    return Vec::new();
                 }
                 _ if matches!(name.parts.title(), Some("King" | "Queen"))
                     && bare.is_some_and(|it| it.weight() > name.weight() * 8) =>
@@ -266,17 +309,16 @@ impl<'a> People<'a> {
         if fulls.iter().all(|full| full.weight() * 10 < name.weight()) {
             let usual = given_names::full_forms(word)
                 .iter()
-                .flat_map(|&full| bearers(full))
+                .flat_map(|full| bearers(Word::of(full)))
                 .map(|it| (it, true));
             let clipped = self
                 .names
                 .iter()
                 .filter(|_| !given_names::is_given(word) && self.names.len() < 2000);
             let clipped = clipped.filter(|it| {
-                it.parts
-                    .words
-                    .first()
-                    .is_some_and(|long| is_clipped(word, long) && self.is_given(it, long))
+                it.parts.words.first().is_some_and(|long| {
+                    (is_clipped(word, long) || is_elided(word, long)) && self.is_given(it, long)
+                })
             });
             let mut longer: Vec<_> =
                 usual.chain(clipped.filter(fits).map(|it| (it, false))).collect();
@@ -286,7 +328,12 @@ impl<'a> People<'a> {
                     && it.parts.title().is_none_or(|it| it == "Miss" || it == "Mr")
                     && (it.is_full() || self.is_given(it, it.parts.words[0]))
             });
-            let overlap = |other: &Name| (other.used.presence & name.used.presence).count_ones();
+            // Somebody is also there where the book has only their surname.
+            let overlap = |other: &Name| {
+                let surname = other.parts.words.last().and_then(|it| self.all.find(it));
+                let presence = other.used.presence | surname.map_or(0, |it| self.all[it].presence);
+                (presence & name.used.presence).count_ones()
+            };
             longer.sort_by_key(|(it, _)| std::cmp::Reverse((overlap(it), it.weight())));
             if let Some(&(other, is_usual)) = longer.first() {
                 let answers = self.all.linked([name.id, other.id], LinkKind::Answers) > 0;
@@ -300,10 +347,11 @@ impl<'a> People<'a> {
                     && overlap(other) * 2 >= rarer
                     && (speaks(name).min(speaks(other)) * 5 <= speaks(name).max(speaks(other))
                         || answers);
-                let strength = if is_likely
-                    && (is_usual
-                        || answers
-                        || word.len() > 3 && other.parts.words[0].starts_with(word))
+                let strength = if is_elided(word, other.parts.words[0])
+                    || is_likely
+                        && (is_usual
+                            || answers
+                            || word.len() > 3 && other.parts.words[0].starts_with(word))
                 {
                     0.58
                 } else {
@@ -324,13 +372,9 @@ impl<'a> People<'a> {
         };
         let is_bare = name.parts.titles.is_empty();
         let sex_of = |other: &Name| {
-            let given = other
-                .parts
-                .words
-                .first()
-                .filter(|_| other.is_full())
-                .and_then(|it| self.all.find(it));
-            other.sex().or_else(|| self.all[given?].verdict?.sex)
+            let by_given = || self.all[self.all.find(other.given()?)?].verdict?.sex;
+            let by_ending = other.given().filter(|it| it.ends_with('a')).map(|_| Sex::Female);
+            other.sex().or_else(by_given).or(by_ending)
         };
         let has = |wanted| family().any(|it| it.parts.title() == Some(wanted));
         let fits = |other: &&Name| match title {
@@ -364,13 +408,10 @@ impl<'a> People<'a> {
             bearers.retain(|it| sex_of(it) != Some(Sex::Female));
         }
         let given_count = |other: &Name| {
-            let given = other
-                .parts
-                .words
-                .first()
-                .filter(|_| other.is_full())
-                .and_then(|it| self.all.find(it));
-            given.map_or(0, |given| self.all[given].count())
+            other.given().map_or(0, |given| {
+                self.all.find(given).map_or(0, |it| self.all[it].count())
+                    + self.pet_counts.get(&Word::of(given)).copied().unwrap_or(0)
+            })
         };
         // "Miss Lee" is the eldest daughter: the others are "Miss Ann".
         let is_eldest = |other: &Name| {
@@ -408,6 +449,15 @@ impl<'a> People<'a> {
                     && (has_several && (speaks || it.parts.title() != title) || is_junior(it)))
             });
         }
+        // Where there are "Miss Lees", she who is "Miss Ann" is not the eldest.
+        if title == Some("Miss") && self.all.find(&format!("Miss {word}s")).is_some() {
+            bearers.retain(|it| {
+                self.all
+                    .find(&format!("Miss {}", it.parts.words[0]))
+                    .is_none_or(|id| self.all[id].count() < 8)
+                    || !it.is_full()
+            });
+        }
         // A name that comes up once or twice, and never near this one, is some relative's.
         if !is_bare && name.used.count() > 20 {
             bearers.retain(|it| it.weight() >= 3 || it.used.presence & name.used.presence != 0);
@@ -425,6 +475,16 @@ impl<'a> People<'a> {
             bearers: bearers.iter().map(|it| it.id).collect(),
             default,
         })
+    }
+
+    /// "Mrs. John" is "Mrs. John Lee".
+    fn by_husbands_name(&self, name: &Name, word: &str) -> Option<Proposal> {
+        let is_wife = |it: &Name| it.parts.title() == Some("Mrs");
+        let mut fulls = self
+            .with(Word::of(word))
+            .filter(|it| is_wife(it) && it.is_full() && it.parts.words[0] == word);
+        let full = fulls.next().filter(|_| is_wife(name) && fulls.next().is_none())?;
+        Some(Proposal::Same { names: [name.id, full.id], strength: 0.7, reason: Reason::Form })
     }
 
     /// "Mr. Lee" may be "Professor Lee", which only the author can say.
@@ -453,37 +513,4 @@ impl<'a> People<'a> {
             default,
         })
     }
-}
-
-/// Whether two names differ in title, or are full names that differ in a part.
-pub fn conflict(one: &Candidate, other: &Candidate) -> bool {
-    let counts = [one.count(), other.count()];
-    let (one, other) = (Parts::of(one.name), Parts::of(other.name));
-    // A rank that a full name has once, as on an envelope, does not part it from a much used name.
-    let is_passing = |parts: &Parts, [own, other]: [u32; 2]| {
-        own == 1 && other >= 10 && parts.words.len() > 1 && parts.sex().is_none()
-    };
-    let has_passing_title = one.words.last() == other.words.last()
-        && (is_passing(&one, counts) || is_passing(&other, [counts[1], counts[0]]));
-    let is_plain = |parts: &Parts| {
-        parts.title() == Some("Mr")
-            && parts.words.len() == 1
-            && given_names::is_given(parts.words[0])
-    };
-    if one.title().zip(other.title()).is_some_and(|(a, b)| a != b)
-        && !is_plain(&one)
-        && !is_plain(&other)
-        && !has_passing_title
-    {
-        return true;
-    }
-    let (short, long) = if one.words.len() <= other.words.len() {
-        (&one.words, &other.words)
-    } else {
-        (&other.words, &one.words)
-    };
-    let mut rest = long.iter();
-    // "Big Ann" and "Ann Lee" are both parts of "Big Ann Lee".
-    let overlaps = short.last() == long.first() || long.last() == short.first();
-    short.len() > 1 && !overlaps && !short.iter().all(|word| rest.any(|it| may_be_one(word, it)))
 }

@@ -9,7 +9,7 @@ use crate::record::Sex;
 
 /// Each name, with its pet forms after a colon.
 const MALE: &str = "abraham:abe,bram adam adrian alan albert:al,bert,bertie alexander:alex,alec,sandy,sasha \
-    alfred:alf,alfie,fred andrew:andy,drew anthony:tony archibald:archie arthur:art,artie \
+    alfred:alf,alfie,fred andrew:andy,drew anthony:tony antony:tony archibald:archie arthur:art,artie \
     augustus:gus barnabas:barney bartholomew:bart benjamin:ben,benny,benji bernard:bernie brian \
     charles:charlie,charley,chuck christopher:chris,kit daniel:dan,danny david:dave,davy,davey \
     donald:donny douglas:doug edgar edmund:ed,ned,eddie edward:ed,eddie,ned,ted,teddy edwin:ed,ned \
@@ -24,7 +24,13 @@ const MALE: &str = "abraham:abe,bram adam adrian alan albert:al,bert,bertie alex
     reginald:reggie,reg richard:dick,rick,richie,ricky robert:bob,bobby,rob,robbie,robin roger \
     ronald:ron,ronnie samuel:sam,sammy sidney:sid simon stephen:steve,stevie steven:steve \
     theodore:theo,ted,teddy thomas:tom,tommy timothy:tim,timmy tobias:toby victor:vic vincent:vince \
-    walter:walt,wat william:will,bill,billy,willie,willy,liam zachary:zach,zack";
+    walter:walt,wat william:will,bill,billy,willie,willy,liam zachary:zach,zack \
+    aaron ahmed aidan alec amos angus arnold bruce caleb carl carlos cecil cedric claude clifford clive colin conrad cyril \
+    dennis derek diego dmitri dominic duncan eliot elliot enoch evan ezra felix ferdinand finn gavin gideon giles \
+    hans hector horace hugo humphrey ian ivan jasper jesse joel jonah jonas jorge jose josiah juan julian julius karl \
+    keith kevin leon leopold lionel lucas luis malcolm marco maurice miguel miles mohammed moses neil neville nigel \
+    noah norman omar oscar otto owen pedro percival:percy pierre reuben roderick roland rufus rupert ryan sean \
+    sebastian seth silas solomon trevor wilfred";
 const FEMALE: &str = "abigail:abby agnes:aggie alexandra:alex,sasha alice:allie amanda:mandy amelia:millie,emmy \
     ann:annie,nan,nancy anna:annie anne:annie,nan,nancy arabella:bella barbara:babs beatrice:bea,trixie \
     caroline:carrie,caro catherine:kate,kitty,cathy,katie,cat cecilia:cissy charlotte:lottie \
@@ -40,23 +46,30 @@ const FEMALE: &str = "abigail:abby agnes:aggie alexandra:alex,sasha alice:allie 
     mary:molly,polly,mamie matilda:tilly,tilda,mattie miriam natalie:nat olivia:liv,livvy patricia:pat,patty,trish \
     penelope:penny rachel rebecca:becky,becca rosalind:ros rosamond:rosy ruth:ruthie samantha:sam \
     sarah:sally,sadie sophia:sophy,sophie susan:sue,susie,susy susannah:sue,susie theresa:tess,tessa \
-    victoria:vicky,tori virginia:ginny wilhelmina:mina winifred:winnie";
+    victoria:vicky,tori virginia:ginny wilhelmina:mina winifred:winnie \
+    ada adelaide adele agatha aisha amy angela annabel audrey augusta bertha blanche brenda bridget camilla carol celia \
+    chloe claire clare constance:connie cora daphne doris edna eliza ella elsie emilia enid ethel eva eve fatima \
+    fiona freya gladys greta gwendolen:gwen helena hester hilda ida ingrid irene iris janet joan joanna joyce \
+    juliet karen leah lena lilian lily linda lisa lois lucia lucinda mabel maggie marian marianne marie marion \
+    maud maya megan melissa mildred millicent minnie monica muriel myra nadia naomi natasha nicole nina \
+    nora olga pamela pauline phoebe phyllis priscilla rhoda rita rosa sara sofia stella sylvia teresa \
+    ursula vera veronica zoe";
 
 /// What is known of one given name or pet form.
 #[derive(Default)]
 struct Known {
     sexes: Vec<Sex>,
-    pet_form_of: Vec<Word>,
+    pet_form_of: Vec<&'static str>,
 }
 
 static KNOWN: LazyLock<HashMap<Word, Known>> = LazyLock::new(|| {
     let mut known: HashMap<Word, Known> = HashMap::default();
     for (sex, names) in [(Sex::Male, MALE), (Sex::Female, FEMALE)] {
         for line in names.split(' ') {
-            let mut forms = line.split([':', ',']).map(Word::of).peekable();
+            let mut forms = line.split([':', ',']).peekable();
             let full = forms.peek().copied().unwrap_or_default();
             for form in forms {
-                let form_of = known.entry(form).or_default();
+                let form_of = known.entry(Word::of(form)).or_default();
                 form_of.sexes.push(sex);
                 form_of.pet_form_of.extend((form != full).then_some(full));
             }
@@ -77,7 +90,7 @@ pub fn sex_of(name: &str) -> Option<Sex> {
 }
 
 /// The names of which `pet` is a usual pet form.
-pub fn full_forms(pet: &str) -> &'static [Word] {
+pub fn full_forms(pet: &str) -> &'static [&'static str] {
     KNOWN.get(&Word::of(pet)).map_or(&[], |known| &known.pet_form_of)
 }
 
@@ -93,13 +106,25 @@ pub fn is_clipped(short: &str, long: &str) -> bool {
         && (starts(short) && long.len() > short.len() + 1 || undoubled.is_some_and(starts))
 }
 
+/// Whether `short` is `long` with an apostrophe for some of its letters: "Marg'ret".
+pub fn is_elided(short: &str, long: &str) -> bool {
+    short.split_once(['\'', '’']).is_some_and(|(head, tail)| {
+        let left_out = long.strip_prefix(head).and_then(|rest| rest.strip_suffix(tail));
+        head.len() > 1
+            && left_out.is_some_and(|it| it.len() <= 2 && it.chars().all(char::is_alphabetic))
+    })
+}
+
 /// Whether two given names may be one person's.
 pub fn may_be_one(a: &str, b: &str) -> bool {
     let is_initial = |a: &str, b: &str| a.len() == 2 && a.ends_with('.') && b.starts_with(&a[..1]);
-    let leads_to =
-        |a, b| full_forms(a).contains(&Word::of(b)) || is_clipped(a, b) || is_initial(a, b);
-    a == b
-        || leads_to(a, b)
-        || leads_to(b, a)
-        || full_forms(a).iter().any(|it| full_forms(b).contains(it))
+    let leads_to = |a: &str, b: &str| {
+        let is_like = |full: &&str| {
+            full.eq_ignore_ascii_case(b)
+                || full_forms(b).contains(full)
+                || is_clipped(&b.to_lowercase(), full)
+        };
+        full_forms(a).iter().any(is_like) || is_clipped(a, b) || is_initial(a, b) || is_elided(a, b)
+    };
+    a == b || leads_to(a, b) || leads_to(b, a)
 }

@@ -16,7 +16,7 @@ use crate::candidates::{Candidate, Candidates};
 use crate::chapter::Chapter;
 use crate::extract::Recorder;
 use crate::language::{Language, Proposal, Verdict};
-use crate::record::{Role, Span};
+use crate::record::{Role, Sex, Span};
 use names::Parts;
 use tokens::{MARGIN, Token};
 
@@ -74,7 +74,7 @@ impl Language for English {
     }
 
     fn conflict(&self, one: &Candidate, other: &Candidate) -> bool {
-        aliases::conflict(one, other)
+        names::conflict(one, other)
     }
 
     fn short_forms(&self, name: &str) -> Vec<String> {
@@ -116,6 +116,11 @@ impl Language for English {
                     || title.is_some() && parts.title() == title.as_deref()
             }
         })
+    }
+
+    fn sex_of_tie(&self, word: &str) -> Option<Sex> {
+        let classes = word.split('-').fold(0, |all, part| all | words::Word::of(part).classes());
+        phrases::sex_of(&Token { classes, ..Token::default() })
     }
 
     fn is_title(&self, word: &str) -> bool {

@@ -1,6 +1,6 @@
 //! The parts of an English name, and the judgement of what a candidate names.
 
-use super::given_names;
+use super::given_names::{self, may_be_one};
 use super::words::{self, *};
 use crate::candidates::{Candidate, Candidates};
 use crate::language::{Kind, Verdict, logistic};
@@ -164,7 +164,9 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
     let own = personhood(candidate);
     let (Some(&first), Some(&last)) = (parts.words.first(), parts.words.last()) else {
         // "The General" is somebody if he acts.
-        return verdict(Kind::Character, own).filter(|_| count(Cue::Speaks) >= 2.0 && own > 0.0);
+        let acts = count(Cue::Acts) >= 5.0 && count(Cue::Acts) * 6.0 >= seen;
+        return verdict(Kind::Character, own.max(1.0))
+            .filter(|_| count(Cue::Speaks) >= 2.0 && own > 0.0 || acts);
     };
     let is_several = parts.words.len() > 1;
     let is_plural = last.strip_suffix('s').is_some_and(|one| {
@@ -268,4 +270,47 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
     } else {
         None
     }
+}
+
+/// Whether two names differ in title, or are full names that differ in a part.
+pub fn conflict(one: &Candidate, other: &Candidate) -> bool {
+    let counts = [one.count(), other.count()];
+    let (one, other) = (Parts::of(one.name), Parts::of(other.name));
+    // A rank that a full name has once, as on an envelope, does not part it from a much used name.
+    let is_passing = |parts: &Parts, [own, other]: [u32; 2]| {
+        own == 1 && other >= 10 && parts.words.len() > 1 && parts.sex().is_none()
+    };
+    let has_passing_title = one.words.last() == other.words.last()
+        && (is_passing(&one, counts) || is_passing(&other, [counts[1], counts[0]]));
+    // "Master Lee" is the son of "Mr. Lee".
+    let is_son = |son: &Parts, father: &Parts| {
+        son.titles == ["Master"]
+            && matches!(father.titles[..], ["Mr."] | ["Mr"])
+            && son.words == father.words
+            && matches!(son.words[..], [word] if !given_names::is_given(word))
+    };
+    if counts.iter().all(|&count| count >= 3) && (is_son(&one, &other) || is_son(&other, &one)) {
+        return true;
+    }
+    let is_plain = |parts: &Parts| {
+        parts.title() == Some("Mr")
+            && parts.words.len() == 1
+            && given_names::is_given(parts.words[0])
+    };
+    if one.title().zip(other.title()).is_some_and(|(a, b)| a != b)
+        && !is_plain(&one)
+        && !is_plain(&other)
+        && !has_passing_title
+    {
+        return true;
+    }
+    let (short, long) = if one.words.len() <= other.words.len() {
+        (&one.words, &other.words)
+    } else {
+        (&other.words, &one.words)
+    };
+    let mut rest = long.iter();
+    // "Big Ann" and "Ann Lee" are both parts of "Big Ann Lee".
+    let overlaps = short.last() == long.first() || long.last() == short.first();
+    short.len() > 1 && !overlaps && !short.iter().all(|word| rest.any(|it| may_be_one(word, it)))
 }

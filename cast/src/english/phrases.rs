@@ -131,12 +131,22 @@ fn description(tokens: &[Token], at: usize) -> Option<(usize, Form)> {
 
 /// The article or possessive that opens the phrase of a noun, or the noun itself if it needs none.
 pub fn opening(tokens: &[Token], noun: usize) -> Option<usize> {
-    for at in (noun - 5..noun).rev() {
+    // Commas and hyphens show a long run of words to be adjectives.
+    let mut reach = 5;
+    for at in (noun - 11..noun).rev() {
+        if noun - at > reach {
+            break;
+        }
         let token = &tokens[at];
         if token.is(ARTICLE | POSSESSIVE) || token.shape == Shape::Possessive {
             return Some(at);
         }
-        let is_modifier = token.shape == Shape::Hyphen
+        let is_link = token.shape == Shape::Hyphen
+            || token.is_comma()
+                && (tokens[at - 1].is(COLOUR | SHAPE | BUILD | ENDEARMENT)
+                    || tokens[at - 2].shape == Shape::Hyphen && at + 1 < noun);
+        reach += 2 * usize::from(is_link);
+        let is_modifier = is_link
             || token.is_word() && !token.is(GRAMMAR | SPEAKS | REMOTE)
             || token.is_any(["good", "only", "very", "first"]);
         if !is_modifier {
@@ -144,6 +154,31 @@ pub fn opening(tokens: &[Token], noun: usize) -> Option<usize> {
         }
     }
     (tokens[noun].shape == Shape::Capital || tokens[noun].is(PET_KIN)).then_some(noun)
+}
+
+/// Whether a description brings somebody new into the narration, as in "she met a tall man". In "he
+/// was a tall man" and "like a man" it does not.
+pub fn is_stranger(text: &str, tokens: &[Token], phrase: &Phrase) -> bool {
+    let noun = &tokens[phrase.end - 1];
+    let Some(start) = opening(tokens, phrase.first) else { return false };
+    let (before, earlier) = (&tokens[start - 1], &tokens[start - 2]);
+    let comes_in = match () {
+        () if before.is(COPULA) => earlier.is_any(["there", "it"]),
+        () if !before.is_word()
+            || before.is(CONJUNCTION) && !before.is_any(["as", "if", "for"]) =>
+        {
+            verb_after(text, tokens, phrase.end).is_some_and(|verb| !tokens[verb].is(REMOTE))
+        }
+        () => {
+            is_verb(text, before) && !before.is(REMOTE)
+                || before.is_any(["by", "with", "her", "him"])
+        }
+    };
+    comes_in
+        && !noun.is_spoken
+        && phrase.role != Role::Owner
+        && tokens[start].is_any(["a", "an", "another"])
+        && (noun.is(ANYBODY) || noun.is_any(["stranger", "visitor", "person", "figure", "youth"]))
 }
 
 fn name(
@@ -186,7 +221,9 @@ fn name(
             && end == first + 1;
         let link = if next.shape == Shape::Hyphen || is_of { 1 } else { particles };
         // "Told Ann Mr. Lee was here" names two.
-        let starts_another = next.is(ABBREVIATED) && next.is(TITLE) && !last.is(TITLE);
+        let starts_another = next.is(TITLE)
+            && (next.is(ABBREVIATED) || next.is_any(["miss"]))
+            && (!last.is(TITLE) || last.word == next.word);
         if !is_part(end + link) || starts_another {
             break;
         }
@@ -301,7 +338,7 @@ pub fn role(text: &str, tokens: &[Token], first: usize, end: usize, form: Form) 
     }
     let opens_clause = !before.is_word() && !before.is_comma() || before.is(CONJUNCTION);
     match verb_after(text, tokens, end).map(|at| (&tokens[at], &tokens[at + 1])) {
-        Some((verb, _)) if verb.is(REMOTE) => Role::Recalled,
+        Some((verb, _)) if verb.is(REMOTE) || before.is(REMOTE) => Role::Recalled,
         Some((verb, after))
             if !token.is_spoken
                 && (verb.is(SPEAKS) || verb.is_any(["went"]) && after.is_any(["on"])) =>
@@ -349,5 +386,8 @@ fn is_addressed(tokens: &[Token], start: usize, end: usize) -> bool {
     // A name by itself may be an answer or an echo.
     let is_alone =
         before.is_stop() && next.is_stop() && next.shape != Shape::Mark(b'!') && lead == 0;
-    !is_listed && !is_alone
+    // "Mr. Lee, my tutor, is away."
+    let is_explained =
+        next.is_comma() && later.is(ARTICLE | POSSESSIVE) && tokens[end + 2].is(TRADE);
+    !is_listed && !is_alone && !is_explained
 }

@@ -129,6 +129,9 @@ pub fn read(chapter: &Chapter, recorder: &mut Recorder) {
             {
                 Referent::Third(Some(sex))
             }
+            Form::Description(sex) if phrases::is_stranger(text, &parsed.tokens, phrase) => {
+                Referent::Stranger(sex)
+            }
             Form::Description(sex) => {
                 Referent::Description(recorder.word(parsed.word(phrase.end - 1)), sex)
             }

@@ -56,7 +56,7 @@ classes! {
     ADVERB = "then now again also only never always still just soon too first once even already \
         himself herself myself however thus almost often alone";
     UNREAL = "if not never no nor unless whether would could might should will shall may must ll d wish \
-        wished rather until till before almost nearly half like as suppose didn't wasn't isn't don't \
+        wished rather until till almost nearly half like as suppose didn't wasn't isn't don't \
         won't wouldn't couldn't hadn't can't to";
     PREPOSITION = "in at from near into through across towards toward to of on by with for upon about \
         over under after before behind beside between against without within around round than like \
@@ -104,7 +104,7 @@ welsh jews christians catholics indians americans germans russians whatever sorr
     MALE_NOUN = "man gentleman boy lad fellow youth father brother son husband uncle nephew grandfather \
         grandson king prince lord master squire landlord butler waiter priest monk sir papa dad daddy pa \
         stepfather stepson godfather widower guy footman coachman policeman clergyman fiancé boyfriend";
-    FEMALE_NOUN = "woman lady girl lass mother sister daughter wife aunt niece grandmother granddaughter \
+    FEMALE_NOUN = "woman lady girl lass maiden mother sister daughter wife aunt niece grandmother granddaughter \
         queen princess mistress maid landlady widow housekeeper governess waitress nun madam mamma mama \
         mom mum ma stepmother stepdaughter godmother ladyship bride girlfriend fiancée hostess nanny";
     /// With "the", it stands for somebody just spoken of, as a pronoun does.
@@ -114,7 +114,7 @@ welsh jews christians catholics indians americans germans russians whatever sorr
     KIN = "father mother brother sister son daughter husband wife uncle aunt nephew niece cousin \
         grandfather grandmother grandson granddaughter stepfather stepmother stepson stepdaughter \
         godfather godmother guardian ward twin widow fiancé fiancée parents heir mom mum dad papa mamma \
-        mama boyfriend girlfriend child related";
+        mama boyfriend girlfriend child related eldest youngest orphan";
     /// A tie that is not of the family.
     BOND = "friend master mistress servant maid partner apprentice pupil student teacher mentor tutor \
         employer boss assistant secretary lover enemy rival neighbour neighbor companion colleague";
@@ -127,15 +127,20 @@ welsh jews christians catholics indians americans germans russians whatever sorr
         painter artist actor actress singer musician journalist reporter editor librarian secretary \
         manager agent pilot thief hunter guard knight wizard witch mage healer squire steward shepherd \
         fisherman grocer chemist apothecary dealer trader owner king queen prince princess duke mayor \
-        sheriff programmer apprentice assistant naturalist convict pirate spy waiter waitress";
+        sheriff programmer apprentice assistant naturalist convict pirate spy waiter waitress \
+        carrier porter groom valet footman nanny mason plumber mechanic dentist architect accountant \
+        chef barber draper dressmaker seamstress shopkeeper pedlar peddler miner labourer laborer \
+        rabbi monk nun bishop senator president therapist paramedic archivist medic smuggler mercenary";
     EYES = "eyes eye eyed";
     HAIR = "hair haired curls locks ringlets tresses braid braids";
     BODY = "face faced cheek cheeks nose beard bearded moustache mustache whiskers complexion skin \
         skinned teeth chin jaw forehead brow brows eyebrows lips mouth figure features shoulders leg \
         legs legged arm wrist hands neck head build frame";
     /// Needs no adjective to be worth telling.
-    MARK = "scar scars scarred tattoo tattoos tattooed birthmark freckles freckled mole limp lame crutch \
-        spectacles glasses bald blind deaf hunchback crippled disfigured dimples wrinkled stature";
+    MARK = "scar scars scarred tattoo tattoos tattooed birthmark freckles freckled mole crutch \
+        spectacles glasses bald hunchback crippled disfigured dimples stature";
+    /// Tells of somebody only where it is said of them: "he was blind".
+    INFIRM = "lame blind deaf";
     COLOUR = "black brown blue green grey gray hazel red auburn golden gold yellow blond blonde fair dark \
         white silver flaxen sandy chestnut amber violet raven copper ginger grizzled tawny";
     /// Tells of a whole person's looks.
@@ -143,17 +148,17 @@ welsh jews christians catholics indians americans germans russians whatever sorr
         ugly plain gaunt burly wiry stocky lanky muscular portly petite";
     SHAPE = "long large round sharp pale thick curly straight narrow square high hooked pointed sallow \
         ruddy rosy light bright deep heavy bushy smooth wooden left right crooked broken delicate \
-        sunburnt tanned olive huge tiny cropped";
+        sunburnt tanned olive swarthy aquiline bushy wavy stern huge tiny cropped";
     WEARS = "wore wears wearing dressed clad";
     BELONGING = "dog spaniel terrier hound horse mare stallion cat pony parrot sword knife dagger gun pistol revolver rifle ring watch locket \
         necklace stick cane pipe ship boat car carriage house cottage estate farm shop fortune gold \
         money property staff bow amulet key";
-    OWNS = "owned owns inherited inherits possessed bequeathed earned earns salary income wages";
+    OWNS = "owned owns inherited inherits bequeathed earned earns salary income wages";
     MONEY = "pounds pound dollars guineas shillings shilling francs crowns";
-    DIES = "died dies dead perished expired drowned";
+    DIES = "died dies dead perished expired drowned starved";
     KILLS = "killed murdered slain slew hanged executed shot stabbed poisoned strangled beheaded buried";
     DEATH = "death funeral corpse grave murder suicide";
-    MISHAP = "illness disease complaint fever consumption cancer cholera plague typhus pneumonia apoplexy \
+    MISHAP = "illness disease complaint fever consumption cancer cholera plague typhus typhoid smallpox diphtheria pneumonia apoplexy \
         stroke accident injury wound poison";
     BEFALLS = "arrested imprisoned sentenced wounded banished exiled disappeared vanished captured \
         transported emigrated ruined crowned divorced blinded escaped fled";

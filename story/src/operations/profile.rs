@@ -5,13 +5,14 @@ use inkdex_query::{Call, Details, Exploration, ExploreRequest, Item, Operation, 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{EntityId, Stories};
-use crate::view::{FULL, StoryView};
+use crate::model::{EntityId, Site, Stories};
+use crate::sheets::traits;
+use crate::view::{BRIEF, FULL, StoryView};
 
 /// The most tokens of one page. The first tells the most, and is short enough to ask for often.
 const PAGE_TOKENS: usize = 600;
 
-/// What the prose tells of the person whom the query names.
+/// What the card and the prose tell of the person whom the query names.
 #[derive(Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Profile {}
 
@@ -47,9 +48,23 @@ impl Operation<Stories> for Profile {
             Ok(id) => id,
             Err(answer) => return Ok(answer.map(|_| ProfileDetails::default())),
         };
-        let lines = view.story.entry_of(id).map(|entry| view.story.book.profile(entry));
-        let answer = Page::of(request, &lines.unwrap_or_default(), FULL, |line, size| {
-            item(view, id, line, size)
+        let told = view.story.entry_of(id).map(|entry| view.story.book.profile(entry));
+        let mut lines = card_lines(view, id)?;
+        lines.extend(told.into_iter().flatten().map(Line::Prose));
+        let answer = Page::of(request, &lines, FULL, |line, size| {
+            let item = match *line {
+                Line::Card(facet, site) => {
+                    let details = ProfileDetails { facet: Some(facet), ..Default::default() };
+                    let item = view.site_item(site, 1.0, size.min(BRIEF))?.with(details);
+                    Item {
+                        kind: "sentence".into(),
+                        source_kind: view.story.entity(id).source_kind,
+                        ..item
+                    }
+                }
+                Line::Prose(ref line) => prose_item(view, line, size)?,
+            };
+            Ok(Item { title: view.story.entity(id).name.clone(), ..item })
         })?;
         Ok(answer.or_explain(
             "The prose tells nothing of a person by this name. `entity` gives a card or the first mention.",
@@ -57,18 +72,36 @@ impl Operation<Stories> for Profile {
     }
 }
 
-fn item(
+/// A sentence of a profile.
+enum Line {
+    Card(Facet, Site),
+    Prose(ProfileLine),
+}
+
+/// What the author's card says of a person. A cut withholds it, since a card may tell the ending.
+fn card_lines(view: &StoryView, id: EntityId) -> Result<Vec<Line>, QueryError> {
+    let story = &*view.story;
+    let Some(card) = story.definition(id, false).filter(|it| !story.is_withheld(it.part)) else {
+        return Ok(Vec::new());
+    };
+    let file = view.open(story.part(card.part).file)?;
+    let end = card.end.min(file.detail.contiguous_range(card.start).end);
+    let lines = traits(&view.snapshot.text(&file.detail, card.start..end)?).into_iter();
+    let at = |offset: usize| card.start + offset as u64;
+    Ok(lines
+        .map(|(facet, it)| Line::Card(facet, Site { start: at(it.start), end: at(it.end), ..card }))
+        .collect())
+}
+
+fn prose_item(
     view: &StoryView,
-    id: EntityId,
     line: &ProfileLine,
     size: usize,
 ) -> Result<Item<ProfileDetails>, QueryError> {
-    let story = &*view.story;
     let shown = view.profile_excerpt(line)?;
     let item = view.prose_item("sentence", line.chapter, shown, Some(line.certainty), size)?;
     let (conflict, value) = line.value.clone().filter(|_| line.conflicts).unzip();
-    let details = ProfileDetails { facet: Some(line.facet), conflict, value };
-    Ok(Item { title: story.entity(id).name.clone(), ..item.with(details) })
+    Ok(item.with(ProfileDetails { facet: Some(line.facet), conflict, value }))
 }
 
 impl StoryView<'_> {

@@ -14,6 +14,7 @@ mod inkos;
 mod markup;
 mod people;
 mod status;
+mod traits;
 mod twins;
 mod words;
 
@@ -28,6 +29,7 @@ pub(crate) use calendar::Calendar;
 pub(crate) use guidance::{guidance, latest_state};
 pub(crate) use headings::{is_typed_heading, terms_of_kinds};
 use markup::Markup;
+pub(crate) use traits::traits;
 pub(crate) use twins::{Read, reconcile};
 pub(crate) use words::{Topic, Words};
 

@@ -30,9 +30,13 @@ fn chapters(random: &mut Rng) -> Vec<String> {
     let scene = |random: &mut Rng| {
         let (speaker, hearer) = (name(random), name(random));
         let talk = if speaker.is_ascii() {
-            format!("\"Go,\" said {speaker} to {hearer}.")
+            format!(
+                "\"Go,\" said {speaker} to {hearer}. \"Now.\"\n\n\"No.\"\n\n{hearer} had grey eyes."
+            )
         } else {
-            format!("{speaker}说：“走。”对{hearer}笑了。")
+            format!(
+                "{speaker}说：“走。”对{hearer}笑了。\n\n“不。”\n\n门外站着{hearer}。{speaker}今年二十岁。"
+            )
         };
         format!("{talk}\n\n{}", prose::body(random, 1))
     };
@@ -204,17 +208,28 @@ fn a_cut_book_answers_as_a_copy_that_ends_there() {
         // A sheet knows the ending however short the copy is, so it must be cut there too.
         let copy_until = (!sheets.is_empty()).then_some(last);
         for _ in 0..4 {
-            for operation in
-                [Search, Quote, Entity, Relations, Neighborhood, Timeline, Hooks, Document, Stats]
-            {
+            for operation in [
+                Search,
+                Quote,
+                Entity,
+                Relations,
+                Neighborhood,
+                Timeline,
+                Hooks,
+                Document,
+                Stats,
+                Dialogue,
+                Scenes,
+                Profile,
+            ] {
                 let query = match operation {
-                    Entity | Timeline | Hooks if random.bool() => String::new(),
+                    Entity | Timeline | Hooks | Dialogue | Scenes if random.bool() => String::new(),
                     Search => format!("{} {}", prose::query(random), name(random)),
                     Document | Stats => String::new(),
                     _ => name(random).to_owned(),
                 };
                 let asked = Request {
-                    other: Some(name(random).into()),
+                    other: (operation == Relations || random.bool()).then(|| name(random).into()),
                     limit: 30,
                     ..request(operation, &query)
                 };
@@ -227,6 +242,8 @@ fn a_cut_book_answers_as_a_copy_that_ends_there() {
                     "seed {seed}: {asked:?}"
                 );
             }
+            // The records of the whole book are then held while the next cuts are joined.
+            whole.ask(&request(Entity, ""));
             let asked = any_context(random);
             let ask = |work: &Work, until_chapter| {
                 comparable(context(work, &ContextRequest { until_chapter, ..asked.clone() }))

@@ -186,6 +186,9 @@ pub enum Operation {
     Hooks,
     Document,
     Stats,
+    Dialogue,
+    Scenes,
+    Profile,
 }
 
 /// The arguments of `writing_explore` that the properties vary.

@@ -104,3 +104,29 @@ fn a_shared_name_counts_for_whoever_is_on_stage() {
         list(&cast["results"]).iter().map(|it| json!([it["title"], it["mentionCount"]])).collect();
     assert_eq!(counts, json!([["Alice Rook", 9], ["Judith Rook", 9], ["Mr. Tarn", 6]]));
 }
+
+#[test]
+fn a_name_joins_whoever_keeps_answering_to_it() {
+    let talk = "“Is it you, Moth?” asked Mr. Tarn.\n\n“It is,” said Hester.\n\n***\n\n".repeat(3);
+    check(&[&talk, &talk], &[&["Hester", "Moth"], &["Mr. Tarn"]]);
+    let told =
+        format!("{talk}{}", "“Sit, Moth,” said Mr. Tarn.\n\n“No,” I said.\n\n***\n\n".repeat(3));
+    check(&[&told, &told], &[&["Hester"], &["Moth"], &["Mr. Tarn"]]);
+    let two = format!("{talk}“Come in, Moth,” said Hester.");
+    check(&[&two, &two], &[&["Hester"], &["Moth"], &["Mr. Tarn"]]);
+}
+
+#[test]
+fn a_wife_or_a_son_is_not_the_man_whose_name_they_bear() {
+    let men = "“Go,” said Mr. Crake. Then Mr. Crake left. The hat of Mr. Crake fell. Then Lorne Crake sat.";
+    let wife = "They wrote to Mrs. Lorne Crake.";
+    check(&[men, men, wife], &[&["Lorne Crake", "Mr. Crake"], &["Mrs. Lorne Crake"]]);
+    let son = "Then Master Voss slept. Then Master Voss woke. Mr. Voss ate. Mr. Voss drank.";
+    check(&[son, son], &[&["Master Voss"], &["Mr. Voss"]]);
+}
+
+#[test]
+fn an_apostrophe_may_stand_for_letters_of_a_name() {
+    let chapter = "“Come in, Marg'ret,” said Mr. Tarn.\n\n“Yes,” said Margaret. Then Margaret sat.";
+    check(&[chapter, chapter], &[&["Marg'ret", "Margaret"], &["Mr. Tarn"]]);
+}

@@ -133,3 +133,71 @@ fn the_commands_show_profiles_and_dialogue() {
     let cast = sandbox.json(&["cast", ".", "--sort", "lastSeen", "--kind", "character"]);
     assert_eq!(titles(&cast)[0], "Mrs. Pell");
 }
+
+/// Each line of a person's profile but the last sighting, in a book of one chapter.
+fn profile_in(prose: &str, name: &str) -> Vec<String> {
+    let book = format!("# Chapter 1\n\n{prose}\n\n# Chapter 2\n\nRain fell.\n");
+    let profile = Book::of(&[("book.md", &book)]).ask("profile", name, json!({}));
+    let mut lines = rows(&profile, &["/facet", "/evidence/excerpt"]);
+    lines.retain(|line| !line.starts_with("latest"));
+    lines
+}
+
+#[test]
+fn a_stranger_s_looks_go_to_the_newcomer_who_is_named_next() {
+    let prose = "Mr. Vale waited at the gate. A man came up the lane. He had red hair.\n\n\
+                 “Good day,” said Mr. Crake.";
+    let hair = "looks He had red hair.".to_owned();
+    assert!(profile_in(prose, "Mr. Crake").contains(&hair));
+    assert!(!profile_in(prose, "Mr. Vale").contains(&hair));
+}
+
+#[test]
+fn a_profile_reads_the_usual_ways_to_tell_a_fact() {
+    for (facet, sentence) in [
+        ("age", "He was but six-and-twenty."),
+        ("age", "He was a grave man of forty."),
+        ("looks", "He was a tall, thin, grey-haired man."),
+        ("looks", "He had a cut across one cheek."),
+        ("looks", "He was deaf."),
+        ("role", "Mr. Vale (an early riser), who was a wheelwright, yawned."),
+        ("role", "Then Mr. Vale the miller yawned."),
+        ("kin", "His half-brother sailed."),
+        ("has", "He earned ninety pounds a year."),
+        ("fate", "He caught the fever."),
+        ("fate", "He shot himself."),
+        ("fate", "He married Miss Orrin."),
+    ] {
+        let lines = profile_in(&format!("“Well,” said Mr. Vale. {sentence}"), "Mr. Vale");
+        assert_eq!(lines, [format!("{facet} {sentence}")]);
+    }
+}
+
+#[test]
+fn a_figure_of_speech_or_another_s_feature_is_no_fact() {
+    for sentence in [
+        "He met a white-haired woman.",
+        "He arrested the fall of the vase.",
+        "He was blind to it.",
+        "He possessed a good temper.",
+        "He watched until the fire died.",
+    ] {
+        let lines = profile_in(&format!("“Well,” said Mr. Vale. {sentence}"), "Mr. Vale");
+        assert_eq!(lines, [""; 0], "{sentence}");
+    }
+}
+
+#[test]
+fn a_profile_opens_with_the_card_unless_a_cut_withholds_it() {
+    let card = "# Edda Orrin\n\nAliases: Wren\n\n- **Age**: 19\n- Mood: sour\n\nKeeps the ferry. Likes plums. \
+                She has red hair.\n\n## Family\n\nLast of six.\n";
+    let mut book = Book::of(&[("ferry.md", FERRY), ("characters/edda.md", card)]);
+    let lines = rows(&book.ask("profile", "Edda", json!({})), &["/facet", "/evidence/excerpt"]);
+    assert_eq!(
+        lines[..4],
+        ["age **Age**: 19", "role Keeps the ferry.", "looks She has red hair.", "kin Last of six."]
+    );
+    assert!(lines.contains(&"latest Edda walked to the shore.".into()), "{lines:?}");
+    let cut = book.ask("profile", "Edda", json!({"untilChapter": 1})).to_string();
+    assert!(cut.contains("grey eyes") && !cut.contains("edda.md"), "{cut}");
+}
