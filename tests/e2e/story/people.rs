@@ -165,6 +165,7 @@ fn a_profile_reads_the_usual_ways_to_tell_a_fact() {
         ("kin", "His half-brother sailed."),
         ("has", "He earned ninety pounds a year."),
         ("fate", "He caught the fever."),
+        ("fate", "He broke his right wrist."),
         ("fate", "He shot himself."),
         ("fate", "He married Miss Orrin."),
     ] {
@@ -179,6 +180,7 @@ fn a_figure_of_speech_or_another_s_feature_is_no_fact() {
         "He met a white-haired woman.",
         "He arrested the fall of the vase.",
         "He was blind to it.",
+        "He saw a barge which cost ninety pounds.",
         "He possessed a good temper.",
         "He watched until the fire died.",
     ] {

@@ -10,12 +10,14 @@ impl Reader<'_> {
     pub(super) fn fate(&mut self, at: usize) {
         let (tokens, parsed) = (self.tokens, self.parsed);
         let (token, next) = (&tokens[at], &tokens[at + 1]);
+        let limb = at + 2 + usize::from(tokens[at + 2].is_any(["left", "right"]));
         let is_broken = token.is_any(["broke", "broken", "lost"])
             && next.is(POSSESSIVE)
-            && tokens[at + 2]
-                .is_any(["neck", "leg", "arm", "back", "life", "sight", "hand", "eye"]);
+            && tokens[limb].is_any([
+                "neck", "leg", "arm", "wrist", "ankle", "back", "life", "sight", "hand", "eye",
+            ]);
         if (token.is(MISHAP) || is_broken) && !self.is_unreal(at) {
-            let noun = if is_broken { at + 2 } else { at };
+            let noun = if is_broken { limb } else { at };
             let cause = tokens[at - 2..at]
                 .iter()
                 .any(|it| it.is_any(["of", "by", "with", "from"]))

@@ -120,7 +120,10 @@ impl Reader<'_> {
         {
             let is_regular = tokens[at + 1].is_any(["a", "per"]);
             // A sum is somebody's only if its sentence is about somebody.
-            let mut sentence = (0..at).rev().take(24).take_while(|&it| !tokens[it].is_stop());
+            let mut sentence = (0..at)
+                .rev()
+                .take(24)
+                .take_while(|&it| !tokens[it].is_stop() && !tokens[it].is_any(["which"]));
             if !is_regular
                 && !sentence.any(|it| {
                     parsed
