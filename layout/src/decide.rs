@@ -326,9 +326,10 @@ fn set_aside(profiles: &[Profile], standings: &mut [Standing]) {
     let aside = current.filter(|&set| set != main).filter(|&set| {
         let (it, main) = (&profiles[set], &profiles[main]);
         let is_inside = covers(folder_of(&main.set.path), &it.set.path);
-        let is_scrap = it.chapters <= 2
-            && (it.length * 20 < main.length
-                || it.first_number != Some(1) && it.length < main.length)
+        let is_tiny = it.length * 20 < main.length;
+        let is_astray = it.first_number != Some(1) && it.length < main.length;
+        let is_scrap = (it.chapters <= 2 && (is_tiny || is_astray)
+            || is_tiny && it.is_file() && it.is_sketch_of(main))
             && !it
                 .set
                 .path

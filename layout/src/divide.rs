@@ -64,10 +64,12 @@ pub fn divide(
             // A chapter may end with its heading again: "End of Chapter 3".
             let labels = documents.iter().map(|(_, it)| it.chapter.as_ref());
             let mut numbers = labels.map(|label| Some((label?.volume, label?.number?)));
-            if is_stated
-                || opening.is_none()
-                || !numbers.all_equal_value().is_ok_and(|it| it.is_some())
-            {
+            // A chapter that was moved may still have its old heading under the new one.
+            let named = name.and_then(|name| name.number).filter(|_| chapters == 2);
+            let is_renumbered = (numbers.clone().flatten().map(|it| it.1).collect_tuple())
+                .is_some_and(|(new, old)| named == Some(new) && old < new);
+            let is_one = is_renumbered || numbers.all_equal_value().is_ok_and(|it| it.is_some());
+            if is_stated || opening.is_none() || !is_one {
                 return (own, documents);
             }
         }

@@ -174,11 +174,13 @@ fn unnamed_chapters(files: &Files, folder: &str, inside: &[FileIndex]) -> Vec<Fi
     }
     runs.values_mut().for_each(|run| run.sort_unstable());
     let is_chapter = |file: FileIndex| files.number(file) > Some(0);
+    let is_about = |file: FileIndex| Cues::of(files.stem(file)).intersects(Cues::APPARATUS);
     let has_chapters = inside.iter().any(|&file| is_chapter(file));
     let counts_up = |(prefix, run): &(&str, Vec<(RunPlace, FileIndex)>)| {
         let steps = run.windows(2).filter(|pair| pair[1].0.follows(pair[0].0)).count();
         (if has_chapters { run.iter().any(|it| is_chapter(it.1)) } else { run[0].0.number <= 1 })
             && steps >= 2
+            && run.iter().filter(|it| is_about(it.1)).count() * 2 <= run.len()
             && steps * 2 >= run.len()
             && texture_of(files, run.iter().map(|it| it.1)) == Texture::Narrative
             && !Cues::of(prefix).intersects(Cues::VARIANT | Cues::APPARATUS)
@@ -187,10 +189,8 @@ fn unnamed_chapters(files: &Files, folder: &str, inside: &[FileIndex]) -> Vec<Fi
     match runs.into_iter().filter(counts_up).max_by_key(|(prefix, run)| (run.len(), *prefix)) {
         Some((_, run)) => run.into_iter().map(|it| it.1).sorted().collect(),
         None if !has_chapters && names::volume_of_folder(name_of(folder)).is_some() => {
-            let is_story = |&file: &FileIndex| {
-                files.texture(file) == Texture::Narrative
-                    && !Cues::of(files.stem(file)).intersects(Cues::APPARATUS)
-            };
+            let is_story =
+                |&file: &FileIndex| files.texture(file) == Texture::Narrative && !is_about(file);
             let stories: Vec<FileIndex> = inside.iter().copied().filter(is_story).collect();
             if stories.len() * 2 > inside.len() { stories } else { Vec::new() }
         }

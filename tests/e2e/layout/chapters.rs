@@ -1,6 +1,6 @@
 //! Which files are chapters, and in what order.
 
-use super::{HARBOUR, LISTS, chapter, story};
+use super::{DESERT, HARBOUR, LISTS, chapter, story};
 use crate::common::{Sandbox, pluck};
 
 /// Writes a story to each file, and expects these chapters in this order. `+` joins scenes.
@@ -147,6 +147,24 @@ fn a_chapter_that_ends_with_its_heading_is_one() {
     check(&["渡口.txt", "第二章.txt"], &[("渡口.txt", &ended)]);
     let misnumbered = ended.replacen("第一章", "第二章", 1);
     check(&["第一章.txt", "第二章.txt"], &[("第二章.txt", &misnumbered)]);
+}
+
+#[test]
+fn a_chapter_that_keeps_its_old_heading_is_one() {
+    let moved = format!("# Chapter 7\n\nMoved on Tuesday.\n\n{}", chapter(5));
+    check(&["ch6.md", "ch7.md", "ch8.md"], &[("ch7.md", &moved)]);
+}
+
+#[test]
+fn numbered_plans_and_a_short_guide_to_the_parts_are_no_books() {
+    let sandbox = Sandbox::new();
+    sandbox.write_chapters("chapters/ch{}.md", 1..=6);
+    for part in 1..=3 {
+        sandbox.write(&format!("stage {part} plan.md"), story(DESERT, 20 + part));
+    }
+    let part = |it| format!("Chapter {it}\n\nHere she was lost, and he had gone.\n\n");
+    sandbox.write("guide.txt", (1..=3).map(part).collect::<String>());
+    assert_eq!(sandbox.layout().books(), [("chapters", 6)]);
 }
 
 #[test]
