@@ -74,7 +74,12 @@ impl Lab {
 
     /// `inkdex`, keeping its indexes in `indexes` and so out of the corpus.
     pub fn inkdex(&self, indexes: &Path) -> Command {
-        let mut command = Command::new(&self.inkdex);
+        self.command(&self.inkdex, indexes)
+    }
+
+    /// As [`Self::inkdex`], for any build of it.
+    pub fn command(&self, program: &Path, indexes: &Path) -> Command {
+        let mut command = Command::new(program);
         command.env("INKDEX_INDEX_DIR", indexes).env("INKDEX_CACHE_DIR", self.path("cache"));
         command.env("INKDEX_MODEL_DIR", self.models.clone().unwrap_or(self.path("no-models")));
         command
@@ -98,7 +103,7 @@ impl Lab {
         if let Some(folder) = &self.baselines {
             return Ok(folder.join(name));
         }
-        let features = if name == "tantivy" { name } else { "" };
+        let features = if name.starts_with("tantivy") { "tantivy" } else { "" };
         build(Path::new(BENCHES), name, &["--package", "inkdex-baselines", "--features", features])
     }
 }

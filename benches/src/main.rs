@@ -1,4 +1,4 @@
-//! Measures the real `inkdex` program beside stock FTS5 and stock Tantivy.
+//! Measures the real `inkdex` program beside FTS5 and Tantivy.
 //!
 //! Each subcommand is a module with an `Options` and a `run`. `Lab` builds the programs and owns
 //! the scratch folder, `client` speaks MCP over stdio, and `report` prints tables and targets.

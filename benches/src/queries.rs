@@ -21,11 +21,11 @@ pub struct QueryOptions {
     pub query_seed: u64,
 }
 
-/// The first two words or characters of a query: a phrase that is often common.
-pub fn opening(language: Language, query: &str) -> String {
+/// The first words or characters of a query.
+pub fn opening(language: Language, query: &str, length: usize) -> String {
     match language {
-        Language::English => query.split(' ').take(2).collect::<Vec<_>>().join(" "),
-        Language::Chinese => query.chars().take(2).collect(),
+        Language::English => query.split(' ').take(length).collect::<Vec<_>>().join(" "),
+        Language::Chinese => query.chars().take(length).collect(),
     }
 }
 

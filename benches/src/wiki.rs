@@ -89,7 +89,7 @@ fn build(lab: &Lab, vault: &Vault, targets: &mut Table) -> Result<()> {
     table.build("Inkdex", &runs[0], bytes, folder_bytes(&vault.indexes)?);
     table.build("FTS5", &runs[1], bytes, folder_bytes(&lab.path("fts5"))?);
     println!("{table}");
-    targets.target("Index speed / FTS5", runs[1].seconds / runs[0].seconds, Target::AtLeast(3.0));
+    targets.target("Index speed / FTS5", runs[1].seconds / runs[0].seconds, Target::AtLeast(5.0));
     Ok(())
 }
 

@@ -2,6 +2,8 @@
 //! one loop that times every engine.
 
 pub mod passages;
+#[cfg(feature = "tantivy")]
+pub mod tantivy;
 
 use std::fs;
 use std::path::{Path, PathBuf};

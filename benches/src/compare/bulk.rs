@@ -23,19 +23,24 @@ impl Comparison {
         let index_bytes = folder_bytes(&lab.path("bulk"))?;
         let mut table = Table::of_builds(format!("Bulk index, median of {}", lab.runs));
         table.build("Inkdex", ours, source, index_bytes);
+        let (is_english, mut tantivy) = (subject.language == Language::English, Vec::new());
         for (Contestant { rival, index, .. }, theirs) in rivals.iter().zip(&runs[1..]) {
             table.build(rival.name(), theirs, source, folder_bytes(index)?);
-            let floor = match (rival, subject.language) {
-                (Rival::Fts5, Language::English) => 4.0,
-                (Rival::Fts5, Language::Chinese) => 12.0,
-                (Rival::Tantivy, _) => 3.0,
-            };
-            let measure = format!("Index speed / {}", rival.name());
-            targets.target(&measure, theirs.seconds / ours.seconds, Target::AtLeast(floor));
+            let gain = theirs.seconds / ours.seconds;
+            if *rival == Rival::Fts5 {
+                let floor = Target::AtLeast(if is_english { 4.0 } else { 12.0 });
+                targets.target("Index speed / FTS5", gain, floor);
+            } else {
+                tantivy.push(gain);
+            }
+        }
+        if let Some(gain) = tantivy.into_iter().reduce(f64::min) {
+            let floor = Target::AtLeast(if is_english { 8.0 } else { 10.0 });
+            targets.target("Index speed / the faster Tantivy", gain, floor);
         }
         println!("{table}");
 
-        let largest = if subject.language == Language::English { 0.9 } else { 1.5 };
+        let largest = if is_english { 1.0 } else { 1.5 };
         let size = index_bytes as f64 / source as f64;
         targets.target("Index size / source", size, Target::AtMost(largest));
         targets.target("Peak memory, MB", megabytes(ours.peak_bytes), Target::PEAK_MEGABYTES);

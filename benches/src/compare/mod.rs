@@ -2,6 +2,8 @@
 
 mod bulk;
 mod cores;
+mod earlier;
+mod quotes;
 mod reindex;
 mod search;
 
@@ -12,6 +14,7 @@ use clap::ValueEnum;
 
 use crate::corpus::Recipe;
 use crate::lab::{Lab, LabOptions};
+use crate::process;
 use crate::queries::QueryOptions;
 use crate::report::{Table, megabytes};
 use crate::subject::Subject;
@@ -21,10 +24,13 @@ pub struct Options {
     /// A folder of books in one language. Without one, a seeded corpus is made.
     corpus: Option<PathBuf>,
     /// Inkdex always runs; these run beside it.
-    #[arg(long, value_delimiter = ',', num_args = 0.., default_value = "fts5,tantivy")]
+    #[arg(long, value_delimiter = ',', num_args = 0.., default_value = "fts5,tantivy,tantivy-tuned")]
     against: Vec<Rival>,
-    #[arg(long, value_delimiter = ',', default_value = "index,cores,reindex,query,calls")]
+    #[arg(long, value_delimiter = ',', default_value = "index,cores,reindex,query,calls,quotes")]
     parts: Vec<Part>,
+    /// An earlier build of `inkdex`, whose indexing and `search` calls are timed beside this one's.
+    #[arg(long, value_name = "PROGRAM")]
+    earlier: Option<PathBuf>,
     #[command(flatten)]
     queries: QueryOptions,
     #[command(flatten)]
@@ -45,12 +51,17 @@ enum Part {
     Query,
     /// Whole tool calls over stdio.
     Calls,
+    /// `inkdex quote` as a command, beside ripgrep.
+    Quotes,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Rival {
     Fts5,
+    /// With its defaults, which store positions.
     Tantivy,
+    /// With no positions, and no merges while it is timed.
+    TantivyTuned,
 }
 
 impl Rival {
@@ -58,6 +69,7 @@ impl Rival {
         match self {
             Self::Fts5 => "FTS5",
             Self::Tantivy => "Tantivy",
+            Self::TantivyTuned => "Tantivy-tuned",
         }
     }
 }
@@ -110,12 +122,19 @@ pub fn run(options: &Options) -> Result<()> {
     if wants(Part::Reindex) {
         comparison.reindex(&mut targets)?;
     }
-    if wants(Part::Query) || wants(Part::Calls) {
+    if wants(Part::Query) || wants(Part::Calls) || wants(Part::Quotes) || options.earlier.is_some()
+    {
         let queries = comparison.subject.queries(options.queries)?;
         let fts5 =
             if wants(Part::Query) { comparison.retrieval(&queries, &mut targets)? } else { None };
         if wants(Part::Calls) {
             comparison.calls(&queries, fts5.as_ref(), &mut targets)?;
+        }
+        if wants(Part::Quotes) && process::is_installed("rg") {
+            comparison.quotes(&queries, &mut targets)?;
+        }
+        if let Some(program) = &options.earlier {
+            comparison.earlier(program, &queries, &mut targets)?;
         }
     }
     print!("{targets}");

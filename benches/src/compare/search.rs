@@ -1,19 +1,14 @@
 //! The same queries on each engine, and as whole tool calls.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use inkdex_baselines::{Language, Queries, Timings};
-use serde_json::json;
 
 use super::{Comparison, Rival};
-use crate::queries::opening;
+use crate::process;
 use crate::report::{Table, Target};
-use crate::{process, ripgrep};
-
-const PHRASES_TRIED: usize = 100;
 
 impl Comparison {
     /// Returns FTS5's timings, which a whole call is also held against.
@@ -27,7 +22,7 @@ impl Comparison {
         let mut table = Table::of_timings("Top 10 of eight terms, in process");
         let ours = self.subject.time_retrieval(queries)?;
         table.timings("Inkdex", &ours);
-        let mut fts5 = None;
+        let (mut fts5, mut tantivy) = (None, Vec::new());
         for contestant in &self.rivals {
             if !contestant.index.exists() {
                 self.build_rival(contestant)?;
@@ -38,13 +33,13 @@ impl Comparison {
             table.timings(contestant.rival.name(), &theirs);
             match contestant.rival {
                 Rival::Fts5 => fts5 = Some(theirs),
-                Rival::Tantivy => {
-                    for percent in [50, 95] {
-                        let ratio = ours.percentile(percent) / theirs.percentile(percent);
-                        let measure = format!("Top-10 time / Tantivy, p{percent}");
-                        targets.target(&measure, ratio, Target::AtMost(1.0));
-                    }
-                }
+                Rival::Tantivy | Rival::TantivyTuned => tantivy.push(theirs),
+            }
+        }
+        for (percent, most) in [(50, 0.25), (95, 1.0)] {
+            if let Some(theirs) = tantivy.iter().map(|it| it.percentile(percent)).reduce(f64::min) {
+                let measure = format!("Top-10 time / the faster Tantivy, p{percent}");
+                targets.target(&measure, ours.percentile(percent) / theirs, Target::AtMost(most));
             }
         }
         println!("{table}");
@@ -66,7 +61,6 @@ impl Comparison {
         let mut table = Table::of_timings("Whole calls over stdio, with the client's JSON parsing");
         table.timings("search", &search);
         table.timings("quote", &quote);
-        self.common_quotes(queries, &mut table, targets)?;
         println!("{table}");
         if let Some(fts5) = fts5.filter(|_| self.subject.language == Language::English) {
             let ratio = fts5.percentile(50) / search.percentile(50);
@@ -74,42 +68,6 @@ impl Comparison {
         }
         let ratio = quote.percentile(50) / search.percentile(50);
         targets.target("A quote call / a search call", ratio, Target::AtMost(3.0));
-        Ok(())
-    }
-
-    /// Phrases that occur over 1,000 times, beside ripgrep if it is installed. Results are matches.
-    fn common_quotes(
-        &self,
-        queries: &Queries,
-        table: &mut Table,
-        targets: &mut Table,
-    ) -> Result<()> {
-        let Self { subject, lab, .. } = self;
-        let (mut client, work) = subject.serve(lab)?;
-        let mut count = |phrase: &str| {
-            let arguments = json!({"workRef": work, "operation": "quote", "query": phrase});
-            let data = client.data("writing_explore", arguments)?;
-            Ok(data["metrics"]["candidateCount"].as_u64().context("a reply without a count")?
-                as usize)
-        };
-        let openings = queries.timed.iter().map(|query| opening(subject.language, query));
-        let mut common = Vec::new();
-        for phrase in openings.take(PHRASES_TRIED).collect::<BTreeSet<_>>() {
-            if count(&phrase)? > 1_000 {
-                common.push(phrase);
-            }
-        }
-        if common.is_empty() || !process::is_installed("rg") {
-            return Ok(());
-        }
-        // Warm on both sides: ripgrep's files are in the page cache.
-        let common = Queries { warm_up: Vec::new(), timed: common };
-        let ours = common.time(count)?;
-        let theirs = common.time(|phrase| ripgrep::matches(&subject.corpus, phrase, &[]))?;
-        table.timings("quote, a common phrase", &ours);
-        table.timings("ripgrep, the same phrase", &theirs);
-        let ratio = ours.percentile(50) / theirs.percentile(50);
-        targets.target("A common quote / ripgrep", ratio, Target::AtMost(1.0));
         Ok(())
     }
 }
