@@ -2,6 +2,7 @@
 //! a batch at a time.
 
 mod grams;
+mod pairs;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -12,8 +13,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use inkdex_storage::{Note, Outbox, Part, SegmentBuilder, SegmentWriter, StorageError};
 use inkdex_text::{
-    JOINED_TERM, TokenKind, Tokens, ending_term, fold_into, heading_term, inner_words, label_terms,
-    scan, title_term, tokens,
+    CommonWord, JOINED_TERM, TokenKind, Tokens, ending_term, fold_into, heading_term, inner_words,
+    label_terms, scan, title_term, tokens,
 };
 
 use grams::Grams;
@@ -99,13 +100,15 @@ impl<'a> Inverter<'a> {
         scan(&self.folded, passage.following, &mut sink);
         open.lengths.push(u16::try_from(sink.length).unwrap_or(u16::MAX));
         for word in inner_words(passage.text) {
-            open.words.add_word(&passage.text[word.clone()].to_ascii_lowercase(), 0..word.len());
+            open.words.add_any_word(&passage.text[word].to_ascii_lowercase());
         }
+        open.words.end_text(&self.folded[..self.folded.len() - PADDING.len()]);
         if !passage.names.is_empty() {
             fold_into(passage.names, &mut self.folded);
             for token in tokens(&self.folded) {
                 match token.kind {
-                    TokenKind::Pair(..) => open.words.add_heading_word(&token.term(&self.folded)),
+                    TokenKind::Single(gram) => open.words.add_heading_grams(&[gram]),
+                    TokenKind::Pair(gram, next) => open.words.add_heading_grams(&[gram, next]),
                     TokenKind::Joined => {
                         open.words.add_term(&heading_term(&token.term(&self.folded)))
                     }
@@ -194,8 +197,11 @@ impl Tokens for Sink<'_> {
 
     #[cold]
     fn joined(&mut self, _: Range<usize>, word: &str) {
-        self.words.add_word(word, 0..word.len());
+        self.words.add_any_word(word);
         self.words.add_term(JOINED_TERM);
+        if let Some(common) = CommonWord::of(word) {
+            self.words.add_term(&common.unsure_term());
+        }
     }
 
     #[inline(always)]

@@ -3,9 +3,13 @@
 use std::ops::Range;
 
 use inkdex_storage::{
-    Catalog, FileDetail, Keeping, PassageIndex, PassageNumber, Place, Selection, TextReader,
+    Catalog, FileDetail, Keeping, PassageIndex, PassageNumber, Place, Postings, Selection,
+    Snapshot, StorageError, TextReader,
 };
-use inkdex_text::{Folded, JOINED_TERM, Phrase, PhraseMatch, fold, fold_into, joined_words};
+use inkdex_text::{
+    Counting, Folded, JOINED_TERM, MOST_FREQUENT, Phrase, PhraseMatch, fold, fold_into,
+    joined_words,
+};
 use rayon::prelude::*;
 
 use crate::QueryError;
@@ -38,6 +42,24 @@ impl Tally {
     }
 }
 
+/// The passages that hold any of some terms.
+struct AnyOf<'a>(Vec<Postings<'a>>);
+
+impl<'a> AnyOf<'a> {
+    fn new(snapshot: &'a Snapshot, terms: &[String]) -> Result<Self, StorageError> {
+        terms.iter().map(|term| snapshot.postings(term)).collect::<Result<_, _>>().map(Self)
+    }
+
+    fn stored_len(&self) -> u32 {
+        self.0.iter().map(Postings::stored_len).sum()
+    }
+
+    fn select(&self, within: &Selection) -> Result<Selection, StorageError> {
+        let mut lists = self.0.iter();
+        lists.try_fold(Selection::default(), |held, list| Ok(held.union(list.select(within)?)))
+    }
+}
+
 /// Every passage of `within` where a match can start, and few others.
 pub fn phrase_candidates(
     view: &View,
@@ -49,7 +71,10 @@ pub fn phrase_candidates(
     for (index, term) in
         phrase.terms().into_iter().enumerate().filter(|(_, term)| seen.insert(term.clone()))
     {
-        lists.push((snapshot.postings(&term)?, index == 0 && phrase.starts_with_term()));
+        lists.push((AnyOf::new(snapshot, &[term])?, index == 0 && phrase.starts_with_term()));
+    }
+    for (opens, terms) in phrase.pair_terms().take(MOST_TERMS) {
+        lists.push((AnyOf::new(snapshot, &terms)?, opens));
     }
     lists.sort_by_key(|(list, _)| list.stored_len());
     let Some((rarest, opens)) = lists.first() else { return Ok(Selection::default()) };
@@ -76,11 +101,7 @@ pub fn phrase_candidates(
         }
     };
     if let Some(endings) = phrase.endings() {
-        let mut open = Vec::new();
-        for ending in endings {
-            open.extend_from_slice(snapshot.postings(&ending)?.select(&starts)?.ranges());
-        }
-        starts = open.into_iter().collect();
+        starts = AnyOf::new(snapshot, &endings)?.select(&starts)?;
     }
     starts = starts.without(&whole);
     for (rank, (list, opens)) in lists.iter().enumerate().skip(1) {
@@ -95,7 +116,7 @@ pub fn phrase_candidates(
                 .collect();
         }
     }
-    Ok(starts.ranges().iter().chain(whole.ranges()).cloned().collect())
+    Ok(starts.union(whole))
 }
 
 /// The passages where matches start, in reading order. Matches do not overlap.
@@ -135,31 +156,22 @@ pub fn starts_in(view: &View, phrase: &Phrase, place: Place) -> Result<bool, Que
 
 /// Counts in each candidate as if no match came in from the passage before.
 fn tally_each(view: &View, phrase: &Phrase, within: &Selection) -> Result<Vec<Tally>, QueryError> {
-    let counted = |passage, count: u32| Tally::new(view.snapshot.place(passage), count as usize);
-    let mut tallies = Vec::new();
-    match &phrase.terms()[..] {
-        [term] if phrase.is_one_term() => {
-            view.snapshot.postings(term)?.visit(within, |passages, counts| {
-                tallies.extend(
-                    passages.iter().zip(counts).map(|(&passage, &count)| counted(passage, count)),
-                );
-            })?
-        }
-        _ => {
-            let candidates = phrase_candidates(view, phrase, within)?;
-            let joining = match phrase.opens_with_word() {
-                true => view.snapshot.postings(JOINED_TERM)?.select(&candidates)?,
-                false => Selection::default(),
-            };
-            tallies.extend(candidates.iter().map(|passage| Tally {
-                may_join: joining.contains(passage),
-                ..counted(passage, 0)
-            }))
-        }
-    }
+    let snapshot = view.snapshot;
+    let (counted, candidates) = match phrase.counting() {
+        Some(counting) => count_in_index(snapshot, &counting, within)?,
+        None => (Vec::new(), phrase_candidates(view, phrase, within)?),
+    };
+    let joining = match phrase.opens_with_word() {
+        true => snapshot.postings(JOINED_TERM)?.select(&candidates)?,
+        false => Selection::default(),
+    };
+    let unread = |passage| Tally {
+        may_join: joining.contains(passage),
+        ..Tally::new(snapshot.place(passage), 0)
+    };
+    let mut tallies: Vec<_> = candidates.iter().map(unread).collect();
     tallies.sort_by_key(|tally| tally.place);
     match tallies.len() {
-        _ if phrase.is_one_term() => {}
         ..=PASSAGES_A_TASK => count_in_text(view, phrase, &mut tallies, Keeping::All)?,
         count => {
             let keeping = Keeping::for_pass(count);
@@ -167,7 +179,37 @@ fn tally_each(view: &View, phrase: &Phrase, within: &Selection) -> Result<Vec<Ta
             tasks.try_for_each(|some| count_in_text(view, phrase, some, keeping))?
         }
     }
+    tallies.extend(counted);
+    tallies.sort_by_key(|tally| tally.place);
     Ok(tallies)
+}
+
+/// The tallies that the index can give, and the passages of `within` that must be read instead.
+fn count_in_index(
+    snapshot: &Snapshot,
+    Counting { term, less, unsure }: &Counting,
+    within: &Selection,
+) -> Result<(Vec<Tally>, Selection), StorageError> {
+    let unsure = AnyOf::new(snapshot, unsure)?.select(within)?;
+    let sure = within.without(&unsure);
+    let mut others = Vec::new();
+    if let Some(less) = less {
+        snapshot.postings(less)?.visit(&sure, |passages, counts| {
+            others.extend(passages.iter().copied().zip(counts.iter().copied()))
+        })?;
+    }
+    let (list, mut others) = (snapshot.postings(term)?, others.into_iter().peekable());
+    let (mut tallies, mut capped) = (Vec::new(), Selection::default());
+    list.visit(&sure, |passages, counts| {
+        for (&passage, &count) in passages.iter().zip(counts) {
+            let other = others.next_if(|other| other.0 == passage).map_or(0, |other| other.1);
+            match count {
+                MOST_FREQUENT => capped.push(passage..passage + 1),
+                _ => tallies.push(Tally::new(snapshot.place(passage), (count - other) as usize)),
+            }
+        }
+    })?;
+    Ok((tallies, unsure.union(capped)))
 }
 
 /// The matches that a tally counted, in bytes from the start of its passage.

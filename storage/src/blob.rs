@@ -54,6 +54,14 @@ pub(crate) fn put_varint(out: &mut Vec<u8>, mut value: u32) {
     out.push(value as u8);
 }
 
+/// The bytes of a varint as a little-endian number, and how many they are. It takes no branch.
+#[inline]
+pub(crate) fn varint_bytes(value: u32) -> (u64, usize) {
+    let (value, length) = (u64::from(value), (value | 1).ilog2() as usize / 7 + 1);
+    let spread = (0..5).fold(0, |bytes, at| bytes | (value & 0x7F << (7 * at)) << at);
+    (spread | 0x8080_8080 >> (8 * (5 - length)), length)
+}
+
 #[inline]
 pub(crate) fn take_varint(bytes: &[u8], at: &mut usize) -> u32 {
     let (mut value, mut shift) = (0, 0);

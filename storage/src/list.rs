@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use bitpacking::{BitPacker, BitPacker4x};
 
-use crate::blob::{put_varint, take_varint};
+use crate::blob::{put_varint, take_varint, varint_bytes};
 use crate::pack::ROW_BYTES;
 use crate::selection::PassageNumber;
 
@@ -88,10 +88,14 @@ fn encode_from(first: u32, passages: &[u32], frequencies: &[u32], out: &mut Vec<
     let mut next =
         if packed > 0 { encode_runs(first, &passages[..packed], frequencies, out) } else { first };
     for (&passage, &frequency) in passages[packed..].iter().zip(&frequencies[packed..]) {
-        put_varint(out, (passage - next) << 1 | u32::from(frequency > 1));
-        if frequency > 1 {
-            put_varint(out, frequency);
-        }
+        // The lengths are unpredictable, so more is written than is kept.
+        let (gap, length) = varint_bytes((passage - next) << 1 | u32::from(frequency > 1));
+        let (count, more) = varint_bytes(frequency);
+        let start = out.len();
+        out.extend_from_slice(&[0; 16]);
+        out[start..][..8].copy_from_slice(&gap.to_le_bytes());
+        out[start + length..][..8].copy_from_slice(&count.to_le_bytes());
+        out.truncate(start + length + more * usize::from(frequency > 1));
         next = passage + 1;
     }
 }

@@ -11,7 +11,7 @@ use crate::blob::{decode, unseal};
 use crate::{Blob, BlobId, FileEntry, RowId, StorageError};
 
 /// Raise it whenever the same file would be stored differently: layout, splitting, folding, stemming.
-pub const FORMAT_VERSION: i32 = 11;
+pub const FORMAT_VERSION: i32 = 12;
 /// "Inkd".
 const APPLICATION_ID: i32 = 0x496E_6B64;
 /// SQLite's header, up to the end of the application id.

@@ -26,6 +26,8 @@ pub struct Segment {
     term_bytes: Vec<u8>,
     restarts: Vec<Restart>,
     pub(crate) blocks: Vec<Block>,
+    /// The size of all its blocks.
+    pub(crate) block_bytes: u64,
     pub(crate) rows: Vec<Range<BlobId>>,
 }
 
@@ -198,6 +200,7 @@ impl<'a> SegmentWriter<'a> {
             BlockSink::Index(outbox) => self.pack.send(outbox)?,
             BlockSink::Spill(spill) => self.pack.drain(|bytes| spill.put(bytes))?,
         };
+        self.segment.block_bytes += blocks.iter().map(|it| u64::from(it.length)).sum::<u64>();
         self.segment.blocks.extend(blocks);
         self.segment.rows.push(rows);
         Ok(())

@@ -65,6 +65,17 @@ impl Selection {
         both
     }
 
+    /// The passages that either has.
+    pub fn union(mut self, other: Self) -> Self {
+        if self.is_empty() {
+            return other;
+        }
+        self.0.extend(other.0);
+        // This sort merges the two runs.
+        self.0.sort_by_key(|range| range.start);
+        self.0.into_iter().collect()
+    }
+
     /// Its passages that `other` lacks.
     pub fn without(&self, other: &Self) -> Self {
         let starts = std::iter::once(0).chain(other.0.iter().map(|range| range.end));

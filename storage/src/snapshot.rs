@@ -14,9 +14,10 @@ use crate::{
 };
 
 /// A process that has looked up this many terms will look up more, so it reads whole blocks of
-/// them, if the index is small enough for all of its blocks to fit in the cache.
+/// them, in as many segments as fit in the cache.
 const READ_AHEAD_AFTER: u64 = 100;
-const READ_AHEAD_PASSAGES: usize = 60_000;
+/// What those blocks may take of the cache.
+const READ_AHEAD_BYTES: u64 = 128 << 20;
 static LOOKUPS: AtomicU64 = AtomicU64::new(0);
 
 /// One whole revision, which threads may share. Drop it soon: the log
@@ -73,9 +74,11 @@ impl Snapshot {
     /// The passages that hold a term.
     pub fn postings(&self, term: &str) -> Result<Postings<'_>, StorageError> {
         let mut postings = Postings::new(self);
-        let reads_ahead = self.lengths().len() <= READ_AHEAD_PASSAGES
-            && LOOKUPS.fetch_add(1, Relaxed) > READ_AHEAD_AFTER;
+        let is_busy = LOOKUPS.fetch_add(1, Relaxed) > READ_AHEAD_AFTER;
+        let mut room = READ_AHEAD_BYTES;
         for view in self.segments() {
+            let reads_ahead = is_busy && view.segment.block_bytes <= room;
+            room -= if reads_ahead { view.segment.block_bytes } else { 0 };
             let Some((block, part)) = view.segment.block_for(term.as_bytes()) else { continue };
             let (read, restart) =
                 if reads_ahead { (block, part.start) } else { (block.part(part), 0) };

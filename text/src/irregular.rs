@@ -42,7 +42,22 @@ pub(crate) const IRREGULAR: &[(&str, &str)] = &[
     ("wove", "weave"), ("woven", "weave"), ("written", "write"), ("wrote", "write"),
 ];
 
+/// For each first letter, the lengths of the forms that it starts, as bits.
+const LENGTHS: [u16; 32] = {
+    let (mut lengths, mut index) = ([0; 32], 0);
+    while index < IRREGULAR.len() {
+        let form = IRREGULAR[index].0.as_bytes();
+        lengths[form[0] as usize % 32] |= 1 << form.len();
+        index += 1;
+    }
+    lengths
+};
+
 pub(crate) fn plain_form(word: &str) -> &str {
+    let lengths = word.bytes().next().map_or(0, |first| LENGTHS[usize::from(first) % 32]);
+    if lengths >> word.len().min(15) & 1 == 0 {
+        return word;
+    }
     // The first bytes settle nearly every comparison, without a call.
     let found = IRREGULAR.binary_search_by(|(form, _)| form.bytes().cmp(word.bytes()));
     found.map_or(word, |index| IRREGULAR[index].1)

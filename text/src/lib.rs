@@ -9,6 +9,7 @@
 #![warn(missing_docs)]
 
 mod class;
+mod common;
 mod count;
 mod fold;
 mod inner;
@@ -22,11 +23,12 @@ mod sieve;
 mod term;
 
 pub use class::Class;
+pub use common::{CommonWord, Follower, MOST_FREQUENT};
 pub use count::{cl100k_tokens, estimate_tokens, o200k_tokens, word_count};
 pub use fold::{Folded, composed, fold, fold_char, fold_into};
 pub use inner::inner_words;
 pub use markup::{cuts_markup, is_tex_declaration};
-pub use phrase::{Phrase, PhraseMatch, Strictness};
+pub use phrase::{Counting, Phrase, PhraseMatch, Strictness};
 pub use records::{ChapterLabel, Code, Document, DocumentKind, Link, LinkKind, Note, Notice};
 pub use records::{Field, FieldShape, Fields, Task};
 pub use scan::{Tokens, joined_words, leading_gram, scan};

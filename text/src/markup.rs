@@ -122,7 +122,8 @@ pub fn cuts_markup(text: &str, cut: usize) -> bool {
             .any(|start| at(text, from + start).is_some_and(|markup| markup.end > cut))
 }
 
-fn letters(text: &str) -> &str {
+/// The word that `text` starts with; empty if it starts with anything else.
+pub(crate) fn letters(text: &str) -> &str {
     &text[..text.find(|c| Class::of(c) != Class::Letter).unwrap_or(text.len())]
 }
 

@@ -9,7 +9,7 @@ use crate::class::{Class, skip_space};
 use crate::markup::{self, Markup};
 use crate::sieve::Sieve;
 use crate::term::{ANY_ENDING, ending_term};
-use crate::{fold, word_term};
+use crate::{CommonWord, fold, word_term};
 
 /// How closely a text must agree with a phrase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,16 @@ pub enum PhraseMatch {
     Whole(Range<usize>),
     /// The text ends in the middle of what may be a match.
     Unfinished,
+}
+
+/// How the index counts a phrase's matches in a passage, without its text.
+pub struct Counting {
+    /// The term that each match is counted under.
+    pub term: String,
+    /// The term that counts those occurrences of `term` which are no matches.
+    pub less: Option<String>,
+    /// The terms of the passages where only the text can tell.
+    pub unsure: Vec<String>,
 }
 
 /// A run of words, prepared for matching.
@@ -69,11 +79,10 @@ impl Phrase {
         let gram = |index: usize| {
             self.atoms.get(index).filter(|atom| atom.1 == Class::Gram).map(|_| self.atom(index))
         };
-        let may_be_cut = |index| {
-            self.strictness == Strictness::Fragment && (index == 0 || index + 1 == self.atoms.len())
-        };
         let terms = self.atoms.iter().enumerate().filter_map(|(index, (_, class))| match class {
-            Class::Letter if !may_be_cut(index) => Some(word_term(self.atom(index)).into_owned()),
+            Class::Letter if !self.may_be_cut(index) => {
+                Some(word_term(self.atom(index)).into_owned())
+            }
             Class::Gram => match (gram(index.wrapping_sub(1)), gram(index + 1)) {
                 (_, Some(next)) => Some([self.atom(index), next].concat()),
                 (Some(_), None) => None,
@@ -82,6 +91,31 @@ impl Phrase {
             _ => None,
         });
         terms.collect()
+    }
+
+    /// For each pair of common words, whether it opens the phrase, and terms of which the text of
+    /// every match has at least one.
+    pub fn pair_terms(&self) -> impl Iterator<Item = (bool, [String; 3])> {
+        (0..self.atoms.len()).filter_map(|index| {
+            let [a, b] = self.common_pair(index)?;
+            Some((index == 0, [a.pair_term(b), a.unsure_term(), b.unsure_term()]))
+        })
+    }
+
+    /// The atom at `index` and the next, if both are common and only a space may part them.
+    fn common_pair(&self, index: usize) -> Option<[CommonWord; 2]> {
+        let pair = [self.common_word(index)?, self.common_word(index + 1)?];
+        (self.strictness != Strictness::Words).then_some(pair)
+    }
+
+    fn common_word(&self, index: usize) -> Option<CommonWord> {
+        (index < self.atoms.len() && !self.may_be_cut(index))
+            .then(|| CommonWord::of(self.atom(index)))?
+    }
+
+    /// Whether an atom may be part of a longer word.
+    fn may_be_cut(&self, index: usize) -> bool {
+        self.strictness == Strictness::Fragment && (index == 0 || index + 1 == self.atoms.len())
     }
 
     fn atom(&self, index: usize) -> &str {
@@ -114,15 +148,25 @@ impl Phrase {
         }
     }
 
-    /// Whether every occurrence of the phrase's one term is a match, so that the index can count them.
-    pub fn is_one_term(&self) -> bool {
-        match &self.atoms[..] {
-            [(_, Class::Gram)] => true,
-            [(first, Class::Gram), (second, Class::Gram)] => {
-                self.folded[first.clone()] != self.folded[second.clone()]
+    /// How the index can count its matches, if it is one or two characters or common words.
+    pub fn counting(&self) -> Option<Counting> {
+        let (term, less, unsure) = match &self.atoms[..] {
+            // Its occurrences may overlap, and matches do not.
+            [_, _] if self.atom(0) == self.atom(1) => return None,
+            [(_, Class::Gram)] | [(_, Class::Gram), (_, Class::Gram)] => {
+                (self.terms().pop()?, None, Vec::new())
             }
-            _ => false,
-        }
+            [_] => {
+                let word = self.common_word(0)?;
+                (self.terms().pop()?, Some(word.other_forms_term()), vec![word.unsure_term()])
+            }
+            [_, _] => {
+                let (_, [pair, unsure @ ..]) = self.pair_terms().next()?;
+                (pair, None, unsure.into())
+            }
+            _ => return None,
+        };
+        Some(Counting { term, less, unsure })
     }
 
     /// Whether it opens with a word, which a text may have in pieces.

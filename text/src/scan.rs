@@ -218,9 +218,17 @@ fn scan_grams(
             Class::Space => continue,
             Class::Letter | Class::Punctuation => {
                 let is_stop = STOPS.checked_shr(next.into()).is_some_and(|stops| stops & 1 == 1);
-                let next = if is_stop { None } else { seen_gram(folded, next_at, following) };
-                tokens.gram(at, gram, next);
-                return next_at;
+                if !is_stop {
+                    tokens.gram(at, gram, seen_gram(folded, next_at, following));
+                    return next_at;
+                }
+                tokens.gram(at, gram, None);
+                // The next clause is taken in the same loop.
+                match rest.next().filter(|&first| Class::of(first) == Class::Gram) {
+                    Some(first) => (at, gram) = (next_at + 1, first),
+                    None => return next_at + 1,
+                }
+                continue;
             }
         }
         (at, gram) = (next_at, next);

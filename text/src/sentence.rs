@@ -5,6 +5,17 @@ const CLOSERS: [char; 12] = ['"', '\'', '”', '’', '」', '』', ')', '）', 
 const WIDE_STOPS: [char; 4] = ['。', '！', '？', '｡'];
 const STOPS: [char; 6] = ['.', '!', '?', '…', '؟', '।'];
 const TITLES: [&str; 8] = ["Mr", "Mrs", "Ms", "Dr", "St", "Prof", "Capt", "Mme"];
+/// By byte, whether a stop or a line end starts with it. No Han character does, so most of a text
+/// is skipped undecoded.
+const STARTS_STOP: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] =
+            matches!(byte as u8, b'.' | b'!' | b'?' | b'\n' | 0xD8 | 0xE0 | 0xE2 | 0xE3 | 0xEF);
+        byte += 1;
+    }
+    table
+};
 
 /// Whether a text ends with the end of a sentence.
 pub fn ends_sentence(text: &str) -> bool {
@@ -25,12 +36,10 @@ pub fn sentence_starts(text: &str) -> impl Iterator<Item = usize> {
     let mut from = 0;
     std::iter::from_fn(move || {
         loop {
-            // The last bytes of the stops and of a line end: most of the text is skipped undecoded.
-            let ends_stop = |byte: &u8| {
-                matches!(byte, b'.' | b'!' | b'?' | b'\n' | 0x82 | 0x81 | 0x9F | 0xA1 | 0xA6 | 0xA4)
-            };
-            from += text.as_bytes()[from..].iter().position(ends_stop)? + 1;
-            let Some((before, after)) = text.split_at_checked(from) else { continue };
+            let starts_stop = |byte: &u8| STARTS_STOP[usize::from(*byte)];
+            let stop = from + text.as_bytes()[from..].iter().position(starts_stop)?;
+            from = text.ceil_char_boundary(stop + 1);
+            let (before, after) = text.split_at(from);
             let wide = before.ends_with(WIDE_STOPS);
             let paragraph = before.ends_with('\n') && after.starts_with('\n');
             if !(wide || paragraph || before.ends_with(STOPS)) {

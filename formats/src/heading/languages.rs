@@ -58,8 +58,9 @@ fn keyword(word: &str) -> Option<Keyword> {
 
 /// Splits off the letters that open `text`, in any script that has spaces between words.
 fn word(text: &str) -> (&str, &str) {
-    let end = text.find(|c: char| Class::of(c) != Class::Letter || c.is_numeric());
-    text.split_at(end.unwrap_or(text.len()))
+    let ascii = text.bytes().take_while(u8::is_ascii_alphabetic).count();
+    let end = text[ascii..].find(|c: char| Class::of(c) != Class::Letter || c.is_numeric());
+    text.split_at(end.map_or(text.len(), |end| ascii + end))
 }
 
 fn meaning(word: &str) -> Option<Keyword> {
@@ -118,7 +119,8 @@ pub(crate) fn spelt_number(heading: &str) -> &str {
 
 /// `3. Kapitel`, `III. fejezet`, `Drittes Kapitel`.
 fn number_first(line: &str) -> Option<HeadingKind> {
-    let (opening, rest) = line.split_once(' ')?;
+    let space = line.bytes().position(|byte| byte == b' ')?;
+    let (opening, rest) = (&line[..space], &line[space + 1..]);
     let (second, title) = word(rest);
     if title.starts_with(' ') && !title.trim_start().starts_with([':', '-', '—', '–']) {
         return None;

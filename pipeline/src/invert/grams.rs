@@ -58,7 +58,8 @@ impl Grams {
         let mut chunks: Vec<(u16, u32)> =
             self.owners.iter().copied().zip((0..).step_by(CHUNK)).collect();
         chunks.sort_unstable();
-        let (mut bucket, mut spare, mut list) = (Vec::new(), Vec::new(), List::default());
+        let (mut bucket, mut list) = (Vec::new(), List::default());
+        let mut sorter = None;
         for owned in chunks.chunk_by(|a, b| a.0 == b.0) {
             let gram = owned[0].0;
             bucket.clear();
@@ -70,11 +71,10 @@ impl Grams {
             let single = put_char(gram, &mut term);
             let (passages, frequencies) = list.count_runs(&bucket);
             write(&term[..single], passages, frequencies)?;
-            sort_by_next(&mut bucket, &mut spare);
-            let unpaired = bucket.partition_point(|entry| entry >> 16 == 0);
-            for pair in bucket[unpaired..].chunk_by(|a, b| a >> 16 == b >> 16) {
-                let length = single + put_char((pair[0] >> 16) as u16, &mut term[single..]);
-                let (passages, frequencies) = list.count_runs(pair);
+            let sorter = sorter.get_or_insert_with(Sorter::new);
+            for (next, entries) in sorter.by_next(&bucket).filter(|(next, _)| *next != 0) {
+                let length = single + put_char(next, &mut term[single..]);
+                let (passages, frequencies) = list.count_runs(entries);
                 write(&term[..length], passages, frequencies)?;
             }
         }
@@ -86,25 +86,50 @@ fn put_char(code: u16, out: &mut [u8]) -> usize {
     char::from_u32(code.into()).unwrap_or_default().encode_utf8(out).len()
 }
 
-/// Keeps passages ascending within each next character.
-fn sort_by_next(bucket: &mut Vec<u32>, spare: &mut Vec<u32>) {
-    if bucket.len() < 128 {
-        return bucket.sort_unstable();
+/// A counting sort of a bucket by next character. Few of all characters follow any one, so it
+/// visits only those that do.
+struct Sorter {
+    /// By character, a count and then a place in `sorted`. All zeros between buckets.
+    places: Box<[u32; 1 << 16]>,
+    /// The characters that were met, each with the end of its entries.
+    runs: Vec<(u16, u32)>,
+    sorted: Vec<u32>,
+}
+
+impl Sorter {
+    fn new() -> Self {
+        let places = vec![0; 1 << 16].try_into().expect("it has the length of its type");
+        Self { places, runs: Vec::new(), sorted: Vec::new() }
     }
-    spare.resize(bucket.len(), 0);
-    let mut places = [[0u32; 256]; 2];
-    for entry in bucket.iter() {
-        places[0][(entry >> 16 & 0xFF) as usize] += 1;
-        places[1][(entry >> 24) as usize] += 1;
-    }
-    for (places, shift) in places.iter_mut().zip([16, 24]) {
-        places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
-        for &entry in bucket.iter() {
-            let place = &mut places[(entry >> shift & 0xFF) as usize];
-            spare[*place as usize] = entry;
+
+    /// Each next character, in ascending order, with its entries in the order that they had.
+    fn by_next(&mut self, bucket: &[u32]) -> impl Iterator<Item = (u16, &[u32])> {
+        let Self { places, runs, sorted } = self;
+        sorted.resize(sorted.len().max(bucket.len()), 0);
+        let mut met = 0;
+        for entry in bucket {
+            let count = &mut places[(entry >> 16) as usize];
+            sorted[met] = entry >> 16;
+            met += usize::from(*count == 0);
+            *count += 1;
+        }
+        sorted[..met].sort_unstable();
+        let mut end = 0;
+        runs.clear();
+        runs.extend(sorted[..met].iter().map(|&next| {
+            end += std::mem::replace(&mut places[next as usize], end);
+            (next as u16, end)
+        }));
+        for &entry in bucket {
+            let place = &mut places[(entry >> 16) as usize];
+            sorted[*place as usize] = entry;
             *place += 1;
         }
-        std::mem::swap(bucket, spare);
+        runs.iter().for_each(|&(next, _)| places[usize::from(next)] = 0);
+        let (sorted, mut start) = (&*sorted, 0);
+        runs.iter().map(move |&(next, end)| {
+            (next, &sorted[std::mem::replace(&mut start, end) as usize..end as usize])
+        })
     }
 }
 

@@ -1,7 +1,9 @@
 //! Finds where a query's terms are in a passage, and the stretch that shows the most of them.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
+use foldhash::HashMap;
 use inkdex_text::{
     Folded, TokenKind, Tokens, closed_form, inner_words, irregular_forms, scan, word_term,
 };
@@ -22,6 +24,8 @@ pub(crate) struct Marker<'a> {
     leads: Vec<Lead<'a>>,
     /// For each slot, one more than the index of its first lead; 0 if it has none.
     slots: [u16; SLOTS],
+    /// The term of each word that started like one. Stemming is slow, and words repeat.
+    stemmed: RefCell<HashMap<Box<str>, Option<usize>>>,
 }
 
 /// A way in which a token can start if it has a term.
@@ -65,7 +69,7 @@ impl<'a> Marker<'a> {
         leads.sort_by_key(|lead| lead.slot);
         let mut slots = [0; SLOTS];
         leads.iter().zip(1..u16::MAX).rev().for_each(|(lead, number)| slots[lead.slot] = number);
-        Self { terms, leads, slots }
+        Self { terms, leads, slots, stemmed: RefCell::default() }
     }
 
     fn leads_in(&self, slot: usize) -> impl Iterator<Item = (&Lead<'a>, &'a QueryTerm)> {
@@ -75,6 +79,20 @@ impl<'a> Marker<'a> {
             .iter()
             .take_while(move |lead| lead.slot == slot)
             .map(|lead| (lead, &self.terms[lead.term]))
+    }
+
+    /// The term that a word has, as an index into the query's.
+    #[inline]
+    fn term_of(&self, word: &str) -> Option<usize> {
+        let leads = self.leads_in(word_slot(word.as_bytes()));
+        let mut leads =
+            leads.filter(|(lead, _)| word.as_bytes().starts_with(lead.start)).peekable();
+        leads.peek()?;
+        let mut stemmed = self.stemmed.borrow_mut();
+        stemmed.get(word).copied().unwrap_or_else(|| {
+            let found = leads.find(|(_, term)| word == term.word || word_term(word) == term.term);
+            *stemmed.entry(word.into()).or_insert(found.map(|(lead, _)| lead.term))
+        })
     }
 
     /// In order, as ranges of `text`.
@@ -108,13 +126,7 @@ impl Tokens for Finder<'_> {
 
     #[inline]
     fn joined(&mut self, range: Range<usize>, word: &str) {
-        let found = self.marker.leads_in(word_slot(word.as_bytes())).find(|(lead, term)| {
-            word.as_bytes().starts_with(lead.start)
-                && (word == term.word || word_term(word) == term.term)
-        });
-        if let Some((lead, _)) = found {
-            self.marks.push(Mark { range, term: lead.term });
-        }
+        self.marks.extend(self.marker.term_of(word).map(|term| Mark { range, term }));
     }
 
     fn compound(&mut self, range: Range<usize>) {
