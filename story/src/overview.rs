@@ -149,12 +149,18 @@ fn overview_of(view: &StoryView, scope: &Scope) -> Result<Overview, QueryError> 
 fn label(view: &StoryView, hook: EntityId) -> Result<String, QueryError> {
     let Entity { name, definitions, .. } = view.story.entity(hook);
     let Some(first) = definitions.first() else { return Ok(name.clone()) };
-    let site = view.story.site_in(first.part, &first.declared.name_range, true);
-    let described = view.show(site, FULL)?.excerpt.replace("**", "");
+    let text_of = |range: &Range<usize>| -> Result<String, QueryError> {
+        Ok(view.show(view.story.site_in(first.part, range, true), FULL)?.excerpt.replace("**", ""))
+    };
+    let (declared, mut described) = (&first.declared, text_of(&first.declared.name_range)?);
     let is_id = name.contains(|c: char| c.is_ascii_digit()) && !name.contains(' ');
+    // With no description, a record's gist ends with the payoff that it waits for. A cut hides that.
+    if described == *name && declared.gist != declared.range && is_id && !view.story.is_cut {
+        described = text_of(&declared.gist)?.rsplit(['|', '"']).next().unwrap_or_default().into();
+    }
     Ok(match described.trim() {
         text if text.starts_with(name) => text.to_owned(),
-        text if is_id && !text.contains(name) => format!("{name} {text}"),
+        text if is_id && !text.is_empty() && !text.contains(name) => format!("{name} {text}"),
         _ => name.clone(),
     })
 }

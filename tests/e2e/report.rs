@@ -163,6 +163,11 @@ fn a_hook_is_labelled_by_what_it_is_and_placed_by_reading_order() {
             "H8 The cold mill<small>open · planted in chapter 2 · due in chapter 10",
         ],
     );
+    let bare = "| hook_id | start_chapter | status | expected_payoff |\n|-|-|-|-|\n\
+                | H7 | 11 | open | The sluice gives way |\n";
+    sandbox.write("book/hooks.md", bare);
+    assert_has(&report(&sandbox, &["book"]), &["H7 The sluice gives way<small>"]);
+    assert!(!report(&sandbox, &["book", "--until-chapter", "1"]).contains("gives way"));
 }
 
 #[test]
