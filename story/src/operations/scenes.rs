@@ -111,11 +111,13 @@ fn item(
         |entries: &[EntryId]| entries.iter().filter_map(|&it| story.title_of(it)).collect();
     let site = story.prose_site(chapter, scene.span, true);
     let file = view.open(story.part(site.part).file)?;
+    let end = site.end.min(file.detail.contiguous_range(site.start).end);
+    let length = view.snapshot.text(&file.detail, site.start..end)?.trim_end().len();
     let presence = Presence {
         speaking: titles(&scene.speaking),
         present: titles(&scene.present),
         mentioned: titles(&scene.mentioned),
-        last_line: view.line_at(&file, site.end.saturating_sub(1).max(site.start))?,
+        last_line: view.line_at(&file, site.start + length as u64)?,
     };
     Ok(view
         .prose_item("scene", chapter, scene.span, None, size)?

@@ -103,6 +103,14 @@ fn scenes_tell_who_is_there_from_who_is_mentioned() {
 }
 
 #[test]
+fn a_scene_may_end_in_a_character_of_several_bytes() {
+    let book =
+        "# Chapter 1\n\nMr. Vale said, “Go.”\n\n# Chapter 2\n\nMr. Vale sat.\n\nHe said, “Stay.”";
+    let scenes = Book::of(&[("book.md", book)]).ask("scenes", "", json!({}));
+    assert_eq!(rows(&scenes, &["/lastLine"]), ["3", "9"]);
+}
+
+#[test]
 fn relations_lead_with_the_tie_and_then_what_is_said() {
     let ties = ferry().ask("relations", "Edda", json!({"other": "Mrs. Pell"}));
     let kinds = pluck(&ties["results"], "/kind");
