@@ -120,9 +120,15 @@ fn count_names(text: &str, names: Vec<&String>) -> Result<BTreeMap<String, usize
         .map(|name| regex::escape(name).replace(' ', r"\.?\s+").replace('\'', "['’]"))
         .collect();
     patterns.sort_by_key(|pattern| Reverse(pattern.len()));
-    let any = Regex::new(&format!(r"(?i)\b(?:{})\b", patterns.join("|")))?;
+    // Chinese has neither capitals nor spaces.
+    let is_han = |name: &str| name.starts_with(|c| c >= '\u{3400}');
+    let edge = if names.iter().all(|name| is_han(name)) { "" } else { r"\b" };
+    let any = Regex::new(&format!("(?i){edge}(?:{}){edge}", patterns.join("|")))?;
     let mut counts = BTreeMap::new();
-    for found in any.find_iter(text).filter(|it| it.as_str().contains(char::is_uppercase)) {
+    for found in any
+        .find_iter(text)
+        .filter(|it| it.as_str().contains(char::is_uppercase) || is_han(it.as_str()))
+    {
         *counts.entry(plain(found.as_str())).or_default() += 1;
     }
     Ok(counts)

@@ -3,6 +3,7 @@
 mod leads;
 mod litbank;
 mod pdnc;
+mod plainness;
 mod profiles;
 mod speakers;
 mod tally;
@@ -23,6 +24,9 @@ pub struct Options {
     /// LitBank's repository, whose quotations are looked for in the books of `novels-en/litbank`.
     #[arg(long, value_name = "FOLDER", requires = "data")]
     litbank: Option<PathBuf>,
+    /// The `dataset` folder of the World of Plainness set of Chinese speakers.
+    #[arg(long, value_name = "FOLDER")]
+    plainness: Option<PathBuf>,
     /// Measure the leads of the books in `labels/leads.jsonl`.
     #[arg(long, requires = "data")]
     leads: bool,
@@ -40,6 +44,9 @@ pub fn run(options: &Options) -> Result<()> {
     let lab = Lab::new(&options.lab)?;
     if !options.pdnc.is_empty() {
         println!("{}", pdnc::table(&lab, &options.pdnc)?);
+    }
+    if let Some(dataset) = &options.plainness {
+        println!("{}", plainness::table(&lab, dataset)?);
     }
     let Some(data) = &options.data else { return Ok(()) };
     if options.leads {
