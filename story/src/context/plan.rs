@@ -245,7 +245,7 @@ impl Planner<'_> {
         let limit = limit.min(self.request.budget_tokens);
         let is_by_sentence = query.question.as_ref().is_some_and(Question::has_subjects);
         let room = limit.saturating_sub(self.filler.used);
-        let enough = if is_by_sentence { self.filler.used + room * 13 / 20 } else { usize::MAX };
+        let enough = if is_by_sentence { self.filler.used + room * 3 / 5 } else { usize::MAX };
         let whole_until = limit - (room * 9 / 20).min(1_400);
         let windows_until = limit - (room * 7 / 20).min(1_000);
         let mut hits = Ranking::new(self.view, query, &self.scope.passages, 24 + room / 300)?;
