@@ -200,7 +200,7 @@ impl Tokens for Sink<'_> {
         self.words.add_any_word(word);
         self.words.add_term(JOINED_TERM);
         if let Some(common) = CommonWord::of(word) {
-            self.words.add_term(&common.unsure_term());
+            self.words.add_unsure(common);
         }
     }
 

@@ -11,7 +11,7 @@ use inkdex_storage::{SegmentWriter, StorageError, sort_prefix};
 use inkdex_text::{CommonWord, MOST_FREQUENT, heading_term, word_term};
 
 use super::List;
-use super::pairs::Pairs;
+use super::pairs::{PAIR_NUMBERS, PairFinder, pair_number, pair_term};
 
 /// A word of up to this many bytes is its own key: nearly all of English.
 const SHORT_WORD: usize = 12;
@@ -75,9 +75,10 @@ pub(super) struct Words {
     terms: HashMap<Box<str>, u32>,
     /// By the number of a common word's term, that of the term for its other forms.
     other_forms: HashMap<u32, u32>,
-    pairs: Option<Pairs>,
+    pairs: PairFinder,
     /// The heading term of no word, as a buffer to write others in.
     heading_term: String,
+    /// By number: the pairs of common words, then `terms`.
     counts: Vec<Counts>,
     /// The open passage: its short words, each with its place in the top four bytes; their values;
     /// and the numbers of its terms.
@@ -103,7 +104,8 @@ impl Words {
         // Growing the table would read every term again.
         let mut terms = HashMap::default();
         terms.reserve((expected_bytes / 256).min(MOST_RESERVED_TERMS));
-        Self { postings, recent, terms, heading_term: heading_term(""), ..Self::default() }
+        let counts = vec![Counts::default(); PAIR_NUMBERS];
+        Self { postings, recent, terms, counts, heading_term: heading_term(""), ..Self::default() }
     }
 
     /// Postings count twice, as sorting copies them.
@@ -143,6 +145,11 @@ impl Words {
         self.heading_term = term;
     }
 
+    /// Notes that only the passage's text can say where `word` occurs.
+    pub fn add_unsure(&mut self, word: CommonWord) {
+        self.numbers.push(pair_number(word.id(), 0));
+    }
+
     pub fn add_term(&mut self, term: &str) {
         let term = self.number(term);
         self.numbers.push(term);
@@ -156,17 +163,15 @@ impl Words {
         let (mut keys, mut values) = (take(&mut self.keys), take(&mut self.values));
         values.resize(keys.len(), 0);
         self.look_up(&keys, &mut values);
-        let (mut numbers, mut pairs) =
-            (take(&mut self.numbers), self.pairs.take().unwrap_or_default());
-        numbers.extend(values.iter().copied().map(number_in));
+        self.numbers.extend(values.iter().copied().map(number_in));
         let words = keys.iter().zip(&values).map(|(&key, &value)| {
             let place = value_in(key) as usize;
             let (start, length) = (place >> LENGTH_BITS, place % (1 << LENGTH_BITS));
             (start..start + length, (value >> NUMBER_BITS) as usize % CommonWord::LIMIT)
         });
-        pairs.add(folded, words, &mut numbers, |term| self.number(term));
+        self.pairs.find(folded, words, &mut self.numbers);
         keys.clear();
-        (self.keys, self.values, self.numbers, self.pairs) = (keys, values, numbers, Some(pairs));
+        (self.keys, self.values) = (keys, values);
     }
 
     /// Each step is a loop of its own with no branch to mispredict, so the processor overlaps the
@@ -266,14 +271,18 @@ impl Words {
     }
 
     pub fn sort(self) -> SortedWords {
+        let pairs = (0..PAIR_NUMBERS).filter(|&number| self.counts[number].passages > 0);
+        let pairs =
+            pairs.filter_map(|number| Some((pair_term(number)?.into_boxed_str(), number as u32)));
         // The first bytes as a number settle most comparisons without a visit to the heap.
         let mut terms: Vec<_> = self
             .terms
             .into_iter()
+            .chain(pairs)
             .map(|(term, number)| (sort_prefix(term.as_bytes()), term, number))
             .collect();
         terms.sort_unstable();
-        let (mut places, mut end) = (vec![0; terms.len()], 0);
+        let (mut places, mut end) = (vec![0; self.counts.len()], 0);
         let terms = terms.into_iter().map(|(_, term, number)| {
             places[number as usize] = end;
             end += self.counts[number as usize].passages;
