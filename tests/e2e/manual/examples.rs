@@ -1,5 +1,6 @@
 //! The examples of the docs and of `--help` do what they show.
 
+use regex::Regex;
 use serde_json::{Value, json};
 
 use super::{Page, helps, pages, top};
@@ -74,15 +75,31 @@ fn the_commands_of_each_page_work_in_their_order() {
     assert!(ran >= 30, "only {ran} examples were found");
 }
 
+/// Whether `printed` is what is `shown`, in which a line `[…]` stands for lines that are left out,
+/// and `…` for an id.
+fn fits(printed: &str, shown: &str) -> bool {
+    let pattern = regex::escape(shown).replace("\\[…\\]\n", "(?s:.*)").replace('…', r"\S+");
+    Regex::new(&format!("^{pattern}$")).unwrap().is_match(printed)
+}
+
 #[test]
 fn transcripts_are_what_is_printed() {
-    let sandbox = readers_machine();
-    let transcripts: Vec<_> = pages().iter().flat_map(|page| page.blocks("console")).collect();
-    assert!(!transcripts.is_empty());
-    for transcript in transcripts {
-        let (line, shown) = transcript.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
-        assert_eq!(run(&sandbox, line).unwrap().replace(std::path::MAIN_SEPARATOR, "/"), shown);
+    let mut ran = 0;
+    for page in pages() {
+        let transcript = format!("\n{}", page.blocks("console").concat());
+        let mut sandbox = None;
+        for exchange in transcript.strip_suffix('\n').unwrap().split("\n$ inkdex ").skip(1) {
+            let exchange = format!("{exchange}\n");
+            let (line, shown) = exchange.split_once('\n').unwrap();
+            let words = shlex::split(line).unwrap();
+            let words: Vec<_> = words.iter().map(String::as_str).collect();
+            let printed = sandbox.get_or_insert_with(readers_machine).run(&words).stdout;
+            let printed = printed.replace(std::path::MAIN_SEPARATOR, "/");
+            assert!(!shown.is_empty() && fits(&printed, shown), "{line} prints:\n{printed}");
+            ran += 1;
+        }
     }
+    assert!(ran >= 30, "only {ran} transcripts were found");
 }
 
 /// `whole` without the keys that `part` leaves out.
