@@ -41,7 +41,7 @@ fn is_name(text: &str) -> bool {
         && text.split(' ').count() <= 5
         && han <= 10
         && text.chars().nth(1).is_some()
-        && !text.contains(['[', '{', '<', '&', '?', '？', '。', '`', '/', '→'])
+        && !text.contains(['[', '{', '<', '&', '?', '？', '。', '`', '/', '→', '%'])
         && !words.has(ATTRIBUTES)
         && !words.has("and|vs|for|in|with|how|why|what|tbd|待定|与")
         && !words.is("none|unknown|unnamed")

@@ -192,3 +192,12 @@ fn a_tag_may_go_on_to_its_listener_or_have_a_pronoun() {
     let said = Book::of(&[("门.md", story)]).ask("dialogue", "", json!({}));
     assert_eq!(rows(&said, &["/speaker", "/basis"])[2..], ["赵平川 tag", "顾青岚 pronoun"]);
 }
+
+#[test]
+fn a_comment_in_a_roster_and_a_planet_are_nobody() {
+    let roster = "%%~hash: 1b4c\n%%~date: 2026-01-06\n\n- 林晚舟：船夫\n- 顾青岚：先生\n";
+    let story =
+        "# 第1章\n\n林晚舟看着顾青岚。\n\n".to_owned() + &"白星很远。白星的夜很长。\n\n".repeat(4);
+    let mut book = Book::of(&[("人物.md", roster), ("第1章.md", &story)]);
+    assert_eq!(entries(&book.ask("entity", "", json!({}))), ["林晚舟", "顾青岚"]);
+}
