@@ -144,6 +144,8 @@ impl<'a> Planter<'a> {
     fn name(&mut self, paragraphs: &mut [String], number: usize) -> Option<Error> {
         let (is_chinese, book) = (self.wording.is_chinese(), self.original.concat());
         let surname = self.pick(self.wording.surnames)?;
+        let is_title =
+            |word: &str| word.contains('.') || book.contains(&format!(" {} ", word.to_lowercase()));
         let leads = self.cast.iter().take(LEADS);
         let (mut spellings, mut full_names) = (Vec::new(), Vec::new());
         for name in
@@ -151,7 +153,11 @@ impl<'a> Planter<'a> {
         {
             let (words, length) = (Vec::from_iter(name.split(' ')), name.chars().count());
             match words[..] {
-                [_] if is_chinese && length == 3 && !name.starts_with(surname) => {
+                [_] if is_chinese
+                    && length == 3
+                    && !name.starts_with(surname)
+                    && !name.starts_with(['小', '老', '阿']) =>
+                {
                     full_names.push((
                         name.clone(),
                         name.chars()
@@ -160,7 +166,7 @@ impl<'a> Planter<'a> {
                     ));
                 }
                 [given, _]
-                    if !given.contains('.')
+                    if !is_title(given)
                         && book.matches(given).count() > book.matches(name).count() * 2 =>
                 {
                     full_names.push((given.to_owned(), format!("{given} {surname}")));

@@ -142,7 +142,11 @@ fn judge(
     };
     let (new, form) = (word[at], Form::of(&name.chars));
     let is_torn = at == 0 && !is_open_left || at == last && !is_open_right;
-    if is_torn && !place.says() || form == Form::Noun || !fits(&[new]) {
+    let is_homophone = sound_alike(new, name.chars[at]);
+    if is_torn && !place.says() && !(is_homophone && at == last && place.opens_clause())
+        || form == Form::Noun
+        || !fits(&[new])
+    {
         return None;
     }
     let is_word = dictionary::whole(word).is_some_and(|it| it.class != dictionary::Class::Name);
@@ -164,12 +168,18 @@ fn judge(
             | KIN
             | RANK,
     );
-    if sound_alike(new, name.chars[at]) {
+    if is_homophone {
         let is_name = match word.len() {
             2 if is_word || is_grammar => {
-                name.is_person && (place.says() || !is_word && is_person_here())
+                name.is_person
+                    && (place.says()
+                        || !is_word && (is_person_here() || place.opens_clause() && is_open_right))
             }
-            2 => name.is_person && is_open_left && (is_open_right || place.says()),
+            2 => {
+                name.is_person
+                    && is_open_left
+                    && (is_open_right || place.says() || place.opens_clause())
+            }
             _ => !(has_name && is_grammar),
         };
         return is_name.then_some(SlipKind::Spelling);

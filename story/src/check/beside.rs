@@ -36,7 +36,7 @@ const SUPPOSED: &str = "if|would|might|nearly|almost|若|如果|要|想|怕|欲|
 /// The words before a name that imply its bearer's death, and those after it.
 const DEATH_BEFORE: &str =
     r"(?:\bburied|\bthe late) $|(?:[杀斩]死?了|[打刺砍射毒勒害]死了|已故的?|死去的)$";
-const DEATH_AFTER: &str = r"^'s (?:funeral|coffin|corpse)\b|^的(?:遗体|尸体|尸首|葬礼|死讯)|^(?:已经?|便|就|终于|当场|不幸)?(?:死了|死于|死在|去世|过世|病逝|病故|身亡|阵亡|战死|遇害|气绝|自尽)";
+const DEATH_AFTER: &str = r"^'s (?:funeral|coffin|corpse)\b|^的(?:遗体|尸体|尸首|葬礼|死讯)|^(?:已经?|便|就|终于|当场|不幸)?(?:死了|死于|死在|去世|过世|病逝|病故|身亡|阵亡|战死|遇害|气绝|自尽)|^(?:在|于|因|被|伤|病|身|中)[^的之不没未要会若。！？,]{0,6}(?:,[^的之不没未要会若。！？,]{0,4})?(?:去世|病逝|病故|身亡|阵亡|战死|遇害|气绝|而死|而亡)";
 
 fn compiled(patterns: &[&str]) -> Vec<Regex> {
     patterns.iter().filter_map(|pattern| Regex::new(pattern).ok()).collect()

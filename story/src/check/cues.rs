@@ -13,7 +13,10 @@ const ELSEWHEN: &str = "dream|dreamed|dreamt|dreaming|nightmare|apparition|hallu
 const RECALLING: &str = "remember*|recall*|recollect*|memory|memories|imagin*|pictured|ghost|phantom|spectre|specter|\
     years ago|years before|months ago|long ago|back then|that summer|that winter|recording|video|\
     记得|想起|记起|忆起|回想|回忆|记忆|想象|脑海|恍惚|幻影|魂魄|年前|月前|那年|那一年|当年|昔日|从前|录音|视频|前世|上一世";
-/// The sentence itself does.
+/// At the start of a scene, these date all of it.
+const LONG_AGO: &str =
+    "years ago|years before|months ago|long ago|年前|月前|那年|那一年|当年|前世|上一世";
+/// The sentence itself tells of the past.
 const IN_PASSING: &str = "used to|that day|that night|the day|the night|last time|as a child|as a boy|as a girl|alive|\
     photo*|portrait|仿佛|当初|当时|那天|那时|那晚|那日|曾经|生前|临终|临死|小时候|照片|画像|耳边|原来";
 /// What came just before was a dream.
@@ -71,11 +74,11 @@ impl Prose<'_> {
             || self.words(paragraph).starts_with(['*', '_', '>'])
             || narrated(near, sentence.start, ELSEWHEN)
             || narrated(
-                paragraph.start.saturating_sub(RECALLING_REACH / 2),
+                paragraph.start.saturating_sub(RECALLING_REACH / 8),
                 paragraph.start,
                 RECALLING,
             )
-            || [ELSEWHEN, RECALLING].iter().any(|list| opening.has(list))
+            || [ELSEWHEN, LONG_AGO].iter().any(|list| opening.has(list))
             || narrated(sentence.end, sentence.end + WAKING_REACH, WAKING)
     }
 }

@@ -19,7 +19,8 @@ const QUOTING: &str = "letter*|note|notes|wrote|written|writing|read|reads|rerea
     had said|had told|had once|had always|d said|d told|had whispered|had warned|had put|used to|always said|once said|\
     you said|you told|he told me|she told me|once told|\
     信上|信里|信中|封信|来信|书信|书中|书上|写|字条|纸条|遗言|遗书|那句|这句|原话|说过|曾说|曾道|曾言|曾经|记得|想起|记起|忆起|\
-    回想|回响|念道|念着|默念|读|刻着|常说|总说|训|预言|誓|所言|所说|有言|的话|之言|之语|嘱";
+    回想|回响|念道|念着|默念|读|刻着|常说|总说|训|预言|誓|所言|所说|有言|的话|之言|之语|嘱|\
+    这么说|那么说|这样说|当初";
 /// How many bytes before the words, and after them, such a cue may stand.
 const CUE_REACH: (u32, u32) = (160, 60);
 const MARKS: [(char, char); 8] = [
