@@ -10,9 +10,10 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use serde_json::json;
 
-use super::Served;
-use super::speakers::{Dialogue, Speakers};
+use super::speakers::Dialogue;
+use super::{Served, share};
 use crate::lab::Lab;
+use crate::report::Table;
 
 const SPLITS: [&str; 2] = ["train", "dev"];
 /// A tag that names the speaker, a tag that does not, and none.
@@ -52,7 +53,7 @@ fn book(dataset: &Path) -> Result<(String, Vec<Instance>)> {
     Ok((book, instances))
 }
 
-pub fn table(lab: &Lab, dataset: &Path) -> Result<String> {
+pub fn table(lab: &Lab, dataset: &Path) -> Result<Table> {
     let (text, instances) = book(dataset)?;
     let path = lab.empty_folder("plainness")?.join("book.md");
     fs::write(&path, &text)?;
@@ -61,17 +62,29 @@ pub fn table(lab: &Lab, dataset: &Path) -> Result<String> {
     let mut served = Served::open(lab, &path)?;
     let cast = served.cast()?;
     let dialogue = Dialogue::new(&text, served.list(json!({"operation": "dialogue"}))?)?;
-    let mut tallies: BTreeMap<String, Speakers> = BTreeMap::new();
+    let mut tallies: BTreeMap<[&str; 2], [usize; 3]> = BTreeMap::new();
     for Instance { split, kind, offset, speaker } in instances {
         let own = people.get(speaker).context("a speaker who is not listed")?;
-        let is_right = |title: &str| {
-            let entries = cast.iter().filter(|names| names[0] == title);
-            entries.flatten().any(|name| own.contains(&name.as_str()))
-        };
+        let title = dialogue.speaker_at(offset).map(|(title, _)| title);
+        let entries = cast.iter().filter(|names| Some(names[0].as_str()) == title);
+        let is_right = entries.flatten().any(|name| own.contains(&name.as_str()));
         for kind in [kind, "all"] {
-            let tally = tallies.entry(format!("Chinese speakers: {split}, {kind}")).or_default();
-            tally.count(dialogue.at(offset), is_right);
+            let [all, named, right] = tallies.entry([split, kind]).or_default();
+            *all += 1;
+            *named += usize::from(title.is_some());
+            *right += usize::from(is_right);
         }
     }
-    Ok(tallies.iter().map(|(title, tally)| format!("{}\n", tally.table(title))).collect())
+    let header = ["Split", "Kind", "Quotations", "Right", "Right where named"];
+    let mut table = Table::new("Chinese speakers", &header);
+    for ([split, kind], [all, named, right]) in tallies {
+        table.row([
+            split.into(),
+            kind.into(),
+            all.to_string(),
+            share(right, all),
+            share(right, named),
+        ]);
+    }
+    Ok(table)
 }
