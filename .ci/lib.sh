@@ -4,6 +4,10 @@
 CI_CACHE=${INKDEX_CI_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/inkdex-ci}
 mkdir -p "$CI_CACHE"
 
+# The benchmark's workspace shares the dependencies that are built already. Nothing is built twice,
+# so incremental state would only cost time.
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target} CARGO_INCREMENTAL=0
+
 # Removed when the step ends, as its background jobs are stopped.
 SCRATCH=$(mktemp -d)
 clean_up() {
@@ -20,6 +24,12 @@ need_binary() {
         PATH=$PATH:${INKDEX%/*} cargo install --locked --path . --root "$SCRATCH/installed"
     fi
     export INKDEX
+}
+
+# Runs `cargo test` on a build that counts the lines that it runs, in SCRATCH.
+counted_tests() {
+    RUSTC_WORKSPACE_WRAPPER=$PWD/.ci/instrumented LLVM_PROFILE_FILE=$SCRATCH/%c%m.profraw \
+        cargo test --workspace --locked "$@"
 }
 
 # Sets INKDEX_DATA to a folder of unpacked corpora. Ends the step if there are no archives.

@@ -1,3 +1,4 @@
-# The end-to-end tests that read real books.
+# The end-to-end tests that read real books and vaults, through the installed program.
 need_data
-cargo test --workspace --locked --test e2e -- --ignored
+need_binary
+INKDEX_PROGRAM=$INKDEX counted_tests --test e2e -- --ignored

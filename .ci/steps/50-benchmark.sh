@@ -7,7 +7,7 @@ cargo fmt --package inkdex-bench --package inkdex-baselines --check
 cargo clippy --workspace --all-targets -- -D warnings
 cargo test --workspace
 cargo build --workspace
-programs=${CARGO_TARGET_DIR:-target}/debug
+programs=$CARGO_TARGET_DIR/debug
 export INKDEX_BASELINES=$programs
 small=(--runs 1 --queries 20 --scratch "$SCRATCH")
 "$programs/inkdex-bench" compare --against fts5 --megabytes 2 "${small[@]}"

@@ -38,7 +38,6 @@ need_standard_library() {
     touch "$sysroot/installed"
 }
 
-export CARGO_INCREMENTAL=0
 need_packages $mingw-g++-posix g++-mingw-w64-x86-64-posix
 # This ends the programs of this step's own Wine folder, and no others.
 trap 'wineserver --kill 2>/dev/null || true; clean_up' EXIT

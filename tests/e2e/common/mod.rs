@@ -68,7 +68,9 @@ impl Sandbox {
 
     /// The binary, cut off from the settings of whoever runs the tests.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_inkdex"));
+        // A release build can be named, for the tests that read large corpora.
+        let program = std::env::var_os("INKDEX_PROGRAM");
+        let mut command = Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_inkdex").into()));
         for (name, _) in std::env::vars_os() {
             let ours = ["INKDEX_", "WIKI_", "WRITING_MCP_", "CLICOLOR", "NO_COLOR"];
             let homes = ["XDG_", "APPDATA", "LOCALAPPDATA", "CLAUDE_", "CODEX_", "QODER_"];
