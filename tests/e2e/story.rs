@@ -164,6 +164,8 @@ fn relations_start_where_two_people_first_meet() {
         [
             "quotation 2",
             "quotation 2",
+            "quotation 7",
+            "quotation 7",
             "appears_with-relation 2 5",
             "chapter 2",
             "chapter 4",
@@ -172,7 +174,7 @@ fn relations_start_where_two_people_first_meet() {
             "chapter 7"
         ]
     );
-    assert!(text(&found["results"][3]["evidence"]["excerpt"]).contains("头一回见面"));
+    assert!(text(&found["results"][5]["evidence"]["excerpt"]).contains("头一回见面"));
 }
 
 #[test]
