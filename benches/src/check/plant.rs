@@ -192,9 +192,9 @@ impl<'a> Planter<'a> {
         };
         let is_whole = |text: &str, at: usize| {
             let after = &text[at + right.len()..];
-            is_chinese
-                || !after.starts_with(char::is_alphabetic)
-                    && !(form == "surname" && after.trim_start().starts_with(char::is_uppercase))
+            let has_surname =
+                form == "surname" && after.trim_start().starts_with(char::is_uppercase);
+            is_chinese || !(after.starts_with(char::is_alphabetic) || has_surname)
         };
         let places = paragraphs.iter().enumerate().skip(1).flat_map(|(number, text)| {
             text.match_indices(&right)
