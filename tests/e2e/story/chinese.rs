@@ -199,5 +199,5 @@ fn a_comment_in_a_roster_and_a_planet_are_nobody() {
     let story =
         "# 第1章\n\n林晚舟看着顾青岚。\n\n".to_owned() + &"白星很远。白星的夜很长。\n\n".repeat(4);
     let mut book = Book::of(&[("人物.md", roster), ("第1章.md", &story)]);
-    assert_eq!(entries(&book.ask("entity", "", json!({}))), ["林晚舟", "顾青岚"]);
+    assert_eq!(entries(&book.ask("entity", "", json!({}))), ["晚舟 林晚舟", "青岚 顾青岚"]);
 }
