@@ -49,7 +49,7 @@ const FEMALE: &str = "abigail:abby agnes:aggie alexandra:alex,sasha alice:allie 
     victoria:vicky,tori virginia:ginny wilhelmina:mina winifred:winnie \
     ada adelaide adele agatha aisha amy angela annabel audrey augusta bertha blanche brenda bridget camilla carol celia \
     chloe claire clare constance:connie cora daphne doris edna eliza ella elsie emilia enid ethel eva eve fatima \
-    fiona freya gladys greta gwendolen:gwen helena hester hilda ida ingrid irene iris janet joan joanna joyce \
+    fiona freya gladys greta gwendolen:gwen gwendolyn:gwen helena hester hilda ida ingrid irene iris janet joan joanna joyce \
     juliet karen leah lena lilian lily linda lisa lois lucia lucinda mabel maggie marian marianne marie marion \
     maud maya megan melissa mildred millicent minnie monica muriel myra nadia naomi natasha nicole nina \
     nora olga pamela pauline phoebe phyllis priscilla rhoda rita rosa sara sofia stella sylvia teresa \
