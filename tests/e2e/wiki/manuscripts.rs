@@ -87,3 +87,21 @@ fn a_scene_is_read_only_where_the_layout_places_it() {
     };
     assert_eq!(stories.map(is_refused), [true, true, true, false, false]);
 }
+
+#[test]
+fn a_write_that_makes_a_note_look_like_a_chapter_can_be_undone() {
+    let (sandbox, mut client) = vault(&[("dream.md", STORY), ("plan.md", "# Plan\n")]);
+    let grown = format!("# Plan\n\n{}", sections(&["Chapter 1", "Chapter 2", "Chapter 3"], STORY));
+    let hash = client.data("get_note", json!({"path": "plan.md"}))["hash"].take();
+    let writes = [
+        client.data("move_note", json!({"path": "dream.md", "to": "Chapter 3.md"})),
+        client
+            .data("update_note", json!({"path": "plan.md", "body": grown, "expected_hash": hash})),
+    ];
+    for write in &writes {
+        let append = json!({"path": write["path"], "section_title": "More", "content": "Fog."});
+        assert_eq!(client.refusal("append_section", append), "READ_ONLY", "{write}");
+        assert_eq!(client.data("undo", json!({"write": write["write"]}))["changed"], true);
+    }
+    assert_eq!([sandbox.read("dream.md"), sandbox.read("plan.md")], [STORY, "# Plan\n"]);
+}

@@ -8,7 +8,7 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag};
 use serde_json::json;
 
 use super::serve;
-use crate::common::{Client, Sandbox, copy, text};
+use crate::common::{Client, Sandbox, copy, pluck, text};
 
 const VAULTS: [&str; 4] = ["vault-foam", "vault-kepano", "vault-dendron", "vault-hongloumeng"];
 
@@ -265,9 +265,14 @@ fn moving_a_note_away_and_back_leaves_every_link_as_it_was() {
                 .filter(|(_, to)| to == *path)
                 .map(|(from, _)| (from.clone(), away.clone()));
             assert_eq!(edges(&mut client, [&away]), sources.collect(), "{path}");
+            // A template's dead links count only while it is out of its folder.
+            let lint = client.data("lint_note", json!({"path": away}));
+            let rules = pluck(&lint["problems"], "/rule").into_iter();
+            let own =
+                rules.filter(|&rule| rule == "link" && path.starts_with("Templates/")).count();
             assert_eq!(
                 client.data("health", json!({}))["deadLinks"],
-                health["deadLinks"],
+                health["deadLinks"].as_u64().unwrap() + own as u64,
                 "{path}"
             );
             client.data("move_note", json!({"path": away, "to": path}));

@@ -68,6 +68,9 @@ impl Writer<'_> {
         }
         let moved = Move { from: &from, to: &path::followed_above(&wiki.dir, &to)? };
         wiki.check_move(moved)?;
+        for path in wiki.attachments_in(&from).iter().chain([&from]) {
+            wiki.check_no_manuscript(path)?;
+        }
         path::check_portable(&wiki.dir, moved.to)?;
         let changes = Rearrangement { moved: Some(moved), ..Rearrangement::default() };
         Planner::with(wiki, graph, changes, &|_, _| Fate::Same, |planner| {
@@ -104,13 +107,7 @@ impl Wiki {
         if path::followed(&self.dir, from)? != from {
             return refused(from, "leads through a link");
         }
-        [from, to].into_iter().try_for_each(|path| self.check_movable(path))?;
-        let inside = self.attachments_in(from);
-        inside
-            .iter()
-            .map(String::as_str)
-            .chain([from])
-            .try_for_each(|path| self.check_no_manuscript(path))
+        [from, to].into_iter().try_for_each(|path| self.check_movable(path))
     }
 
     /// Where a file goes that is sent `to` a path, a bare name or a folder. It keeps its kind.

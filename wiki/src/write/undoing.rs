@@ -96,8 +96,7 @@ impl Undoing<'_> {
         let (mut plan, path) = (Plan::default(), self.path_now(&step.path));
         let (Some(before), Some(after)) = (&step.before, &step.after) else { return Ok(plan) };
         let file = self.wiki.read_listed(&path)?;
-        let Some(file) = file.filter(|file| self.wiki.check_rewritable(file, self.graph).is_ok())
-        else {
+        let Some(file) = file.filter(|file| self.check_revertible(file, after).is_ok()) else {
             return Ok(plan);
         };
         let (relinker, home) = (&planner.relinker, planner.relinker.after(&path));
@@ -225,7 +224,7 @@ impl Undoing<'_> {
             // Whoever could make a note, such as a raw source, can take that back.
             return planned(wiki.removal(&file));
         };
-        wiki.check_rewritable(&file, self.graph)?;
+        self.check_revertible(&file, after)?;
         let earlier = wiki.parse(&path, before.clone());
         if file.bytes == *after {
             return planned(Step { after: Some(earlier.bytes), ..file.step_to_itself() });
@@ -241,6 +240,15 @@ impl Undoing<'_> {
             (page.text != file.page.text).then(|| step_to(&file, &page, earlier)).transpose()?,
         );
         Ok(plan)
+    }
+
+    /// Refuses a file that may not be changed back. One that is still as the write `left` it was a
+    /// note then, even if that write or its neighbours have since made it look like a chapter.
+    fn check_revertible(&self, file: &NoteFile, left: &[u8]) -> Result<(), WikiError> {
+        match file.bytes == left {
+            true => self.wiki.check_unprotected(&file.path),
+            false => self.wiki.check_rewritable(file, self.graph),
+        }
     }
 
     /// What a note that the write `left` so should be without it, given that it is `now` edited
