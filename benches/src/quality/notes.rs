@@ -33,7 +33,7 @@ pub fn table(lab: &Lab, data: &Path) -> Result<Table> {
         let mut client =
             Client::start(serve.args(["serve", "--wiki"]).arg(data.join(&of_vault[0].vault)))?;
         for (sought, number) in of_vault.iter().zip(&mut numbers) {
-            let reply = client.data("search", json!({"query": sought.query}))?;
+            let reply = client.call("search", json!({"query": sought.query}))?;
             let hits = reply["results"].as_array().context("a reply without results")?;
             let is_found = hits.iter().any(|hit| hit["path"] == sought.note);
             let half = if number % 2 == 0 { "tuning half" } else { "held-out half" };
