@@ -28,6 +28,13 @@ fn sources_are_listed_in_reading_order_and_other_books_are_reported() {
 }
 
 #[test]
+fn a_manuscript_in_a_markup_that_is_not_read_is_named() {
+    for name in ["a.adoc", "a.rst", "a.typ", "a.fountain"] {
+        assert_eq!(codes(&work(&[name]).list().problems), ["FORMAT_UNSUPPORTED"], "{name}");
+    }
+}
+
+#[test]
 fn ignore_rules_hold_and_are_counted() {
     let work = work(&[
         "a.md",

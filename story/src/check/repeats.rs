@@ -100,7 +100,8 @@ pub(super) fn find(checker: &Checker) -> Vec<Fault> {
             None => Source::Own(prose.record.sentence_at(first.at)),
         };
         let place = checker.place(source);
-        let is_whole = words as f32 >= WHOLE_SHARE * all as f32 && words >= SCENE;
+        let is_whole =
+            first.chapter.is_some() && words as f32 >= WHOLE_SHARE * all as f32 && words >= SCENE;
         let message = match () {
             () if is_whole && checker.is_draft() => {
                 format!(
