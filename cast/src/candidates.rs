@@ -132,6 +132,11 @@ impl<'a> Candidates<'a> {
         self.link(names, kind).map_or(0, |link| link.count)
     }
 
+    /// How many links of this kind lead from either name to the other.
+    pub fn linked_either_way(&self, [one, other]: [NameId; 2], kind: LinkKind) -> u32 {
+        self.linked([one, other], kind) + self.linked([other, one], kind)
+    }
+
     /// The links of this kind from the first name to the second.
     pub fn link(&self, names: [NameId; 2], kind: LinkKind) -> Option<&LinkCount> {
         self.link_numbers.get(&(names, kind)).map(|&number| &self.links[number])

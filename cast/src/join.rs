@@ -20,6 +20,8 @@ const JOINING_STRENGTH: f32 = 0.5;
 const MENTIONS_PER_SLIP: u32 = 180;
 /// Somebody with no more mentions than this is an extra.
 const EXTRA_MENTIONS: u32 = 2;
+/// A form of a name is in common use with this many mentions.
+const USUAL_MENTIONS: u32 = 10;
 /// A name that more people than this could bear tells nothing of who is meant.
 const MOST_BEARERS: usize = 48;
 
@@ -340,7 +342,7 @@ impl<'a> Joiner<'a> {
         // Where the text states that two names are one, a speaker who uses the other is only formal.
         let is_stated = reason == Reason::Stated;
         let apart = |[a, b]: [NameId; 2]| {
-            let count = |kind| self.all.linked([a, b], kind) + self.all.linked([b, a], kind);
+            let count = |kind| self.all.linked_either_way([a, b], kind);
             let signs = (count(LinkKind::Addresses) + count(LinkKind::Together)) * 3
                 + if is_stated { 0 } else { count(LinkKind::SpeaksOf) };
             let (a, b) = (self.all[a].name, self.all[b].name);
@@ -351,13 +353,31 @@ impl<'a> Joiner<'a> {
         let slips = (u64::from(self.count(one)) * u64::from(self.count(other))).isqrt() as u32
             / MENTIONS_PER_SLIP
             + u32::from(is_stated);
-        if pairs().map(apart).sum::<u32>() / 3 > slips {
+        // Where the forms of two names fit and each answers to the other, a few signs are misreadings.
+        let answers = pairs().map(|names| self.all.linked_either_way(names, LinkKind::Answers));
+        let excused = if reason == Reason::Form { answers.sum::<u32>() * 2 } else { 0 };
+        let signs = pairs().map(apart).sum::<u32>();
+        if signs / 3 > slips && signs > excused {
             return Some(Obstacle::Plain);
         }
         let conflicts = |[a, b]: [NameId; 2]| {
-            !(is_stated && [a, b] == names) && self.language.conflict(&self.all[a], &self.all[b])
+            !(is_stated && [a, b] == names)
+                && self.language.conflict(&self.all[a], &self.all[b])
+                && !self.is_stray(a, one)
+                && !self.is_stray(b, other)
         };
         pairs().any(conflicts).then_some(Obstacle::Form)
+    }
+
+    /// Whether a name is a much used one of its group with something added once, such as a word of
+    /// a heading. It then shows nothing that the usual form does not.
+    fn is_stray(&self, name: NameId, group: &Group) -> bool {
+        let name = &self.all[name];
+        let mut others = group.names.iter().map(|&other| &self.all[other]);
+        name.count() == 1
+            && others.any(|it| {
+                it.count() >= USUAL_MENTIONS && it.name.contains(' ') && name.name.contains(it.name)
+            })
     }
 
     fn merge(&mut self, names: [NameId; 2]) {

@@ -105,14 +105,17 @@ impl Reading {
             party_at(&stage, &speeches, party, cue).filter(|it| it.1 >= LEAST_CERTAINTY)
         };
         let facts = record.facts.iter().filter_map(|cue| {
-            let (entry, certainty) = person(cue.owner, cue.span)?;
+            let is_spoken = quotations::at(&record.quotations, cue.span.start).is_some();
+            let is_portrait = matches!(cue.facet, Facet::Looks | Facet::Age) && !is_spoken;
+            let portrayed = || stage.portrayed(cue.span.start).filter(|_| is_portrait);
+            let (entry, certainty) = person(cue.owner, cue.span).or_else(portrayed)?;
             Some(Fact {
                 entry,
                 certainty,
                 facet: cue.facet,
                 span: cue.span,
                 sentence: record.sentence_at(cue.span.start),
-                is_spoken: quotations::at(&record.quotations, cue.span.start).is_some(),
+                is_spoken,
                 weight: cue.weight,
                 topic: cue.topic,
                 value: cue.value,

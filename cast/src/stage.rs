@@ -1,8 +1,10 @@
 //! Whom each reference of a chapter stands for, pronouns and descriptions included.
 
+use foldhash::HashSet;
+
 use crate::join::{Cast, EntryId};
 use crate::language::Kind;
-use crate::mentions::Mentions;
+use crate::mentions::{Mention, Mentions};
 use crate::quotations;
 use crate::record::{Record, Reference, Referent, Role, Sex};
 use crate::speakers::Speech;
@@ -15,10 +17,15 @@ const FADING: f32 = 0.55;
 
 /// The chance that a shared name was given to the right bearer.
 const SHARED_CERTAINTY: f32 = 0.8;
-/// The chance that a stranger is the newcomer who is named next.
-const STRANGER_CERTAINTY: f32 = 0.6;
+/// The chance that a stranger is the newcomer who is named next: at once, and at the end of the reach.
+const STRANGER_CERTAINTY: (f32, f32) = (0.8, 0.55);
 /// How many bytes after a stranger comes in that name may stand.
-const STRANGER_REACH: u32 = 2_500;
+const STRANGER_REACH: u32 = 4_000;
+/// How many bytes before a feature its nameless bearer may stand, and how many after it.
+const PORTRAIT_REACH: u32 = 300;
+const ADJECTIVES_REACH: u32 = 24;
+/// What is left of a name's claim on a pronoun if its bearer does nothing in the whole chapter.
+const ABSENT_WEIGHT: f32 = 0.25;
 
 /// A chapter's references that count, in order and without overlap.
 pub(crate) struct Stage<'a> {
@@ -26,6 +33,8 @@ pub(crate) struct Stage<'a> {
     pub record: &'a Record,
     pub narrator: Option<EntryId>,
     newcomers: &'a [(EntryId, u32)],
+    /// Those who are a subject or an owner, or are spoken to. The others are only brought up.
+    active: HashSet<EntryId>,
     pub references: Vec<Reference>,
     /// For each reference.
     pub actors: Vec<Actor>,
@@ -53,7 +62,10 @@ impl<'a> Stage<'a> {
         narrator: Option<EntryId>,
     ) -> Self {
         let (newcomers, references, actors) = (&mentions.newcomers[..], Vec::new(), Vec::new());
-        let mut stage = Self { cast, record, narrator, newcomers, references, actors };
+        let role = |mention: &Mention| record.references[mention.reference as usize].role;
+        let active = mentions.list.iter().filter(|it| role(it) != Role::Other).map(|it| it.entry);
+        let active = active.chain(narrator).collect();
+        let mut stage = Self { cast, record, narrator, newcomers, active, references, actors };
         let (mut named, mut end) = (mentions.list.iter().peekable(), 0);
         for (number, &reference) in (0..).zip(&record.references) {
             let mention = named.next_if(|mention| mention.reference == number);
@@ -167,6 +179,11 @@ impl<'a> Stage<'a> {
                 * if reference.role.is_subject() || is_stranger { 1.0 } else { 0.6 }
                 * if is_alike { 1.0 } else { 0.08 }
                 * if is_pronoun { 0.7 } else { 1.0 }
+                * if actor.entry.is_none_or(|it| self.active.contains(&it)) {
+                    1.0
+                } else {
+                    ABSENT_WEIGHT
+                }
                 * if actor.entry.is_none() && !is_stranger { 0.6 } else { 1.0 }
                 * if known.is_none() && sex.is_some() && !is_stranger { 0.5 } else { 1.0 };
             match weights.iter_mut().find(|it| it.0 == actor.entry) {
@@ -186,13 +203,34 @@ impl<'a> Stage<'a> {
         let ahead = self.references[at + 1..].iter().zip(&self.actors[at + 1..]);
         let is_new =
             |entry: &EntryId| self.newcomers.iter().any(|it| it.0 == *entry && it.1 > start);
-        let entry = ahead
+        let (named, entry) = ahead
             .take_while(|(it, _)| it.span.start - start < STRANGER_REACH)
             .filter(|(_, actor)| actor.sex.zip(sex).is_none_or(|(a, b)| a == b))
             .take_while(|(it, _)| !matches!(it.referent, Referent::Stranger(_)))
             .filter(|(it, _)| matches!(it.referent, Referent::Name(_)))
-            .find_map(|(_, actor)| actor.entry.filter(is_new))?;
-        Some((entry, STRANGER_CERTAINTY))
+            .find_map(|(it, actor)| Some((it.span.start, actor.entry.filter(is_new)?)))?;
+        let (near, far) = STRANGER_CERTAINTY;
+        Some((entry, near + (far - near) * (named - start) as f32 / STRANGER_REACH as f32))
+    }
+
+    /// Whom the narration describes at `offset`, where it has just spoken of somebody with no name.
+    pub fn portrayed(&self, offset: u32) -> Option<(EntryId, f32)> {
+        let before = self.references.partition_point(|it| it.span.start <= offset);
+        let is_unknown = |&at: &usize| {
+            let actor = self.actors[at];
+            actor.entry.is_none() && actor.sex.is_some() && actor.quotation.is_none()
+        };
+        // In "a dark-eyed girl", the bearer comes after the feature.
+        let next =
+            self.references.get(before).filter(|it| it.span.start < offset + ADJECTIVES_REACH);
+        let is_own = |&at: &usize| {
+            let Reference { span, referent, .. } = self.references[at];
+            span.start + PORTRAIT_REACH > offset
+                && (span.start != offset || referent != Referent::First)
+        };
+        let at =
+            (0..before + usize::from(next.is_some())).rev().take_while(is_own).find(is_unknown)?;
+        self.newcomer(at, self.actors[at].sex)
     }
 
     /// The nearest person whom a description fits by name: "the doctor" is Dr. Lee.
@@ -208,8 +246,8 @@ impl<'a> Stage<'a> {
         let mut tried = Vec::from_iter(owner);
         for near in before.chain(at + 1..self.actors.len().min(at + LOOKBACK * 4)) {
             let is_name = matches!(self.references[near].referent, Referent::Name(_));
-            let Some(entry) = self.actors[near].entry.filter(|it| is_name && !tried.contains(it))
-            else {
+            let is_open = |it: &EntryId| is_name && self.active.contains(it) && !tried.contains(it);
+            let Some(entry) = self.actors[near].entry.filter(is_open) else {
                 continue;
             };
             if language.describes(description, owner_names, &self.cast.entry(entry).names) {

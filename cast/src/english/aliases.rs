@@ -11,6 +11,8 @@ use crate::record::{LinkKind, Sex};
 
 /// A word that more names than this contain joins none of them by itself.
 const MOST_NAMESAKES: usize = 200;
+/// With more names than this, a pet name is not held against each of them.
+const MOST_COMPARED: usize = 2_000;
 
 /// A person's name, taken apart.
 struct Name<'a> {
@@ -79,6 +81,7 @@ pub fn propose<'a>(all: &'a Candidates<'a>) -> Vec<Proposal> {
                 people.proposals.extend(found);
             }
             [word] => {
+                surnames.extend(people.by_answers_to_surname(name, word));
                 surnames.extend(people.by_surname(name, word));
                 surnames.extend(people.by_husbands_name(name, word));
                 surnames.extend(people.by_other_title(name, word));
@@ -104,13 +107,13 @@ fn by_answers(all: &Candidates) -> Vec<Proposal> {
     let mut totals: HashMap<NameId, u32> = HashMap::default();
     answers().for_each(|link| *totals.entry(link.names[0]).or_default() += link.count);
     let proposal = |link: &LinkCount| {
-        let [called, answerer] = link.names;
+        let called = link.names[0];
         let is_usual =
             link.count * 2 > totals[&called] + all.linked([called; 2], LinkKind::Claimed) * 2;
         let is_silent = all[called].cues[Cue::Speaks as usize] == 0;
-        let are_two = [LinkKind::Addresses, LinkKind::Together].into_iter().any(|kind| {
-            all.linked([called, answerer], kind) + all.linked([answerer, called], kind) > 0
-        });
+        let are_two = [LinkKind::Addresses, LinkKind::Together]
+            .into_iter()
+            .any(|kind| all.linked_either_way(link.names, kind) > 0);
         let strength = match () {
             () if is_usual && !are_two && link.count * 40 >= all[called].count() => 0.52,
             () if is_silent && link.count * 8 >= all[called].count() => 0.4,
@@ -307,17 +310,15 @@ impl<'a> People<'a> {
         }
         // A pet name with a surname of its own is joined through that.
         if fulls.iter().all(|full| full.weight() * 10 < name.weight()) {
-            let usual = given_names::full_forms(word)
-                .iter()
-                .flat_map(|full| bearers(Word::of(full)))
+            let usual = given_names::plainer_forms(word)
+                .flat_map(|plain| bearers(Word::of(plain)))
                 .map(|it| (it, true));
-            let clipped = self
-                .names
-                .iter()
-                .filter(|_| !given_names::is_given(word) && self.names.len() < 2000);
+            let clipped = self.names.iter().filter(|_| self.names.len() < MOST_COMPARED);
+            let is_free = !given_names::is_given(word);
             let clipped = clipped.filter(|it| {
                 it.parts.words.first().is_some_and(|long| {
-                    (is_clipped(word, long) || is_elided(word, long)) && self.is_given(it, long)
+                    (is_free && is_clipped(word, long) || is_elided(word, long))
+                        && self.is_given(it, long)
                 })
             });
             let mut longer: Vec<_> =
@@ -363,6 +364,27 @@ impl<'a> People<'a> {
         found
     }
 
+    /// "Mrs. Lee" is Ann Lee if she answers to "Ann", and no other Lee's name brings her answer.
+    fn by_answers_to_surname(&self, name: &Name, word: &str) -> Option<Proposal> {
+        name.parts.title()?;
+        let answers = |full: &Name| {
+            let given = full.given().and_then(|given| self.all.find(given));
+            let forms = [full.id].into_iter().chain(given);
+            forms.map(|form| self.all.linked_either_way([name.id, form], LinkKind::Answers)).sum()
+        };
+        let family = self.with(Word::of(word)).filter(|it| {
+            it.is_full() && it.parts.words.last() == Some(&word) && !it.parts.is_wife_of()
+        });
+        let family: Vec<(u32, &Name)> = family.map(|it| (answers(it), it)).collect();
+        let &(most, best) = family.iter().max_by_key(|it| (it.0, it.1.weight()))?;
+        let mut rivals = family.iter().filter(|it| it.1.given() != best.given());
+        (most >= 2 && rivals.all(|it| it.0 * 3 < most)).then_some(Proposal::Same {
+            names: [name.id, best.id],
+            strength: 0.51,
+            reason: Reason::Form,
+        })
+    }
+
     /// "Mr. Lee" and "Lee" stand for whichever Lee they fit.
     fn by_surname(&self, name: &Name, word: &str) -> Option<Proposal> {
         let title = name.parts.title();
@@ -376,7 +398,10 @@ impl<'a> People<'a> {
             let by_ending = other.given().filter(|it| it.ends_with('a')).map(|_| Sex::Female);
             other.sex().or_else(by_given).or(by_ending)
         };
-        let has = |wanted| family().any(|it| it.parts.title() == Some(wanted));
+        // A title that comes up once or twice is somebody's slip.
+        let has = |wanted| {
+            family().any(|it| it.parts.title() == Some(wanted) && it.weight() * 50 > name.weight())
+        };
         let fits = |other: &&Name| match title {
             _ if name.sex().zip(sex_of(other)).is_some_and(|(a, b)| a != b) => false,
             _ if is_bare => true,

@@ -12,7 +12,7 @@ const MALE: &str = "abraham:abe,bram adam adrian alan albert:al,bert,bertie alex
     alfred:alf,alfie,fred andrew:andy,drew anthony:tony antony:tony archibald:archie arthur:art,artie \
     augustus:gus barnabas:barney bartholomew:bart benjamin:ben,benny,benji bernard:bernie brian \
     charles:charlie,charley,chuck christopher:chris,kit daniel:dan,danny david:dave,davy,davey \
-    donald:donny douglas:doug edgar edmund:ed,ned,eddie edward:ed,eddie,ned,ted,teddy edwin:ed,ned \
+    donald:donny douglas:doug edgar edmund:ed,ned,eddie,eddy edward:ed,eddie,eddy,ned,ted,teddy edwin:ed,ned,eddie,eddy \
     elias:eli elijah:eli eric ernest:ernie ethan eugene:gene francis:frank frederick:fred,freddy,freddie,fritz \
     gabriel:gabe geoffrey:geoff george:georgie,georgy gerald:gerry,jerry gilbert:gil gregory:greg \
     harold:harry,hal henry:harry,hal,hank herbert:herb,bert,bertie hugh isaac:ike jacob:jake \
@@ -32,8 +32,8 @@ const MALE: &str = "abraham:abe,bram adam adrian alan albert:al,bert,bertie alex
     noah norman omar oscar otto owen pedro percival:percy pierre reuben roderick roland rufus rupert ryan sean \
     sebastian seth silas solomon trevor wilfred";
 const FEMALE: &str = "abigail:abby agnes:aggie alexandra:alex,sasha alice:allie amanda:mandy amelia:millie,emmy \
-    ann:annie,nan,nancy anna:annie anne:annie,nan,nancy arabella:bella barbara:babs beatrice:bea,trixie \
-    caroline:carrie,caro catherine:kate,kitty,cathy,katie,cat cecilia:cissy charlotte:lottie \
+    ann:annie,nan,nancy anna:annie anne:annie,nan,nancy antoinette:toni,nettie antonia:toni,tony arabella:bella barbara:babs beatrice:bea,trixie \
+    caroline:carrie,caro catherine:kate,kitty,cathy,katie,cat cecilia:cissy charity:cherry charlotte:lottie \
     christina:chris,tina christine:chris clara cynthia:cindy deborah:debbie,deb diana:di \
     dorothea:dolly,dora dorothy:dolly,dot,dottie edith:edie eleanor:nell,nelly,ellie,nora elena \
     elinor:nell elizabeth:eliza,lizzy,lizzie,liz,beth,betsy,betty,bess,bessie,bessy,libby \
@@ -94,6 +94,14 @@ pub fn full_forms(pet: &str) -> &'static [&'static str] {
     KNOWN.get(&Word::of(pet)).map_or(&[], |known| &known.pet_form_of)
 }
 
+/// The names for which `pet` may be said: its full forms, and "Jim" for "Jimmy".
+pub fn plainer_forms(pet: &str) -> impl Iterator<Item = &str> {
+    let stem = ["ie", "y"].iter().find_map(|ending| pet.strip_suffix(ending));
+    let stems = stem.into_iter().flat_map(|stem| [Some(stem), stem.get(..stem.len().max(1) - 1)]);
+    let is_kindred = |stem: &&str| full_forms(stem).iter().any(|it| full_forms(pet).contains(it));
+    full_forms(pet).iter().copied().chain(stems.flatten().filter(is_kindred))
+}
+
 /// Whether `short` is made from `long` as pet names are: "Huck" from "Huckleberry", "Tibby" from "Tib".
 pub fn is_clipped(short: &str, long: &str) -> bool {
     let stem = ["ie", "ey", "y"].iter().find_map(|ending| short.strip_suffix(ending));
@@ -106,13 +114,16 @@ pub fn is_clipped(short: &str, long: &str) -> bool {
         && (starts(short) && long.len() > short.len() + 1 || undoubled.is_some_and(starts))
 }
 
-/// Whether `short` is `long` with an apostrophe for some of its letters: "Marg'ret".
+/// Whether `short` is `long` with an apostrophe for some of its letters, as "Marg'ret" is, or the
+/// first half of a double name: "Mary" for "Mary-Ann".
 pub fn is_elided(short: &str, long: &str) -> bool {
-    short.split_once(['\'', '’']).is_some_and(|(head, tail)| {
-        let left_out = long.strip_prefix(head).and_then(|rest| rest.strip_suffix(tail));
-        head.len() > 1
-            && left_out.is_some_and(|it| it.len() <= 2 && it.chars().all(char::is_alphabetic))
-    })
+    let is_half = long.split_once('-').is_some_and(|it| it.0 == short && is_given(it.1));
+    is_half
+        || short.split_once(['\'', '’']).is_some_and(|(head, tail)| {
+            let left_out = long.strip_prefix(head).and_then(|rest| rest.strip_suffix(tail));
+            head.len() > 1
+                && left_out.is_some_and(|it| it.len() <= 2 && it.chars().all(char::is_alphabetic))
+        })
 }
 
 /// Whether two given names may be one person's.

@@ -4,11 +4,22 @@ use serde_json::{Value, json};
 
 use crate::common::{Sandbox, list, text};
 
-/// Each entry of the cast as its sorted names, for a book of these chapters.
-fn cast_of(chapters: &[&str]) -> Vec<Vec<String>> {
+fn book_of(chapters: &[&str]) -> Sandbox {
     let numbered =
         (1..).zip(chapters).map(|(number, text)| format!("# Chapter {number}\n\n{text}\n\n"));
-    let sandbox = Sandbox::with_files(&[("book.md", &numbered.collect::<String>())]);
+    Sandbox::with_files(&[("book.md", &numbered.collect::<String>())])
+}
+
+/// Whether somebody's profile has a sentence with these words, in a book of these chapters.
+fn profile_has(chapters: &[&str], name: &str, words: &str) -> bool {
+    let profile = book_of(chapters).json(&["profile", ".", name]);
+    let mut lines = list(&profile["results"]).iter().filter(|line| line["facet"] != "latest");
+    lines.any(|line| text(&line["evidence"]["excerpt"]).contains(words))
+}
+
+/// Each entry of the cast as its sorted names, for a book of these chapters.
+fn cast_of(chapters: &[&str]) -> Vec<Vec<String>> {
+    let sandbox = book_of(chapters);
     let names = |person: &Value| {
         let aliases = person["aliases"].as_array().into_iter().flatten();
         let mut names: Vec<_> =
@@ -129,4 +140,49 @@ fn a_wife_or_a_son_is_not_the_man_whose_name_they_bear() {
 fn an_apostrophe_may_stand_for_letters_of_a_name() {
     let chapter = "“Come in, Marg'ret,” said Mr. Tarn.\n\n“Yes,” said Margaret. Then Margaret sat.";
     check(&[chapter, chapter], &[&["Marg'ret", "Margaret"], &["Mr. Tarn"]]);
+}
+
+#[test]
+fn answering_to_both_names_outweighs_one_misread_exchange() {
+    let slip = "Then Lorne Crake sat.\n\n“I will go,” said Lorne.\n\n“At once,” added Mr. Crake.\n\n***\n\n";
+    let answer = "“Is it you, Lorne?” asked Mrs. Dunn.\n\n“It is,” said Mr. Crake.\n\n***\n\n";
+    check(&[slip, "Then Mr. Crake left."], &[&["Lorne", "Lorne Crake"], &["Mr. Crake"]]);
+    check(&[slip, &answer.repeat(2)], &[&["Lorne", "Lorne Crake", "Mr. Crake"], &["Mrs. Dunn"]]);
+}
+
+#[test]
+fn a_pet_name_may_be_made_of_a_short_name_or_of_half_a_double_one() {
+    let short = "“Come in, Tommy,” said Mr. Tarn.\n\n“Yes,” said Tom. Then Tom sat.";
+    check(&[short, short], &[&["Mr. Tarn"], &["Tom", "Tommy"]]);
+    let double =
+        "“No,” said Mary-Ann. Then Mary-Ann sat, and Mr. Tarn stood. Then Mary rose again.";
+    check(&[double, double], &[&["Mary", "Mary-Ann"], &["Mr. Tarn"]]);
+}
+
+#[test]
+fn somebody_who_is_described_before_being_named_owns_the_description() {
+    let first = "“Who is that?” asked Mr. Tarn. Then Mr. Tarn looked out.";
+    let second = "Mr. Tarn went to the gate. The child was very fair. Her hair was red.\n\n\
+                  “Good day,” said Hester. Then Hester went in.";
+    assert!(profile_has(&[first, second], "Hester", "Her hair was red"));
+    assert!(!profile_has(&[first, second], "Mr. Tarn", "Her hair was red"));
+}
+
+#[test]
+fn a_pronoun_passes_over_somebody_who_is_only_brought_up() {
+    let first = "“Go,” said Mr. Tarn. “No,” said Mr. Voss.";
+    let second = "Then Mr. Tarn came in. The room was hot. On the wall hung a picture of Mr. Voss. \
+                  His eyes were grey, and tired from the road.";
+    assert!(!profile_has(&[first, second], "Mr. Voss", "eyes were grey"));
+}
+
+#[test]
+fn a_profile_reads_the_less_plain_wordings() {
+    let first = "“Go,” said Hester. Then Hester shut her violet-coloured eyes. \
+                 Hester was so young, not quite sixteen.";
+    let second = "“No,” said Mr. Voss. Then Mr. Voss lay on the floor, dead.";
+    assert!(profile_has(&[first, second], "Hester", "violet-coloured eyes"));
+    assert!(profile_has(&[first, second], "Hester", "not quite sixteen"));
+    let profile = book_of(&[first, second]).json(&["profile", ".", "Mr. Voss"]);
+    assert!(list(&profile["results"]).iter().any(|line| line["facet"] == "fate"), "{profile}");
 }

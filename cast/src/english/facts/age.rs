@@ -30,11 +30,15 @@ impl Reader<'_> {
         let start = at - tokens[at - 3..at].iter().rev().take_while(|it| is_hedge(it)).count();
         let (lead, earlier) = (&tokens[start - 1], &tokens[start - 2]);
         let is_compound = tokens[at + 1].shape == Shape::Hyphen && tokens[at + 2].is_any(["and"]);
+        // "She was so young, not quite sixteen."
+        let is_young =
+            start < at && tokens[start - 3..start].iter().any(|it| it.is_any(["young", "old"]));
         let may_count = lead.is(COPULA)
             || lead.shape == Shape::Possessive
             || is_compound
             || tokens[at + 1..at + 5].iter().any(|it| it.is_any(["years", "year"]))
             || lead.is_any(["aged", "turned"])
+            || is_young
             || lead.is(PREPOSITION) && (earlier.is(PERSON) || earlier.is_any(["age"]));
         if !may_count || before.shape == Shape::Hyphen {
             return;
@@ -72,6 +76,7 @@ impl Reader<'_> {
         let is_bare = ends
             && years > 3
             && (subject.is_some()
+                || is_young
                 || lead.is_any(["aged"])
                 || lead.is_any(["of"]) && earlier.is(MALE_NOUN | FEMALE_NOUN)
                 || lead.is_any(["at"]) && is_compound)

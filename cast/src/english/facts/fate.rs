@@ -129,6 +129,10 @@ impl Reader<'_> {
                 None if token.is(DIES) && tokens[at - 1].is_any(["and", "finally", "then"]) => {
                     self.note([at, at], Facet::Fate, Party::Topic, 7, "death", None);
                 }
+                // "He lay on the floor, dead."
+                None if token.is_any(["dead"]) && tokens[at - 1].is_comma() && !next.is_word() => {
+                    self.note([at, at], Facet::Fate, Party::Topic, 7, "death", None);
+                }
                 None => {}
             }
             if let Some((killer, false)) =

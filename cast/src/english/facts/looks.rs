@@ -22,6 +22,9 @@ impl Reader<'_> {
             let describes = |it: &Token| it.is(COLOUR | SHAPE | BUILD);
             let lead = tokens[at - 4..at].iter().rev().take_while(|it| {
                 it.shape == Shape::Hyphen
+                    || it.is_any(["of"])
+                        && token.is(EYES | HAIR)
+                        && it.span.end + 1 == token.span.start
                     || it.is_comma()
                     || describes(it)
                     || it.shape == Shape::Lower && !it.is(GRAMMAR | EYES | HAIR | BODY)
@@ -48,7 +51,10 @@ impl Reader<'_> {
             });
             // In "black-lashed eyes" the lashes are black.
             let is_own = |it: usize| {
-                tokens[it + 1].shape != Shape::Hyphen || it + 2 == at || tokens[it + 2].is(COLOUR)
+                tokens[it + 1].shape != Shape::Hyphen
+                    || it + 2 == at
+                    || tokens[it + 2].is(COLOUR)
+                    || tokens[it + 2].is_any(["coloured", "colored", "hued", "tinted"])
             };
             let adjectives = || {
                 before

@@ -191,7 +191,10 @@ impl<'a> Reader<'a> {
             .rev()
             .take_while(|it| it.is_word() || it.shape == Shape::Possessive);
         let stop = self.tokens[at..].iter().take(24).find(|it| it.is_stop());
-        clause.any(|it| it.is(UNREAL) || it.is_any(["thought", "believed", "feared"]))
+        // "He seems to have died" tells that he has.
+        let is_perfect = self.tokens[at - 1].is_any(["have"]) && self.tokens[at - 2].is_any(["to"]);
+        let supposes = |it: &Token| it.is(UNREAL) && !(is_perfect && it.is_any(["to"]));
+        clause.any(|it| supposes(it) || it.is_any(["thought", "believed", "feared"]))
             || stop.is_some_and(|it| it.shape == Shape::Mark(b'?'))
     }
 }
