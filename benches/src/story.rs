@@ -68,7 +68,7 @@ impl Novel {
             }
             let [speaker, hearer] = [(); 2].map(|()| &people[invent::zipf(people.len(), rng)]);
             let scene = match is_english {
-                true => format!("{speaker} said to {hearer}: {paragraph}\n\n"),
+                true => format!("{speaker} said to {hearer}, “{paragraph}”\n\n"),
                 false => format!("{speaker}道：“{paragraph}”又问{hearer}的事。\n\n"),
             };
             phrases.push(match is_english {
