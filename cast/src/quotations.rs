@@ -132,7 +132,7 @@ fn neighbours(words: &str, at: usize, mark: char) -> (char, char) {
 
 /// Whether it is a letter of a script that puts spaces between words.
 fn is_letter(c: char) -> bool {
-    c.is_alphanumeric() && c < '\u{2E80}'
+    c < '\u{2E80}' && c.is_alphanumeric()
 }
 
 fn opening(words: &str, from: usize, takes_single: bool) -> Option<(usize, char)> {

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use inkdex_text::fold_char;
+use inkdex_text::{Class, fold_char};
 use serde::{Deserialize, Serialize};
 
 use crate::language::{Reason, Script};
@@ -85,7 +85,7 @@ pub(crate) struct Key(u64);
 
 impl Key {
     pub fn of(name: &str) -> Self {
-        Self::exact(name.chars().filter_map(fold_char).filter(|c| c.is_alphanumeric()))
+        Self::exact(name.chars().filter_map(fold_char).filter(|&c| Class::of(c).is_in_words()))
     }
 
     pub fn exact(letters: impl Iterator<Item = char>) -> Self {

@@ -32,6 +32,13 @@ impl Class {
         }
     }
 
+    /// Whether words are made of it, in any script. It is a look-up, where `char::is_alphanumeric`
+    /// has to search for all but ASCII.
+    #[inline]
+    pub fn is_in_words(self) -> bool {
+        matches!(self, Self::Letter | Self::Gram)
+    }
+
     /// The class of the first character; the end of the text counts as punctuation.
     #[inline]
     pub fn of_first(text: &str) -> Self {

@@ -30,8 +30,11 @@ pub fn word(first: char, second: char) -> Option<Word> {
     let [start, end] = [start, end].map(|bytes| u32::from_le_bytes(bytes) as usize);
     let words = &WORDS.as_chunks::<4>().0[start..end];
     let second_of = |word: &[u8; 4]| u32::from(u16::from_le_bytes([word[0], word[1]]));
-    let [.., commonness, class] =
-        words[words.binary_search_by_key(&second.into(), second_of).ok()?];
+    let mask = words.len().checked_sub(1)?;
+    let probed = (second as usize..).map(|slot| &words[slot & mask]);
+    let &[.., commonness, class] = probed
+        .take_while(|word| second_of(word) != 0)
+        .find(|word| second_of(word) == u32::from(second))?;
     let class = match class {
         b'r' => Class::Name,
         b's' => Class::Place,

@@ -23,7 +23,7 @@ pub fn is_stop(character: char) -> bool {
 
 /// Whether the character divides clauses.
 pub fn is_pause(character: char) -> bool {
-    !character.is_alphanumeric() && character != DOT
+    !inkdex_text::Class::of(character).is_in_words() && character != DOT
 }
 
 fn pauses(next: Option<&char>) -> bool {

@@ -31,6 +31,8 @@ pub fn folded(text: &str) -> Vec<char> {
 struct Uses {
     alone: Set,
     first: Set,
+    second: Set,
+    last_but_one: Set,
     last: Set,
 }
 
@@ -57,6 +59,8 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
                 [only] => lexicon.uses_mut(only).alone |= set,
                 [first, .., last] => {
                     lexicon.uses_mut(first).first |= set;
+                    lexicon.uses_mut(word[1]).second |= set;
+                    lexicon.uses_mut(word[word.len() - 2]).last_but_one |= set;
                     lexicon.uses_mut(last).last |= set;
                     *lexicon.words.entry(key(word)).or_default() |= set;
                 }
@@ -103,17 +107,21 @@ pub fn is_word(word: &[char], set: Set) -> bool {
 
 /// The length of the longest word of the sets that `text` starts with.
 pub fn starts(text: &[char], set: Set) -> Option<usize> {
-    let uses = LEXICON.uses(*text.first()?);
-    let longest = if uses.first & set == 0 { 0 } else { text.len().min(LONGEST) };
-    let found = (2..=longest).rfind(|&length| LEXICON.has(&text[..length], set));
+    let lexicon = &*LEXICON;
+    let uses = lexicon.uses(*text.first()?);
+    let possible = uses.first & set & text.get(1).map_or(0, |&it| lexicon.uses(it).second);
+    let longest = if possible == 0 { 0 } else { text.len().min(LONGEST) };
+    let found = (2..=longest).rfind(|&length| lexicon.has(&text[..length], set));
     found.or((uses.alone & set != 0).then_some(1))
 }
 
 /// The length of the longest word of the sets that `text` ends with.
 pub fn ends(text: &[char], set: Set) -> Option<usize> {
-    let uses = LEXICON.uses(*text.last()?);
-    let longest = if uses.last & set == 0 { 0 } else { text.len().min(LONGEST) };
-    let found = (2..=longest).rfind(|&length| LEXICON.has(&text[text.len() - length..], set));
+    let (lexicon, (&last, rest)) = (&*LEXICON, text.split_last()?);
+    let uses = lexicon.uses(last);
+    let possible = uses.last & set & rest.last().map_or(0, |&it| lexicon.uses(it).last_but_one);
+    let longest = if possible == 0 { 0 } else { text.len().min(LONGEST) };
+    let found = (2..=longest).rfind(|&length| lexicon.has(&text[text.len() - length..], set));
     found.or((uses.alone & set != 0).then_some(1))
 }
 
