@@ -28,10 +28,8 @@ const HALF_RANK: f32 = 5.0;
 /// those that the reranker reads.
 const VECTOR_WEIGHT: f32 = 0.4;
 const VECTOR_WEIGHT_FOR_READING: f32 = 0.8;
-/// What a unit of the reranker's log-odds is worth, above about `LEAST_ODDS`. Lower odds say little:
-/// they are also given to a right answer that has "he" for the name in the question.
-const ODDS_WEIGHT: f32 = 0.08;
-const LEAST_ODDS: f32 = -3.0;
+/// What a unit of the reranker's log-odds is worth.
+const ODDS_WEIGHT: f32 = 0.15;
 
 /// A window that may be shown, with what speaks for it.
 pub(crate) struct Contender {
@@ -112,7 +110,7 @@ pub(crate) fn add_nearest(
 /// Reorders the best windows. One in a language that the model does not know keeps its place.
 pub(crate) fn rerank(
     runner: &Runner,
-    query: &str,
+    found: &Candidates,
     contenders: &mut Vec<Contender>,
 ) -> Result<(), ModelError> {
     sort(contenders, VECTOR_WEIGHT_FOR_READING);
@@ -123,13 +121,18 @@ pub(crate) fn rerank(
     };
     let places: Vec<_> =
         contenders.iter().enumerate().filter(is_read).map(|(rank, _)| rank).collect();
-    let scores =
-        places.par_iter().with_max_len(1).map(|&rank| runner.score(query, &contenders[rank].input));
+    // A window often has "he" or another name for the one in the question, so it is told who is there.
+    let input = |Contender { candidate, input, .. }: &Contender| {
+        (found.subject_in)(candidate.place)
+            .map_or_else(|| input.clone(), |name| format!("{name}: {input}"))
+    };
+    let (query, inputs) =
+        (found.query, Vec::from_iter(places.iter().map(|&rank| input(&contenders[rank]))));
+    let scores = inputs.par_iter().with_max_len(1).map(|input| runner.score(query, input));
     let scores: Vec<_> = scores.collect::<Result<_, _>>()?;
     let mut read = Vec::new();
     for (&rank, odds) in places.iter().zip(scores).rev() {
-        let bonus = ODDS_WEIGHT * (odds - LEAST_ODDS).min(80.0).exp().ln_1p();
-        read.push(Contender { bonus, ..contenders.remove(rank) });
+        read.push(Contender { bonus: ODDS_WEIGHT * odds, ..contenders.remove(rank) });
     }
     sort(&mut read, VECTOR_WEIGHT);
     places.into_iter().zip(read).for_each(|(rank, contender)| contenders.insert(rank, contender));

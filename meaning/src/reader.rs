@@ -191,8 +191,7 @@ impl Meaning for Reader {
         }
         if !contenders.is_empty()
             && let Some(runner) = self.runner(Kind::Reranker, language, &mut notices)
-            && or_note(fusion::rerank(&runner, found.query, &mut contenders), &mut notices)
-                .is_some()
+            && or_note(fusion::rerank(&runner, found, &mut contenders), &mut notices).is_some()
         {
             used.push(format!("reranked by {}", runner.model.name));
         }

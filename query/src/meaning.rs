@@ -31,6 +31,8 @@ pub struct Candidates<'a> {
     pub query: &'a str,
     /// The best hits by words, best first.
     pub by_words: &'a [Candidate],
+    /// The name by which the query calls the first of its subjects whom a passage has, if it has any.
+    pub subject_in: &'a dyn Fn(Place) -> Option<&'a str>,
     /// No passage outside it may be added.
     pub eligible: &'a Selection,
     /// Whether an eligible passage also has the query's phrases and passes its filters.

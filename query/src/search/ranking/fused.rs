@@ -29,6 +29,11 @@ impl Ranking<'_> {
         let found = Candidates {
             query: query.text.trim(),
             by_words: &by_words,
+            subject_in: &|place| {
+                let mut subjects = query.question.iter().flat_map(|it| &it.background.subjects);
+                let subject = subjects.find(|it| !it.presence.mentions_in(place).0.is_empty())?;
+                Some(&subject.typed)
+            },
             eligible: first_pass.remaining(),
             admits: &|place| Ok(first_pass.admit(place)?.is_some()),
         };
