@@ -35,9 +35,9 @@ fn book(dataset: &Path) -> Result<(String, Vec<Instance>)> {
     let (mut book, mut instances) = (String::new(), Vec::new());
     for (split, kind) in SPLITS.into_iter().flat_map(|split| KINDS.map(|kind| (split, kind))) {
         let text = fs::read_to_string(dataset.join(format!("{split}/{split}_{kind}.txt")))?;
-        for block in text.trim().split("\n\n") {
-            let lines: Vec<_> = block.trim().lines().collect();
-            let [_, sentences @ .., _, speaker, _] = &lines[..] else { bail!("a short instance") };
+        let lines: Vec<_> = text.lines().collect();
+        for block in lines.split(|line| line.is_empty()).filter(|block| !block.is_empty()) {
+            let [_, sentences @ .., _, speaker, _] = block else { bail!("a short instance") };
             let speaker = speaker.trim_start_matches("Speaker index: ").parse()?;
             book += &format!("\n\n# 第{}章\n\n", instances.len() + 1);
             for (number, sentence) in sentences.iter().enumerate() {
