@@ -96,6 +96,13 @@ impl Book {
         self.chapters[chapter].narrator
     }
 
+    /// Who tells most of the chapters that are in the first person.
+    pub fn chief_narrator(&self) -> Option<EntryId> {
+        let mut narrators: Vec<_> = self.chapters.iter().filter_map(|it| it.narrator).collect();
+        narrators.sort_unstable();
+        narrators.chunk_by(PartialEq::eq).max_by_key(|told| told.len()).map(|told| told[0])
+    }
+
     /// The chapters that name an entry or that it narrates. It speaks and acts in no others.
     pub fn chapters_with(&self, entry: EntryId) -> impl DoubleEndedIterator<Item = usize> {
         self.appearances[entry.0 as usize].iter().map(|&chapter| chapter as usize)
@@ -170,8 +177,7 @@ impl Book {
                     && quotations::at(&record.quotations, span.start).is_none()
                 {
                     acts[entry.0 as usize] += 1;
-                    let is_first = mentions.newcomers.iter().all(|it| it.0 != entry);
-                    mentions.newcomers.extend(is_first.then_some((entry, span.start)));
+                    mentions.newcomers.push((entry, span.start));
                 }
             }
         }

@@ -53,4 +53,4 @@ pub use speakers::{Basis, Speech};
 
 /// Raise it whenever the same chapter would give another [`Record`]. Stored records of any other
 /// version are made again.
-pub const RULES_VERSION: i32 = 5;
+pub const RULES_VERSION: i32 = 6;

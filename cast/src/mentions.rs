@@ -31,7 +31,7 @@ pub(crate) struct Mentions {
     pub list: Vec<Mention>,
     /// The references that are a shared name, with its number and the bearer that was chosen.
     pub shared: Vec<(u32, u32, Option<EntryId>)>,
-    /// Those who act here and have hardly done so before, each with the byte where they first do.
+    /// Each act of somebody who has hardly acted before, with its byte.
     pub newcomers: Vec<(EntryId, u32)>,
 }
 

@@ -159,7 +159,15 @@ fn party_at(stage: &Stage, speeches: &[Speech], party: Party, cue: Span) -> Opti
                 actor.quotation == quotation.map(|number| number as u32)
                     && (role.is_subject() || role == Role::Owner && actor.sentence == sentence)
             })?;
-            let share = if stage.actors[topic].sentence == sentence { 0.85 } else { 0.65 };
+            let is_near = stage.actors[topic].sentence == sentence;
+            // After "I looked up", the next sentence tells what was seen.
+            if !is_near
+                && quotation.is_none()
+                && stage.references[topic].referent == Referent::First
+            {
+                return None;
+            }
+            let share = if is_near { 0.85 } else { 0.65 };
             actor(topic).map(|(entry, certainty)| (entry, certainty * share))
         }
     }

@@ -197,7 +197,7 @@ impl<'a> Stage<'a> {
     }
 
     /// Who a stranger turns out to be. People are often described first and named later, so it is
-    /// the next one to be named who is new to the book and has not yet acted in the chapter.
+    /// the next one to be named who has hardly acted in the book so far.
     fn newcomer(&self, at: usize, sex: Option<Sex>) -> Option<(EntryId, f32)> {
         let start = self.references[at].span.start;
         let ahead = self.references[at + 1..].iter().zip(&self.actors[at + 1..]);

@@ -222,7 +222,9 @@ pub fn judge(candidate: &Candidate, all: &Candidates) -> Option<Verdict> {
         let place = candidate.name.rsplit_once(' ').and_then(|(place, _)| all.find(place));
         place.is_some_and(|place| all[place].cues[Cue::Place as usize] * 4 > all[place].count())
     };
-    if !is_name || seen < 2.0 && follows_place() {
+    let is_rare =
+        || seen < 2.0 || all.find(last).is_some_and(|it| all[it].count() as f32 > seen * 30.0);
+    if !is_name || follows_place() && is_rare() {
         return None;
     }
     let frequency = seen.ln().min(3.0) * 0.5;

@@ -164,6 +164,8 @@ pub fn is_stranger(text: &str, tokens: &[Token], phrase: &Phrase) -> bool {
     let (before, earlier) = (&tokens[start - 1], &tokens[start - 2]);
     let comes_in = match () {
         () if before.is(COPULA) => earlier.is_any(["there", "it"]),
+        // "The voice was that of a man."
+        () if before.is_any(["of"]) => earlier.is_any(["that"]),
         () if !before.is_word()
             || before.is(CONJUNCTION) && !before.is_any(["as", "if", "for"]) =>
         {

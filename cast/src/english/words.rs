@@ -135,7 +135,7 @@ welsh jews christians catholics indians americans germans russians whatever sorr
     HAIR = "hair haired curls locks ringlets tresses braid braids";
     BODY = "face faced cheek cheeks nose beard bearded moustache mustache whiskers complexion skin \
         skinned teeth chin jaw forehead brow brows eyebrows lips mouth figure features shoulders leg \
-        legs legged arm wrist hands neck head build frame";
+        legs legged arm wrist hands neck head headed build frame";
     /// Needs no adjective to be worth telling.
     MARK = "scar scars scarred tattoo tattoos tattooed birthmark freckles freckled mole crutch \
         spectacles glasses bald hunchback crippled disfigured dimples stature";

@@ -18,6 +18,7 @@ const MOST_SUBJECTS: usize = 4;
 const ENDS: usize = 6;
 /// How many sentences of one profile may lead to an answer.
 const MOST_LINES: usize = 8;
+const NARRATOR_WORDS: [&str; 3] = ["narrator", "叙述者", "敘述者"];
 
 /// The facets of a profile that bear on a topic.
 fn facets_of(topic: Topic) -> &'static [Facet] {
@@ -40,6 +41,10 @@ pub(super) fn background(
     question: &Question,
 ) -> Result<Background, QueryError> {
     let mut named = story.names_in(text);
+    if let Some((id, typed)) = narrator_in(story, text) {
+        named.retain(|(other, name)| *other != id && !name.eq_ignore_ascii_case(&typed));
+        named.insert(0, (id, typed));
+    }
     named.retain(|&(id, _)| story.is_shown(id) && !story.mentions.of(id).is_empty());
     named.truncate(MOST_SUBJECTS);
     let mut sites: Vec<(Site, f32)> = Vec::new();
@@ -84,6 +89,13 @@ pub(super) fn background(
         leads: sites.into_iter().map(lead).collect::<Result<_, QueryError>>()?,
         subjects: named.into_iter().map(subject).collect(),
     })
+}
+
+/// The book's "I", if a text speaks of the narrator, with the word for that.
+fn narrator_in(story: &Story, text: &str) -> Option<(EntityId, String)> {
+    let text = text.to_lowercase();
+    let word = NARRATOR_WORDS.into_iter().find(|word| text.contains(word))?;
+    Some((story.entity_of(story.book.chief_narrator()?), word.to_owned()))
 }
 
 /// One entity's mentions and speeches.

@@ -186,3 +186,45 @@ fn a_profile_reads_the_less_plain_wordings() {
     let profile = book_of(&[first, second]).json(&["profile", ".", "Mr. Voss"]);
     assert!(list(&profile["results"]).iter().any(|line| line["facet"] == "fate"), "{profile}");
 }
+
+#[test]
+fn a_portrait_goes_to_a_newcomer_who_was_briefly_told_of_before() {
+    let first = "“Who is that?” asked Mr. Tarn. Then Mr. Tarn looked out.";
+    let second = "Mr. Voss owned the mill. Mr. Tarn went to its gate. The step behind it was that of \
+                  a young man. He had black hair.\n\n“Good day,” said Mr. Voss.";
+    assert!(profile_has(&[first, second], "Mr. Voss", "black hair"));
+    assert!(!profile_has(&[first, second], "Mr. Tarn", "black hair"));
+}
+
+#[test]
+fn what_a_narrator_sees_is_not_the_narrator_s_own_looks() {
+    let told = "I opened the door, and I looked out. I saw two riders. One was short, and had blue eyes. \
+                My hair was red then.\n\n“A friend, Edda,” said Mr. Lowe. “Let me in, Edda.”";
+    assert!(profile_has(&[told, told], "Edda", "hair was red"));
+    assert!(!profile_has(&[told, told], "Edda", "blue eyes"));
+}
+
+#[test]
+fn a_head_has_a_colour_of_hair_only_if_it_is_given_one() {
+    let first = "“Go,” said Hester. Then Hester ran. Hester was red-headed.";
+    let second = "“No,” said Hester. Hester was light-headed.";
+    assert!(profile_has(&[first, second], "Hester", "red-headed"));
+    assert!(!profile_has(&[first, second], "Hester", "light-headed"));
+}
+
+#[test]
+fn a_place_before_a_much_used_name_is_no_part_of_it() {
+    let stay = "Then Hester lodged at Dorring. “Yes,” said Hester.\n\n".repeat(20);
+    let chapter = format!("{stay}On her way back from Dorring Hester fell ill.");
+    check(&[&chapter, &chapter], &[&["Hester"]]);
+}
+
+#[test]
+fn a_question_may_ask_about_the_narrator() {
+    let first = "I opened the door, and I looked out. I saw the road. I was nineteen.\n\n\
+                 “A friend, Edda,” said Mr. Lowe. “Let me in, Edda.”";
+    let second = "I listened, and I waited. Mr. Lowe was an old narrator of old tales, and sixty years old.\n\n\
+                  “Hear me, Edda,” said Mr. Lowe. “Sit, Edda.”";
+    let hits = book_of(&[first, second]).json(&["search", ".", "How old is the narrator?"]);
+    assert!(text(&hits["results"][0]["evidence"]["excerpt"]).contains("nineteen"), "{hits}");
+}

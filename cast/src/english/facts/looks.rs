@@ -18,7 +18,8 @@ impl Reader<'_> {
             && tokens[at + 1].is_any(["on", "upon", "across", "over"])
             && opening(tokens, at).is_some()
             && tokens[at + 2..at + 5].iter().any(|it| it.is(BODY | EYES));
-        if token.is(EYES | HAIR | BODY) {
+        let is_hair = token.is(HAIR) || token.is_any(["headed"]) && tokens[at - 2].is(COLOUR);
+        if is_hair || token.is(EYES | BODY) && !token.is_any(["headed"]) {
             let describes = |it: &Token| it.is(COLOUR | SHAPE | BUILD);
             let lead = tokens[at - 4..at].iter().rev().take_while(|it| {
                 it.shape == Shape::Hyphen
@@ -67,7 +68,7 @@ impl Reader<'_> {
             let colour = adjectives().find(|&it| tokens[it].is(COLOUR));
             let (topic, attribute) = match () {
                 () if token.is(EYES) => ("eyes", Some(Attribute::Eyes)),
-                () if token.is(HAIR) => ("hair", Some(Attribute::Hair)),
+                () if is_hair => ("hair", Some(Attribute::Hair)),
                 () => (parsed.word(at), None),
             };
             let is_passing = tokens[nearest].is_any(["left", "right"]) && after.is_empty()
