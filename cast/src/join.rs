@@ -361,7 +361,8 @@ impl<'a> Joiner<'a> {
             return Some(Obstacle::Plain);
         }
         let conflicts = |[a, b]: [NameId; 2]| {
-            !(is_stated && [a, b] == names)
+            let is_vouched_for = is_stated && [a, b] == names;
+            !is_vouched_for
                 && self.language.conflict(&self.all[a], &self.all[b])
                 && !self.is_stray(a, one)
                 && !self.is_stray(b, other)
