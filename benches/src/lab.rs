@@ -138,3 +138,17 @@ pub fn files(folder: &Path) -> Result<Vec<PathBuf>> {
 pub fn folder_bytes(folder: &Path) -> Result<u64> {
     files(folder)?.iter().map(|file| Ok(file.metadata()?.len())).sum()
 }
+
+/// Reads a folder into the system's cache. Otherwise a small index would be timed from memory, and a
+/// large one partly from the disk.
+pub fn read_through(folder: &Path) -> Result<()> {
+    const READERS: usize = 16;
+    let files = files(folder)?;
+    let read = |file| std::io::copy(&mut fs::File::open(file)?, &mut std::io::sink()).map(drop);
+    std::thread::scope(|scope| {
+        let shares = files.chunks(files.len().div_ceil(READERS).max(1));
+        let readers: Vec<_> =
+            shares.map(|share| scope.spawn(move || share.iter().try_for_each(read))).collect();
+        readers.into_iter().try_for_each(|reader| Ok(reader.join().expect("it only reads")?))
+    })
+}

@@ -1,19 +1,15 @@
 //! A corpus beside one ten times its size, made by the same recipe and asked the same queries.
 
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::corpus::Recipe;
-use crate::lab::{self, Lab, LabOptions, folder_bytes};
+use crate::lab::{Lab, LabOptions, folder_bytes, read_through};
 use crate::process;
 use crate::queries::QueryOptions;
 use crate::report::{Table, Target, megabytes};
 use crate::subject::Subject;
-
-const READERS: usize = 16;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -101,16 +97,4 @@ pub fn run(options: &Options) -> Result<()> {
     }
     print!("{builds}\n{searches}\n{targets}");
     Ok(())
-}
-
-/// Otherwise the smaller size would be read from memory, and the larger partly from the disk.
-fn read_through(folder: &Path) -> Result<()> {
-    let files = lab::files(folder)?;
-    let read = |file| io::copy(&mut File::open(file)?, &mut io::sink()).map(drop);
-    std::thread::scope(|scope| {
-        let shares = files.chunks(files.len().div_ceil(READERS).max(1));
-        let readers: Vec<_> =
-            shares.map(|share| scope.spawn(move || share.iter().try_for_each(read))).collect();
-        readers.into_iter().try_for_each(|reader| Ok(reader.join().expect("it only reads")?))
-    })
 }

@@ -29,7 +29,7 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// Indexes `corpus` once, into the scratch folder `name`. This also warms the page cache.
+    /// Indexes `corpus` once, into the scratch folder `name`.
     pub fn index(lab: &Lab, corpus: &Path, name: &str) -> Result<Self> {
         let indexes = lab.empty_folder(name)?;
         let build = lab.index(corpus, &indexes, &[])?;

@@ -7,6 +7,7 @@ use anyhow::Result;
 use inkdex_baselines::{Language, Queries, Timings};
 
 use super::{Comparison, Rival};
+use crate::lab::read_through;
 use crate::process;
 use crate::report::{Table, Target};
 
@@ -20,6 +21,7 @@ impl Comparison {
         let file = self.lab.path("queries.json");
         fs::write(&file, serde_json::to_vec(queries)?)?;
         let mut table = Table::of_timings("Top 10 of eight terms, in process");
+        read_through(&self.subject.indexes)?;
         let ours = self.subject.time_retrieval(queries)?;
         table.timings("Inkdex", &ours);
         let (mut fts5, mut tantivy) = (None, Vec::new());
@@ -27,6 +29,7 @@ impl Comparison {
             if !contestant.index.exists() {
                 self.build_rival(contestant)?;
             }
+            read_through(&contestant.index)?;
             let mut command = Command::new(&contestant.program);
             command.args(["query", self.subject.language.name()]).arg(&file).arg(&contestant.index);
             let theirs: Timings = serde_json::from_str(&process::measure(&command)?.stdout)?;
